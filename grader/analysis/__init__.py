@@ -1,0 +1,1 @@
+"""Generated cases, shrinking, mutation and similarity."""

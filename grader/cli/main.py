@@ -1,0 +1,78 @@
+"""The `grader` command: finds the subcommand, and turns errors into exit statuses."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from grader.model.errors import UsageError
+from grader.version import VERSION
+
+# Listed here so that `--help` imports none of them.
+SUMMARIES = {
+    "init": "Write a small working course to edit.",
+    "grade": "Grade a folder or an LMS download.",
+    "check": "Run one program and explain its failures.",
+    "show": "Print an exercise's statement and example.",
+    "validate": "Check the exercises and their references.",
+    "audit": "Find wrong programs that the cases let through.",
+    "similar": "List pairs of submissions worth a look.",
+    "import": "Convert another tool's exercises.",
+    "bundle": "Write the students' copy of the course.",
+    "page": "Write a self-check page that needs no install.",
+    "gradescope": "Write a Gradescope autograder.",
+    "doctor": "Say which languages and protections work here.",
+}
+EXIT_USAGE = 2
+EXIT_INTERRUPTED = 130
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUMMARIES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SUMMARIES:
+            return None
+        module = "importing" if cmd_name == "import" else cmd_name
+        command: click.Command = importlib.import_module(f"grader.cli.{module}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(SUMMARIES.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            from grader.cli.console import report_error
+
+            report_error(error)
+            ctx.exit(EXIT_USAGE)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(EXIT_INTERRUPTED)
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="grader")
+def group() -> None:
+    """Grades students' programs on the cases in a course folder.
+
+    \b
+    Teachers:  grader init my-course; cd my-course; grader grade
+    Students:  grader check my.py
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A console that lacks a letter of a student's name must still get the table.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    group(prog_name="grader", windows_expand_args=False)

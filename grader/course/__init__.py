@@ -1,0 +1,1 @@
+"""Reads and writes a course's files, and imports other tools' exercises."""

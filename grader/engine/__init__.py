@@ -1,0 +1,1 @@
+"""Schedules, caches and judges many runs."""

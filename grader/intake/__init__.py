@@ -1,0 +1,1 @@
+"""Finds each student's program in folders, archives and LMS downloads."""

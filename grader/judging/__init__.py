@@ -1,0 +1,1 @@
+"""Turns the facts of a run into verdicts, explanations and points. Pure: no I/O, no dependencies."""

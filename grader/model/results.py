@@ -1,0 +1,124 @@
+"""Verdicts and points, from one case up to the whole class."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+
+from grader.model.exercise import Case, Exercise
+from grader.model.message import Message
+from grader.model.program import Program
+
+
+class Verdict(Enum):
+    PASSED = "passed"
+    WRONG_ANSWER = "wrong_answer"
+    RUNTIME_ERROR = "runtime_error"
+    TIME_LIMIT = "time_limit"
+    MEMORY_LIMIT = "memory_limit"
+    OUTPUT_LIMIT = "output_limit"
+    COMPILE_ERROR = "compile_error"
+    RULE_VIOLATION = "rule_violation"
+    GRADER_ERROR = "grader_error"
+
+
+class Status(Enum):
+    GRADED = "graded"
+    MISSING = "missing"
+    NEEDS_REVIEW = "needs_review"
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A few lines of a text that may be huge. Bytes that were not UTF-8 appear as `\\xff`."""
+
+    lines: tuple[str, ...]
+    first_line: int = 1
+    total_lines: int = 0
+    mark: tuple[int, int] | None = None
+    """The first difference: an index into `lines`, and one into that line. Either may be just past the end."""
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    name: str
+    verdict: Verdict
+    score: Fraction
+    max_score: Fraction
+    hidden: bool = False
+    message: Message | None = None
+    """What happened, in one sentence."""
+    advice: tuple[Message, ...] = ()
+    """Diagnoses, then the teacher's hint."""
+    notes: tuple[Message, ...] = ()
+    """What was forgiven. Never depends on the case's data."""
+    expected: Excerpt | None = None
+    actual: Excerpt | None = None
+    error: str = ""
+    """The student's lines of a traceback, the compiler's words, or the line that breaks a rule."""
+    answer_digest: str = ""
+    """Equal for programs that fail this case in the same way; empty for a pass."""
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A small generated input that the program gets wrong."""
+
+    case: Case
+    result: CaseResult
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    id: str
+    status: Status
+    score: Fraction | None
+    """`None` while it needs review."""
+    max_score: Fraction
+    cases: tuple[CaseResult, ...] = ()
+    """In the exercise's order; empty where nothing ran."""
+    notes: tuple[Message, ...] = ()
+    program: Program | None = None
+    mistake: str = ""
+    """The name of the known mistake that the wrong answers match."""
+    counterexample: Counterexample | None = None
+
+
+@dataclass(frozen=True)
+class StudentResult:
+    id: str
+    name: str
+    exercises: tuple[ExerciseResult, ...]
+    grade: str | None = None
+    """From the course's grade bands."""
+
+    @property
+    def score(self) -> Fraction | None:
+        """`None` while any exercise needs review: a partial sum would pass for a grade."""
+        scores = [exercise.score for exercise in self.exercises if exercise.score is not None]
+        return sum(scores, Fraction(0)) if len(scores) == len(self.exercises) else None
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum((exercise.max_score for exercise in self.exercises), Fraction(0))
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    exercises: tuple[Exercise, ...]
+    """With their answers, in the order of each student's results."""
+    students: tuple[StudentResult, ...]
+    title: str = ""
+    notes: tuple[Message, ...] = ()
+    """About the class as a whole, for the teacher."""
+    missing_protections: tuple[str, ...] = ()
+
+    @property
+    def has_grader_error(self) -> bool:
+        return any(
+            case.verdict is Verdict.GRADER_ERROR
+            for student in self.students
+            for exercise in student.exercises
+            for case in exercise.cases
+        )

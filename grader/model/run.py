@@ -1,0 +1,81 @@
+"""One execution of a program: what is asked, and the facts that come back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from grader.model.program import Program
+
+MIB = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Limits:
+    time: float = 2.0
+    """CPU seconds."""
+    memory: int = 256
+    """MiB."""
+    output: float = 8.0
+    """MiB on standard output."""
+    disk: int = 64
+    """MiB that the program may add to its directory."""
+    processes: int = 1
+    """With 1, the program may start threads but no processes."""
+
+    @property
+    def wall_time(self) -> float:
+        return 2 * self.time + 1
+
+
+@dataclass(frozen=True)
+class Job:
+    """Everything that a run needs. It never holds an answer, unless the program is a checker."""
+
+    program: Program
+    limits: Limits
+    stdin: bytes = b""
+    args: tuple[str, ...] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Put beside the program before it starts."""
+    collect: tuple[str, ...] = ()
+    """Files to bring back."""
+    call: str | None = None
+    """Python only: load the program as a module and evaluate this, after `setup`."""
+    setup: str = ""
+    hash_seed: int = 0
+    is_build: bool = False
+    """Run the language's compiler in place of the program, and bring back what it made."""
+
+
+class Stop(Enum):
+    """The limit that a run went past."""
+
+    CPU_TIME = "cpu_time"
+    WALL_TIME = "wall_time"
+    MEMORY = "memory"
+    OUTPUT = "output"
+    DISK = "disk"
+    PROCESSES = "processes"
+
+
+@dataclass(frozen=True)
+class Run:
+    stdout: bytes = b""
+    stderr: bytes = b""
+    """The start and the end, if it was long."""
+    exit_status: int = 0
+    """Negative for a signal; an NTSTATUS code for a crash on Windows."""
+    cpu_time: float = 0.0
+    memory: int = 0
+    """Peak resident bytes."""
+    stop: Stop | None = None
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Those of `Job.collect` that exist."""
+    report: bytes = b""
+    """Python only: JSON about an uncaught exception or a returned value. The program can forge it."""
+    build_failed: bool = False
+    """The compiler refused the program, which never ran; `stderr` holds the compiler's words."""
+    failure: str = ""
+    """Why we could not run the program. Never the program's fault."""

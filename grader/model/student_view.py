@@ -1,0 +1,65 @@
+"""The one place that decides what a student may see. Bundle, page and feedback are built from it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from grader.model.exercise import Exercise, Mistake
+from grader.model.results import CaseResult, ExerciseResult
+
+
+def exercise_for_students(exercise: Exercise) -> Exercise:
+    """Names every field that it keeps, so that a new field stays private until it is added here."""
+    visible = tuple(case for case in exercise.cases if not case.hidden)
+    names = {case.name for case in visible}
+    mistakes = (
+        Mistake(
+            mistake.name, mistake.advice, answers={n: a for n, a in mistake.answers.items() if n in names}
+        )
+        for mistake in exercise.mistakes
+    )
+    checker = exercise.checker if exercise.checker and exercise.checker.share else None
+    return Exercise(
+        id=exercise.id,
+        cases=visible,
+        file=exercise.file,
+        title=exercise.title,
+        statement=exercise.statement,
+        constraints=exercise.constraints,
+        notes=exercise.notes,
+        chapter=exercise.chapter,
+        difficulty=exercise.difficulty,
+        tags=exercise.tags,
+        compare=exercise.compare,
+        limits=exercise.limits,
+        time_factors=exercise.time_factors,
+        languages=exercise.languages,
+        strict=exercise.strict,
+        setup=exercise.setup,
+        forbid=exercise.forbid,
+        require=exercise.require,
+        starter=exercise.starter,
+        checker=checker,
+        mistakes=tuple(mistake for mistake in mistakes if mistake.answers),
+        grid=exercise.grid,
+        withheld_cases=exercise.withheld_cases + len(exercise.cases) - len(visible),
+        withheld_checker=exercise.withheld_checker or checker is not exercise.checker,
+    )
+
+
+def result_for_students(exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
+    """Leaves of a hidden case only its verdict and points. Even its name may give its input away."""
+    cases = []
+    hidden_count = 0
+    for case in result.cases:
+        if case.hidden:
+            hidden_count += 1
+            case = CaseResult(f"hidden-{hidden_count}", case.verdict, case.score, case.max_score, hidden=True)
+        cases.append(case)
+    found = result.counterexample
+    if found and any(
+        case.hidden and (case.input, case.call) == (found.case.input, found.case.call)
+        for case in exercise.cases
+    ):
+        found = None
+    return replace(result, cases=tuple(cases), counterexample=found)

@@ -1,0 +1,24 @@
+"""Who handed in what."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.model.message import Message
+from grader.model.program import Program
+
+
+@dataclass(frozen=True)
+class Submission:
+    program: Program | None
+    """`None` where something came but a person must look at it; the notes say why."""
+    notes: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str
+    submissions: Mapping[str, Submission]
+    """By exercise id. An exercise that is absent is missing."""

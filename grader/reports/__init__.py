@@ -1,0 +1,1 @@
+"""Renders results as text, sheets and pages."""

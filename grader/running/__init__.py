@@ -1,0 +1,1 @@
+"""Runs one program once, confined and limited, and reports facts."""

@@ -1,0 +1,66 @@
+"""A course on disk, and the real command run over it."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+DOUBLER = "print(2 * int(input()))\n"
+
+
+class CourseFolder:
+    def __init__(self, root):
+        self.root = root
+        root.mkdir(parents=True, exist_ok=True)
+
+    def put(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def add_exercise(self, definition, reference=None, id="task"):
+        if isinstance(definition, dict):
+            definition = yaml.safe_dump(definition, allow_unicode=True, sort_keys=False)
+        self.put(f"testcases/{id}.yaml", definition)
+        if reference is not None:
+            self.put(f"reference/{id}.py", reference)
+
+    def add_doubling(self, **keys):
+        """One case: 21 in, 42 out."""
+        self.add_exercise({"cases": [{"input": "21", "output": "42"}], **keys})
+
+    def hand_in(self, student, source, name="task.py"):
+        return self.put(f"submissions/{student}/{name}", source)
+
+    def command(self, *arguments):
+        return [sys.executable, "-m", "grader", *map(str, arguments)]
+
+    def grader(self, *arguments, env=None, timeout=120):
+        finished = subprocess.run(
+            self.command(*arguments),
+            cwd=self.root,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=timeout,
+        )
+        assert f"cli{os.sep}main.py" not in finished.stderr, finished.stderr
+        return finished
+
+    def results(self, *arguments, status=0, **options):
+        """The first exercise's JSON result, by student id."""
+        finished = self.grader("grade", "--format", "json", *arguments, **options)
+        assert finished.returncode == status, finished.stderr
+        return {student["id"]: student["exercises"][0] for student in json.loads(finished.stdout)["students"]}
+
+    def verdicts(self, source, *arguments, name="task.py", **options):
+        """Hands in `source` for one student, and grades."""
+        self.hand_in("student", source, name)
+        return [case["verdict"] for case in self.results(*arguments, **options)["student"]["cases"]]
