@@ -1,0 +1,41 @@
+"""The sign and the name of each verdict. No report tells verdicts apart by colour alone."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from grader.model.message import Message, say
+from grader.model.results import ExerciseResult, Verdict
+from grader.reports.style import Style
+
+
+class Mark(NamedTuple):
+    symbol: str
+    letter: str
+    look: str
+    label: Message
+
+
+MARKS = {
+    Verdict.PASSED: Mark("✓", "+", "green", say("passed")),
+    Verdict.WRONG_ANSWER: Mark("✗", "x", "red", say("wrong answer")),
+    Verdict.RUNTIME_ERROR: Mark("E", "E", "red", say("runtime error")),
+    Verdict.TIME_LIMIT: Mark("T", "T", "yellow", say("time limit")),
+    Verdict.MEMORY_LIMIT: Mark("M", "M", "yellow", say("memory limit")),
+    Verdict.OUTPUT_LIMIT: Mark("O", "O", "yellow", say("output limit")),
+    Verdict.COMPILE_ERROR: Mark("C", "C", "red", say("does not compile")),
+    Verdict.RULE_VIOLATION: Mark("R", "R", "red", say("breaks a rule")),
+    Verdict.GRADER_ERROR: Mark("!", "!", "bold", say("could not be judged")),
+}
+
+
+def sign(verdict: Verdict, style: Style) -> str:
+    mark = MARKS[verdict]
+    return style.paint(style.symbol(mark.symbol, mark.letter), mark.look)
+
+
+def failures(result: ExerciseResult) -> list[Verdict]:
+    """The kinds of failure, the most frequent first."""
+    counts = Counter(case.verdict for case in result.cases if case.verdict is not Verdict.PASSED)
+    return [verdict for verdict, _ in counts.most_common()]
