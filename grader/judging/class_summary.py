@@ -1,0 +1,111 @@
+"""Figures about a whole class, and the groups of students who fail in the same way."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.model.exercise import Exercise
+from grader.model.message import Message, verbatim
+from grader.model.results import ExerciseResult, Gradebook, Status, StudentResult, Verdict
+
+BANDS = 10
+
+
+class PassRate(NamedTuple):
+    exercise_id: str
+    case_name: str
+    passed: int
+    total: int
+    """The students who got a verdict of their own on this case."""
+
+    @property
+    def rate(self) -> Fraction | None:
+        return Fraction(self.passed, self.total) if self.total else None
+
+
+class ClassSummary(NamedTuple):
+    counted: int
+    """The students behind these figures: those who handed something in and are not under review."""
+    mean: Fraction | None
+    median: Fraction | None
+    pass_rates: tuple[PassRate, ...]
+    """Of every case of every exercise, in order."""
+    distribution: tuple[int, ...]
+    """Students by tenths of the maximum: under 10%, under 20%, ..., from 90% to 100%."""
+
+
+class SharedMistake(NamedTuple):
+    exercise_id: str
+    students: tuple[StudentResult, ...]
+    case_names: tuple[str, ...]
+    """The cases that all of them fail."""
+    mistake: str
+    """The name of the known mistake, if it is one."""
+    description: Message
+    """The known mistake's advice, or else what the first failing case says."""
+
+
+def summarise(gradebook: Gradebook) -> ClassSummary:
+    totals = [
+        (score, student.max_score)
+        for student in gradebook.students
+        if any(result.status is not Status.MISSING for result in student.exercises)
+        and (score := student.score) is not None
+    ]
+    scores = sorted(score for score, _ in totals)
+    count = len(scores)
+    bands = Counter(min(max(BANDS * score // most, 0), BANDS - 1) if most else 0 for score, most in totals)
+    return ClassSummary(
+        count,
+        sum(scores, Fraction(0)) / count if count else None,
+        (scores[count // 2] + scores[(count - 1) // 2]) / 2 if count else None,
+        tuple(_pass_rates(gradebook)),
+        tuple(bands[band] for band in range(BANDS)),
+    )
+
+
+def shared_mistakes(gradebook: Gradebook) -> tuple[SharedMistake, ...]:
+    """Groups of two or more with one known mistake, or with the same wrong answers. The largest first."""
+    found = []
+    for index, exercise in enumerate(gradebook.exercises):
+        groups: dict[object, list[StudentResult]] = defaultdict(list)
+        for student in gradebook.students:
+            result = student.exercises[index]
+            answers = tuple(case.answer_digest for case in result.cases)
+            if result.status is Status.GRADED and any(answers):
+                groups[result.mistake or answers].append(student)
+        found += [
+            _shared_mistake(exercise, students, [student.exercises[index] for student in students])
+            for students in groups.values()
+            if len(students) > 1
+        ]
+    return tuple(sorted(found, key=lambda shared: -len(shared.students)))
+
+
+def _pass_rates(gradebook: Gradebook) -> Iterator[PassRate]:
+    for index, exercise in enumerate(gradebook.exercises):
+        cases = [case for student in gradebook.students for case in student.exercises[index].cases]
+        judged = Counter(case.name for case in cases if case.verdict is not Verdict.GRADER_ERROR)
+        passed = Counter(case.name for case in cases if case.verdict is Verdict.PASSED)
+        for case in exercise.cases:
+            yield PassRate(exercise.id, case.name, passed[case.name], judged[case.name])
+
+
+def _shared_mistake(
+    exercise: Exercise, students: Sequence[StudentResult], results: Sequence[ExerciseResult]
+) -> SharedMistake:
+    failures = Counter(case.name for result in results for case in result.cases if case.answer_digest)
+    names = tuple(name for name, count in failures.items() if count == len(results))
+    known = next((mistake for mistake in exercise.mistakes if mistake.name == results[0].mistake), None)
+    if known:
+        description = verbatim(known.advice)
+    else:
+        # One student's message may name a line of their file, or quote their spacing.
+        firsts = [next(case for case in result.cases if case.answer_digest) for result in results]
+        message = firsts[0].message
+        is_common = all(case.message == message for case in firsts)
+        description = message if message and is_common else verbatim(firsts[0].verdict.value.replace("_", " "))
+    return SharedMistake(exercise.id, tuple(students), names, results[0].mistake, description)
