@@ -1,0 +1,73 @@
+"""Makes beginners' console habits harmless: prompts, clearing the screen, pausing."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+CONSOLE_COMMANDS = ("cls", "clear", "pause", "color", "title", "chcp", "mode")
+read_line = builtins.input
+
+
+def input_without_prompt(prompt: object = "", /) -> str:
+    return read_line()
+
+
+def is_console_command(command: object) -> bool:
+    if isinstance(command, (list, tuple)):
+        command = " ".join(map(str, command))
+    if not isinstance(command, str):
+        return False
+    words = command.lower().replace(">", " ").removeprefix("cmd /c ").split()
+    # `os.system("")` is a well-known way to switch on colours in a Windows console.
+    return not words or words[0] in CONSOLE_COMMANDS
+
+
+def forgive_habits() -> None:
+    run_in_shell = os.system
+
+    def system(command: Any) -> int:
+        return 0 if is_console_command(command) else run_in_shell(command)
+
+    input_without_prompt.__name__ = input_without_prompt.__qualname__ = "input"
+    builtins.input = input_without_prompt
+    os.system = system
+    sys.meta_path.insert(0, SubprocessWatcher())
+
+
+class SubprocessWatcher:
+    """Extends the same pardon to `subprocess`, which is too slow to import for every program."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        if name != "subprocess":
+            return None
+        spec: Any = sys.modules["_frozen_importlib_external"].PathFinder.find_spec(name, path)
+        if spec is not None:
+            execute = spec.loader.exec_module
+
+            def execute_and_forgive(module: Any) -> None:
+                execute(module)
+                if hasattr(module, "CompletedProcess"):
+                    forgive_in_subprocess(module)
+
+            spec.loader.exec_module = execute_and_forgive
+        return spec
+
+
+def forgive_in_subprocess(subprocess: Any) -> None:
+    real_run, real_call = subprocess.run, subprocess.call
+
+    def run(args: Any, *more: Any, **options: Any) -> Any:
+        if is_console_command(args):
+            return subprocess.CompletedProcess(args, 0)
+        return real_run(args, *more, **options)
+
+    def call(args: Any, *more: Any, **options: Any) -> Any:
+        return 0 if is_console_command(args) else real_call(args, *more, **options)
+
+    subprocess.run, subprocess.call = run, call

@@ -1,0 +1,69 @@
+"""Turns a returned value into tagged lists, so that it is compared far from the student's `__eq__`."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_DEPTH = 100
+MAX_REPR = 200
+
+
+def encode_value(value: Any, ancestors: tuple[int, ...] = ()) -> object:
+    kind = type(value)
+    if value is None or kind is bool or kind is str:
+        return value
+    # The base types' own methods, since a subclass may override any of them.
+    if issubclass(kind, int):
+        return ["int", hex(value)]
+    if issubclass(kind, float):
+        return ["float", float.__repr__(value)]
+    if issubclass(kind, str):
+        return str.__str__(value)
+    if len(ancestors) > MAX_DEPTH or id(value) in ancestors:
+        return ["object", kind.__name__, "..."]
+    ancestors = (*ancestors, id(value))
+    if issubclass(kind, dict):
+        return ["dict", [[encode_value(part, ancestors) for part in pair] for pair in dict.items(value)]]
+    for base in (list, tuple, set, frozenset, loaded_class("collections", "deque")):
+        if base is not None and issubclass(kind, base):
+            return [base.__name__, [encode_value(item, ancestors) for item in base.__iter__(value)]]
+    if kind is type({}.keys()):
+        return ["set", [encode_value(item, ancestors) for item in value]]
+    return encode_rare_value(value, ancestors)
+
+
+def encode_rare_value(value: Any, ancestors: tuple[int, ...]) -> object:
+    kind = type(value)
+    if issubclass(kind, complex):
+        return ["complex", repr(float(value.real)), repr(float(value.imag))]
+    if issubclass(kind, (bytes, bytearray)):
+        return ["bytes", memoryview(value).hex()]
+    if kind is range:
+        return ["range", hex(value.start), hex(value.stop), hex(value.step)]
+    if kind is loaded_class("decimal", "Decimal"):
+        return ["decimal", str(value)]
+    if kind is loaded_class("fractions", "Fraction"):
+        return ["fraction", hex(value.numerator), hex(value.denominator)]
+    numpy_scalar = loaded_class("numpy", "generic")
+    if numpy_scalar is not None and issubclass(kind, numpy_scalar):
+        return encode_value(value.item(), ancestors)
+    # The default `repr` holds an address, which would make equal runs differ.
+    try:
+        text = repr(value)
+    except Exception:
+        text = ""
+    return [
+        "object",
+        kind.__name__,
+        text[:MAX_REPR] if text and " at 0x" not in text else f"<{kind.__name__}>",
+    ]
+
+
+def loaded_class(module: str, name: str) -> Any:
+    """A program that never imported the module cannot return one of its values."""
+    found = getattr(sys.modules.get(module), name, None)
+    return found if isinstance(found, type) else None

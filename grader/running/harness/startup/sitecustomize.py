@@ -1,0 +1,34 @@
+"""Python imports this as it starts, so that a cold run is a true `python file.py` with the harness in it."""
+
+import os
+import sys
+
+STARTUP = os.path.dirname(__file__)
+
+
+def load_harness() -> None:
+    package = type(sys)("_grader")
+    package.__path__ = [os.path.dirname(STARTUP)]
+    sys.modules["_grader"] = package
+    for name in ("habits", "own_files", "report"):
+        __import__(f"_grader.{name}")
+    directory = os.getcwd()
+    package.habits.forgive_habits()
+    package.report.report_uncaught_errors(directory)
+    if sys.platform == "linux":
+        package.own_files.overlook_refused_metadata(directory)
+
+
+def step_aside() -> None:
+    """Gives the interpreter's own `sitecustomize`, if it has one, its turn."""
+    sys.path.remove(STARTUP)
+    del os.environ["PYTHONPATH"]
+    this_module = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ImportError:
+        sys.modules[__name__] = this_module
+
+
+load_harness()
+step_aside()

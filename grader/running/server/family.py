@@ -1,0 +1,46 @@
+"""Finds and ends the processes that a program started."""
+
+from __future__ import annotations
+
+import os
+
+SIGKILL = 9
+
+
+def descendants(process: int) -> list[int]:
+    """Empty where the system has no such list."""
+    found = [process]
+    for parent in found:
+        try:
+            for thread in os.listdir(f"/proc/{parent}/task"):
+                with open(f"/proc/{parent}/task/{thread}/children", "rb") as children:
+                    found += map(int, children.read().split())
+        except OSError:
+            continue
+    return found[1:]
+
+
+def kill(target: int) -> None:
+    """A negative target is a process group."""
+    try:  # noqa: SIM105 - contextlib would slow every fork
+        os.kill(target, SIGKILL)
+    except (ProcessLookupError, PermissionError):  # macOS refuses a group that has only zombies.
+        pass
+
+
+def end_leftovers(group: int) -> float:
+    """Returns their CPU time. On Linux orphans become our children, even those that left the group."""
+    kill(-group)
+    cpu_time = 0.0
+    try:
+        while True:
+            ended, _, usage = os.wait4(-1, os.WNOHANG)
+            if ended:
+                cpu_time += usage.ru_utime + usage.ru_stime
+                continue
+            kill(-group)
+            for process in descendants(os.getpid()):
+                kill(process)
+            os.sched_yield()
+    except ChildProcessError:
+        return cpu_time

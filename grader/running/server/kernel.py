@@ -1,0 +1,61 @@
+"""The Linux calls that give up rights, which Python does not wrap."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import struct
+
+PR_SET_PDEATHSIG = 1
+PR_SET_SECCOMP = 22
+PR_SET_CHILD_SUBREAPER = 36
+PR_SET_NO_NEW_PRIVS = 38
+SECCOMP_MODE_FILTER = 2
+CAPABILITY_VERSION_3 = 0x20080522
+SIGKILL = 9
+# The same on every architecture that we confine.
+LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446
+
+
+class FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+class Kernel:
+    def __init__(self) -> None:
+        self.libc = ctypes.CDLL(None, use_errno=True)
+        # `c_void_p` takes both numbers and buffers, and fills the whole register.
+        for function in (self.libc.syscall, self.libc.prctl):
+            function.argtypes = [ctypes.c_void_p] * 5
+
+    def syscall(self, purpose: str, number: int, a: object, b: object, c: object = 0) -> int:
+        return checked(purpose, self.libc.syscall(number, a, b, c, 0))
+
+    def prctl(self, purpose: str, option: int, a: object, b: object = 0) -> None:
+        checked(purpose, self.libc.prctl(option, a, b, 0, 0))
+
+    def adopt_orphans(self) -> None:
+        self.prctl("adopting orphans", PR_SET_CHILD_SUBREAPER, 1)
+
+    def die_with_parent(self) -> None:
+        self.prctl("tying the program to its server", PR_SET_PDEATHSIG, SIGKILL)
+
+    def drop_privileges(self) -> None:
+        """Root keeps its files but loses its powers, and no program started later regains them."""
+        self.prctl("giving up privileges", PR_SET_NO_NEW_PRIVS, 1)
+        header = ctypes.create_string_buffer(struct.pack("=Ii", CAPABILITY_VERSION_3, 0))
+        checked("giving up capabilities", self.libc.capset(header, bytes(24)))
+
+    def install_filter(self, instructions: bytes) -> None:
+        program = FilterProgram(len(instructions) // 8, instructions)
+        self.prctl("seccomp", PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
+
+    def enter_ruleset(self, ruleset: int) -> None:
+        self.syscall("Landlock", LANDLOCK_RESTRICT_SELF, ruleset, 0)
+
+
+def checked(purpose: str, result: int) -> int:
+    if result < 0:
+        number = ctypes.get_errno()
+        raise OSError(number, f"{purpose}: {os.strerror(number)}")
+    return result

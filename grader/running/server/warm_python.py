@@ -1,0 +1,102 @@
+"""Runs a script in a forked interpreter as `python file.py` would."""
+
+from __future__ import annotations
+
+import _imp
+import builtins
+import marshal
+import os
+import sys
+
+from ..harness.function_call import call_function
+from ..harness.habits import forgive_habits
+from ..harness.own_files import overlook_refused_metadata
+from ..harness.report import report_uncaught_errors, write_report
+from .shutdown import exit_status_of, shut_down
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import NoReturn
+
+# Below a script lie launch.py, serve, Server.run, Child.run, WarmPython.run and run_script.
+# Before 3.12, `exec` counts as a level too.
+OUR_DEPTH = 6 + (sys.version_info < (3, 12))
+
+
+class WarmPython:
+    """Made once in the server, so that a child finds most of the work done."""
+
+    def __init__(self) -> None:
+        self.directory = os.getcwd()
+        self.path = ""
+        self.launcher = sys.modules["__main__"]
+        self.main = type(sys)("__main__")
+        vars(self.main).update(__annotations__={}, __builtins__=builtins)
+        self.loader_class = sys.modules["_frozen_importlib_external"].SourceFileLoader
+        forgive_habits()
+        report_uncaught_errors(self.directory)
+        overlook_refused_metadata(self.directory)
+        hide_our_depth()
+        # So that `shut_down` can tell whether the program itself used them.
+        for name in ("ctypes", "ctypes._endian"):
+            sys.modules.pop(name, None)
+
+    def load(self, argv: list[str], compiled: bytes) -> tuple[CodeType | Exception, bytes]:
+        """The script's code or its syntax error; and the code as bytes, if it was compiled just now."""
+        sys.argv = argv
+        sys.orig_argv = [sys.executable, *argv]
+        self.path = f"{self.directory}/{argv[0]}"
+        sys.path.insert(0, self.path.rpartition("/")[0])
+        if compiled:
+            code = marshal.loads(compiled)
+            _imp._fix_co_filename(code, self.path)
+            return code, b""
+        with open(self.path, "rb", buffering=0) as file:
+            source = file.read()
+        try:
+            code = compile(source, self.path, "exec", dont_inherit=True)
+        except Exception as error:
+            return error.with_traceback(None), b""
+        return code, marshal.dumps(code)
+
+    def run(self, code: CodeType | Exception, setup: str, call: str | None) -> NoReturn:
+        last_known_module = next(reversed(sys.modules))
+        if isinstance(code, Exception):
+            sys.excepthook(type(code), code, None)
+            status = 1
+        elif call is None:
+            status = self.run_script(code)
+        else:
+            report = call_function(self.path, self.directory, setup, call, code)
+            write_report(report, self.directory)
+            status = int("error" in report)
+        shut_down(status, self.directory, last_known_module)
+
+    def run_script(self, code: CodeType) -> int:
+        namespace = vars(self.main)
+        namespace.update(
+            __loader__=self.loader_class("__main__", self.path), __file__=self.path, __cached__=None
+        )
+        sys.modules["__main__"] = self.main
+        del self.main
+        try:
+            exec(code, namespace)
+        except BaseException as error:
+            return exit_status_of(error)
+        return 0
+
+
+def hide_our_depth() -> None:
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    largest = 2**31 - 1
+
+    def getrecursionlimit() -> int:
+        return get_limit() - OUR_DEPTH
+
+    def setrecursionlimit(limit: int, /) -> None:
+        is_valid = isinstance(limit, int) and 0 < limit <= largest
+        set_limit(min(limit + OUR_DEPTH, largest) if is_valid else limit)
+
+    setrecursionlimit(get_limit())
+    sys.getrecursionlimit, sys.setrecursionlimit = getrecursionlimit, setrecursionlimit
