@@ -1,0 +1,6 @@
+# Settings for the whole course. An exercise in testcases/ may override `limits` and `compare`.
+title: The Game of Life
+limits:
+  time: 1      # CPU seconds for each case
+  memory: 256  # MiB
+  output: 1    # MiB

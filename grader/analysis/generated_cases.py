@@ -1,0 +1,63 @@
+"""The hidden cases that an exercise's generator adds: seeded, so the same for the whole class."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import count
+
+from grader.analysis.sampling import Recipe, Sample, Sampler, numbered_recipe, question_of
+from grader.engine.engine import Engine
+from grader.model.errors import Problem
+from grader.model.exercise import Case, Exercise, Generator
+
+SPARE_ROUNDS = 3
+"""More recipes are tried where some gave an input that is already a case."""
+
+
+def with_generated_cases(engine: Engine, exercise: Exercise) -> Exercise:
+    """A generator that fails costs only its own cases, and leaves a warning with the engine."""
+    cases, problems = generate_cases(engine, exercise)
+    engine.warnings.extend(f"{problem}. Generated cases in use: {len(cases)}." for problem in problems)
+    return replace(exercise, cases=exercise.cases + cases)
+
+
+def generate_cases(engine: Engine, exercise: Exercise) -> tuple[tuple[Case, ...], list[Problem]]:
+    generator = exercise.generator
+    if generator is None or generator.count == 0:
+        return (), []
+    sampler = Sampler(engine, exercise, generator.program)
+    taken = {case.name for case in exercise.cases}
+    names = (name for number in count(1) if (name := f"generated-{number}") not in taken)
+    cases = tuple(
+        replace(sample.case, name=next(names), hidden=True, points=generator.points)
+        for sample in _distinct_samples(sampler, exercise, generator)
+    )
+    return cases, sampler.problems
+
+
+def _distinct_samples(sampler: Sampler, exercise: Exercise, generator: Generator) -> list[Sample]:
+    seed = f"cases/{generator.seed}"
+    edges = _edges(sampler.make([numbered_recipe(seed, 0)]))
+    asked = {question_of(case) for case in exercise.cases}
+    samples = []
+    for start in range(0, (1 + SPARE_ROUNDS) * generator.count, generator.count):
+        for sample in sampler.make([_recipe(seed, start + n, edges) for n in range(generator.count)]):
+            if question_of(sample.case) not in asked:
+                asked.add(question_of(sample.case))
+                samples.append(sample)
+        if len(samples) >= generator.count:
+            break
+    return samples[: generator.count]
+
+
+def _edges(probes: list[Sample]) -> list[dict[str, list[int]]]:
+    """Every number at its greatest, then each in turn at its least."""
+    bounds = {name: pair for probe in probes for name, pair in probe.bounds.items()}
+    greatest = {name: [high] for name, (_, high) in bounds.items()}
+    return [greatest, *({name: [low]} for name, (low, _) in bounds.items())]
+
+
+def _recipe(seed: str, number: int, edges: list[dict[str, list[int]]]) -> Recipe:
+    """Every other case stands on an edge, while there are edges left."""
+    on_edge = number % 2 == 0 and number // 2 < len(edges)
+    return numbered_recipe(seed, number, given=edges[number // 2] if on_edge else None)

@@ -1,0 +1,129 @@
+"""Runs a generator, confined, and turns what it makes into cases."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from grader.engine.engine import Engine
+from grader.model.errors import Problem
+from grader.model.exercise import Case, Exercise
+from grader.model.language import PYTHON
+from grader.model.program import Program
+from grader.model.run import Job, Limits, Run
+
+DRIVER = "_grader_choices.py"
+LIMITS = Limits(time=2, memory=512, output=64)
+MOST_HANGS = 2
+TILTS = (0.4, 0.5, 0.8, 0.3, 0.65, 0.45, 0.2, 0.35, 0.9, 0.5, 1.0, 0.0)
+
+Drawn = Mapping[str, Sequence[int]]
+"""The choices behind an input: under each name, the values in the order of drawing."""
+
+
+class Recipe(NamedTuple):
+    """Decides an input completely."""
+
+    seed: str
+    tilt: float = 0.5
+    """Where repeated choices lean: 0 to the first option, 1 to the last. On a board, the density."""
+    scale: float = 1.0
+    """Below 1, whole numbers stay near their simplest value."""
+    given: Drawn = {}
+    """Replayed before anything is drawn afresh, and held within the bounds that then apply."""
+
+
+class Sample(NamedTuple):
+    case: Case
+    recipe: Recipe
+    drawn: Drawn
+    bounds: Mapping[str, Sequence[int]]
+    """The least and the greatest allowed, for each name that stands for whole numbers."""
+
+    def replaying(self, changes: Drawn) -> Recipe:
+        return self.recipe._replace(given={**self.drawn, **changes})
+
+
+def numbered_recipe(seed: str, number: int, scale: float = 1.0, given: Drawn | None = None) -> Recipe:
+    return Recipe(f"{seed}/{number}", TILTS[number % len(TILTS)], scale, given or {})
+
+
+def question_of(case: Case) -> tuple[object, ...]:
+    """Equal for cases that ask a program the same thing."""
+    return case.input, case.call, case.args, tuple(sorted(case.files.items()))
+
+
+class Sampler:
+    """Collects the generator's failures in `problems`, and goes on without those inputs."""
+
+    def __init__(self, engine: Engine, exercise: Exercise, generator: Program) -> None:
+        self._engine, self._exercise, self._entry = engine, exercise, generator.entry
+        driver = Path(__file__).with_name("choices.py").read_bytes()
+        self._program = Program(PYTHON, DRIVER, {**generator.files, DRIVER: driver})
+        self._hangs = 0
+        self._problems: dict[int | None, Problem] = {}
+
+    @property
+    def problems(self) -> list[Problem]:
+        return list(self._problems.values())
+
+    def make(self, recipes: Sequence[Recipe]) -> list[Sample]:
+        samples = []
+        while recipes and self._hangs < MOST_HANGS:
+            job = Job(self._program, LIMITS, stdin=json.dumps([self._entry, recipes]).encode())
+            (run,) = self._engine.run_all([job])
+            lines = run.stdout.split(b"\n")[:-1]
+            for recipe, line in zip(recipes, lines, strict=False):
+                if sample := self._read(recipe, line):
+                    samples.append(sample)
+            recipes = recipes[len(lines) :]
+            if run.stop or run.exit_status or run.failure or not lines:
+                self._hangs += 1
+                self._complain(None, _why_stopped(run))
+                recipes = recipes[1:]
+        return samples
+
+    def _read(self, recipe: Recipe, line: bytes) -> Sample | None:
+        try:
+            reply = json.loads(line)
+            if "error" not in reply:
+                return Sample(self._case(reply["made"]), recipe, reply["drawn"], reply["bounds"])
+            self._complain(reply["line"], f"crashed with {reply['error']}")
+        except (ValueError, TypeError, KeyError, AttributeError):
+            self._complain(
+                None, "must return text, or a dict with some of: input, call, args, files, output_files"
+            )
+        return None
+
+    def _case(self, made: Any) -> Case:
+        if isinstance(made, str):
+            cases = self._exercise.cases
+            made = {"call" if cases and all(case.call for case in cases) else "input": made}
+        text, call = made.pop("input", "").replace("\r\n", "\n"), made.pop("call", None)
+        case = Case(
+            "generated",
+            input=text if text.endswith("\n") or (call and not text) else text + "\n",
+            call=call and call.strip(),
+            args=tuple(map(str, made.pop("args", ()))),
+            files={name: content.encode() for name, content in made.pop("files", {}).items()},
+            output_files=dict.fromkeys(made.pop("output_files", ())),
+            limits=self._exercise.limits,
+        )
+        text.encode()  # Half of a surrogate pair is not text.
+        if made:
+            raise KeyError(made)
+        return case
+
+    def _complain(self, line: int | None, what: str) -> None:
+        text = f"the generator of {self._exercise.id} {what}"
+        self._problems.setdefault(line, Problem(f"reference/{self._entry}", line, text))
+
+
+def _why_stopped(run: Run) -> str:
+    if run.failure:
+        return f"could not be run: {run.failure}"
+    if run.stop:
+        return f"did not finish an input within its limit on {run.stop.value.replace('_', ' ')}"
+    return f"ended early, with exit status {run.exit_status}"
