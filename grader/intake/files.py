@@ -1,0 +1,116 @@
+"""A file that was handed in, wherever it is kept, and the limits on what is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from grader.model.message import Message, say
+from grader.model.run import MIB
+
+MAX_PROGRAM_MIB = 8
+"""One program with its modules and data."""
+MAX_ARCHIVE_MIB = 100
+"""All of one student's archives together."""
+MAX_ARCHIVE_DEPTH = 3
+MAX_ARCHIVE_ENTRIES = 50_000
+MAX_FILES = 1_000
+"""Of one student, debris aside."""
+MAX_FOLDER_DEPTH = 30
+
+_DEBRIS = frozenset(
+    ("__macosx", "__pycache__", "node_modules", "site-packages", "cmakefiles", "thumbs.db", "desktop.ini")
+)
+_ENVIRONMENT_PARTS = frozenset(("bin", "etc", "include", "lib", "lib64", "scripts", "share", "pyvenv.cfg"))
+_RESERVED_ON_WINDOWS = r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(\.|$)"
+_LONGEST_NAME = 60
+
+
+class Refused(Exception):
+    """A file cannot be used. Only its owner is affected."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(str(reason))
+        self.reason = reason
+
+
+class File(NamedTuple):
+    path: str
+    """With `/` between folders. A path that ends in `/` only records that a folder exists."""
+    size: int = 0
+    read: Callable[[], bytes] = bytes
+    """May raise `Refused`."""
+    refusal: Message | None = None
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def folder(self) -> str:
+        """Empty, or ending in `/`."""
+        return self.path[: self.path.rfind("/") + 1]
+
+    def moved(self, path: str) -> File:
+        return File(path, self.size, self.read, self.refusal)
+
+
+def held(path: str, data: bytes) -> File:
+    return File(path, len(data), lambda: data)
+
+
+def refused_link(path: str) -> File:
+    name = path.rpartition("/")[2]
+    return File(
+        path, refusal=say("{file} is a link, and was not followed. Hand in the file itself.", file=name)
+    )
+
+
+def require_program_size(files: Iterable[File]) -> None:
+    files = list(files)
+    if sum(file.size for file in files) > MAX_PROGRAM_MIB * MIB:
+        largest = max(files, key=lambda file: file.size)
+        raise Refused(
+            say(
+                "The program is larger than the limit of {limit} MiB. Its largest file is {file}.",
+                limit=MAX_PROGRAM_MIB,
+                file=largest.path,
+            )
+        )
+
+
+def is_debris(name: str) -> bool:
+    """Whether a file or folder of this name is left by a system or a tool."""
+    # Beginners do save their programs inside `.venv`, so only its own parts go.
+    return (name.startswith((".", "~$")) and name not in (".venv", "..")) or name.lower() in _DEBRIS
+
+
+def without_environments(files: list[File]) -> list[File]:
+    """Leaves out the parts of Python's virtual environments."""
+    roots = {file.folder for file in files if file.path.endswith("pyvenv.cfg")}
+
+    def is_part(path: str) -> bool:
+        folder = ""
+        for name in path.split("/"):
+            if name.lower() in _ENVIRONMENT_PARTS and (folder in roots or folder.endswith("venv/")):
+                return True
+            folder += name + "/"
+        return False
+
+    return [file for file in files if not ((roots or "venv/" in file.path) and is_part(file.path))]
+
+
+def portable_path(path: str) -> str:
+    """A path that Windows and Linux can both create, and that no compiler takes for an option."""
+    return "/".join(map(_portable_name, path.split("/")))
+
+
+def _portable_name(name: str) -> str:
+    name = re.sub(r'[\x00-\x1f\x7f<>:"\\|?*]|^[-@]|[. ]$', "_", name)[-_LONGEST_NAME:].lstrip("-@")
+    return f"_{name}" if not name or re.match(_RESERVED_ON_WINDOWS, name) else name
+
+
+def listed(paths: Iterable[str], most: int = 8) -> str:
+    paths = list(paths)
+    return ", ".join(paths[:most]) + (f", … (+{len(paths) - most})" if len(paths) > most else "")

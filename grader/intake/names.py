@@ -1,0 +1,88 @@
+"""Reads the names of files and people in the ways that they get spelled."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# Windows writes the names in a zip in its console's code page, not in that of its text files.
+_CONSOLE_ENCODINGS = {"cp1250": "cp852", "iso8859-2": "cp852", "cp1251": "cp866", "cp1252": "cp850"}
+_LETTERS_WITHOUT_MARKS = str.maketrans("łøđı", "lodi")
+_COPY_SUFFIX = r"(?i)(\s*\(\d+\)|-\d{1,2}|[\s_–—-]+(copy|kopia|kopie)( \d+)?)$"
+
+
+def decode_name(raw: bytes, legacy_encoding: str) -> str:
+    try:
+        name = raw.decode("utf-8")
+    except UnicodeDecodeError:
+        console = _CONSOLE_ENCODINGS.get(codecs.lookup(legacy_encoding).name, "cp437")
+        readings = (raw.decode(encoding, "replace") for encoding in (console, legacy_encoding))
+        name = max(readings, key=lambda text: sum(letter.islower() + letter.isalpha() for letter in text))
+    return unicodedata.normalize("NFC", name)
+
+
+def words(name: str) -> tuple[str, ...]:
+    """`Żółć_Task01` gives `zolc`, `task` and `1`."""
+    if not name.isascii():
+        letters = unicodedata.normalize("NFKD", name)
+        name = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold().translate(_LETTERS_WITHOUT_MARKS)
+    return tuple(word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", name))
+
+
+def squeezed(name: str) -> str:
+    """Equal for `life-density` and `LifeDensity`, but not for `1-12` and `11-2`."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words(name)))
+
+
+def stem(name: str) -> str:
+    """Without the extension, or both of them in `a.py.txt`, `a.py.py` and `a.tar.gz`."""
+    return re.sub(
+        r"(?i)(?<=.)((\.[a-z]{1,4})\2|\.tar\.\w+|\.(py|c|cpp|java|js)\.txt|\.\w+)$", "", name, count=1
+    )
+
+
+def without_copy_suffix(name: str) -> str:
+    """Takes from a stem what browsers, Canvas and Explorer add when a name is in use."""
+    return re.sub(_COPY_SUFFIX, "", name) or name
+
+
+class ExerciseNames:
+    """Tells which exercise a file or folder is named after."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._ids = set(ids)
+        self._words = {id: words(id) for id in self._ids}
+        self._by_spelling: dict[str, list[str]] = {}
+        for id in self._ids:
+            self._by_spelling.setdefault(squeezed(id), []).append(id)
+
+    def same_as(self, name: str) -> str | None:
+        """The exercise of this name, letter case, punctuation and a copy's suffix aside."""
+        if name in self._ids:
+            return name
+        while True:
+            if ids := self._by_spelling.get(squeezed(name)):
+                return ids[0] if len(ids) == 1 else None
+            if (shorter := without_copy_suffix(name)) == name:
+                return None
+            name = shorter
+
+    def within(self, name: str) -> str | None:
+        """The one exercise whose name is part of this one, as in `my_life_v2`."""
+        given = words(name)
+        found = [id for id, own in self._words.items() if own and _place(own, given) is not None]
+        longest = max(found, key=lambda id: len(self._words[id]), default=None)
+        if longest is None or any(_place(self._words[id], self._words[longest]) is None for id in found):
+            return None
+        own = self._words[longest]
+        ends_name = given[-len(own) :] == own
+        # `life-densty` may be a slip for `life-density`, so it does not name `life`.
+        begins_another = any(other[: len(own)] == own for id, other in self._words.items() if id != longest)
+        return longest if ends_name or not begins_another else None
+
+
+def _place(part: tuple[str, ...], whole: tuple[str, ...]) -> int | None:
+    return next((at for at in range(len(whole)) if whole[at : at + len(part)] == part), None)

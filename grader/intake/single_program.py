@@ -1,0 +1,66 @@
+"""One program on disk, with the files beside it that it needs."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from grader.intake.assembling import assemble, mentioned_words
+from grader.intake.files import File, Refused
+from grader.intake.folders import file_on_disk, list_folder
+from grader.intake.sources import Source, as_source
+from grader.model.course import Course
+from grader.model.errors import UsageError
+from grader.model.exercise import Exercise
+from grader.model.message import say
+from grader.model.program import Program
+
+_TEACHERS_FOLDERS = ("testcases", "reference", "submissions")
+_PACKAGE_DEPTH = 4
+
+
+def read_program(path: Path, course: Course, exercise: Exercise) -> Program:
+    """The same program that `grade` would make of this file."""
+    if not path.is_file():
+        raise UsageError(say("There is no file {file}.", file=str(path)))
+    entry = as_source(file_on_disk(str(path), path.name, path.stat().st_size), course.languages)
+    if entry is None:
+        endings = ", ".join(ending for language in course.languages for ending in language.extensions)
+        raise UsageError(
+            say(
+                "{file} is not a program. Its name should end in one of: {endings}",
+                file=path.name,
+                endings=endings,
+            )
+        )
+    try:
+        return _with_neighbours(entry, path.resolve().parent, course, exercise)
+    except Refused as refused:
+        raise UsageError(refused.reason) from refused
+
+
+def _with_neighbours(entry: Source, folder: Path, course: Course, exercise: Exercise) -> Program:
+    """The folder may be a whole desktop, so only subfolders that the program names are looked into."""
+    private = {course.root.resolve() / name for name in _TEACHERS_FOLDERS}
+    is_flat_class = folder in private and folder.name == "submissions"
+    files = [] if is_flat_class else list_folder(str(folder), course.legacy_encoding, depth=0)
+    closed = {file.path[:-1] for file in files if not file.name}
+    closed -= {path.relative_to(folder).parts[0] for path in private if folder in path.parents}
+    while True:
+        program = _assembled(entry, files, course, exercise)
+        opened = closed & mentioned_words(program) if closed else set()
+        if not opened:
+            return program
+        closed -= opened
+        for name in sorted(opened):
+            files += list_folder(str(folder / name), course.legacy_encoding, f"{name}/", _PACKAGE_DEPTH)
+
+
+def _assembled(entry: Source, files: list[File], course: Course, exercise: Exercise) -> Program:
+    sources, others = [], []
+    for file in files:
+        if file.name and file.path != entry.file.path:
+            if source := as_source(file, course.languages):
+                sources.append(source)
+            else:
+                others.append(file)
+    return assemble(entry, sources, others, exercise).program
