@@ -8,6 +8,7 @@ from itertools import zip_longest
 from grader.model.exercise import Case, Exercise
 from grader.model.message import Catalogue, Message, say
 from grader.model.results import CaseResult
+from grader.reports.failures import NEVER_RAN
 from grader.reports.panels import Board, Panel, compared_boards, compared_panels, given_panels
 from grader.reports.style import PLAIN, Style
 from grader.reports.text_layout import cut, width_of, wrap
@@ -23,7 +24,7 @@ def explain_case(
     answers = _board_lines(compared_boards(exercise, case, result), catalogue, style)
     parts = [
         sentence_lines([result.message] if result.message else [], catalogue, style),
-        panel_lines(given_panels(case), catalogue, style),
+        panel_lines([] if result.verdict in NEVER_RAN else given_panels(case), catalogue, style),
         answers or panel_lines(compared_panels(exercise, case, result), catalogue, style),
         error_lines(result.error, style),
         sentence_lines(result.advice, catalogue, style, style.symbol("→ ", "> ")),

@@ -26,10 +26,12 @@ class Style(NamedTuple):
         """No control codes. Letters that the console lacks are spelt out here, so that widths stay true."""
         if text.isascii() and text.isprintable():
             return text
+        if not self.symbols:
+            text = text.replace("…", "...")
         return printable(text).encode(self.encoding, "backslashreplace").decode(self.encoding)
 
     def safe_line(self, text: str) -> str:
-        return self.safe(text).replace("\n", "\\n").replace("\t", "\\t")
+        return self.safe(text).replace("\n", "\\n")
 
 
 PLAIN = Style()

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from grader.model.message import Message, say
-from grader.model.results import ExerciseResult, Verdict
+from grader.model.results import ExerciseResult, Gradebook, Status, Verdict
 from grader.reports.style import Style
 
 
@@ -28,6 +28,7 @@ MARKS = {
     Verdict.RULE_VIOLATION: Mark("R", "R", "red", say("breaks a rule")),
     Verdict.GRADER_ERROR: Mark("!", "!", "bold", say("could not be judged")),
 }
+STATUS_WORDS = {Status.MISSING: "missing", Status.NEEDS_REVIEW: "review"}
 
 
 def sign(verdict: Verdict, style: Style) -> str:
@@ -39,3 +40,10 @@ def failures(result: ExerciseResult) -> list[Verdict]:
     """The kinds of failure, the most frequent first."""
     counts = Counter(case.verdict for case in result.cases if case.verdict is not Verdict.PASSED)
     return [verdict for verdict, _ in counts.most_common()]
+
+
+def verdicts_in(gradebook: Gradebook) -> list[Verdict]:
+    """Those that a legend must explain."""
+    results = (result for student in gradebook.students for result in student.exercises)
+    seen = {case.verdict for result in results for case in result.cases}
+    return [verdict for verdict in Verdict if verdict in seen]
