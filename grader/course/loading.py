@@ -1,0 +1,130 @@
+"""Loads a course from its folder or its bundle."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.course.course_settings import read_course_settings
+from grader.course.exercise_reading import ExerciseReader
+from grader.course.shared_settings import is_known_format
+from grader.course.storage import FolderStorage, Storage, Unreadable
+from grader.course.yaml_nodes import Node, quoted, suggestion
+from grader.course.yaml_parsing import MAX_YAML_BYTES, parse_yaml
+from grader.model.course import Course
+from grader.model.errors import CourseError, Problem, UsageError
+from grader.model.exercise import Exercise
+
+MAX_PROBLEMS_PER_FILE = 100
+
+
+def load_course(path: Path, only: Sequence[str] = ()) -> Course:
+    """Raises `CourseError` with every problem. Exercises outside a non-empty `only` are not even read."""
+    storage = _open(path)
+    problems: list[Problem] = []
+    files = _exercise_files(storage, problems)
+    if not files:
+        raise UsageError("\n".join([*map(str, problems), _not_a_course(path)]))
+    course, defaults = _read_settings(storage, path, problems)
+    course = replace(course, exercise_ids=tuple(files))
+    reader = ExerciseReader(course, storage)
+    exercises = []
+    for exercise_id in _chosen(files, only):
+        if top := _parse(storage, files[exercise_id], problems, course.legacy_encoding):
+            exercises.append(reader.read(top, replace(defaults, id=exercise_id, file=files[exercise_id])))
+    if not all(problem.is_warning for problem in problems):
+        raise CourseError(_tidy(problems))
+    return replace(course, exercises=tuple(exercises), warnings=_tidy(problems))
+
+
+def _open(path: Path) -> Storage:
+    if not path.is_file():
+        return FolderStorage(path)
+    from grader.course.zip_storage import ZipStorage
+
+    return ZipStorage(path)
+
+
+def _not_a_course(path: Path) -> str:
+    place = path.absolute()
+    above = next((folder for folder in place.parents if (folder / "testcases").is_dir()), None)
+    advice = (
+        f"There is a course in {above}: go there, or name it with --course."
+        if above
+        else "Go to the course's folder, name it with --course, or start one with `grader init`."
+    )
+    return f"{place} has no exercises (testcases/NAME.yaml). {advice}"
+
+
+def _exercise_files(storage: Storage, problems: list[Problem]) -> dict[str, str]:
+    """Paths by exercise id, in the order that people count: task2 before task10."""
+    files: dict[str, tuple[str, str]] = {}
+    for name, is_folder in storage.listing("testcases").items():
+        stem, _, extension = name.rpartition(".")
+        path = f"testcases/{name}"
+        if name.lower().endswith((".yaml.txt", ".yml.txt")):
+            problems.append(Problem(path, None, "not read. Remove `.txt` from its name.", is_warning=True))
+        elif not is_folder and extension.lower() in ("yaml", "yml"):
+            _, first = files.setdefault(stem.lower(), (stem, path))
+            if first != path:
+                problems.append(Problem(path, None, f"{first} is the same exercise. Remove or rename one."))
+    return dict(sorted(files.values(), key=lambda file: counting_order(file[0])))
+
+
+def counting_order(name: str) -> str:
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name.lower())
+
+
+def _chosen(files: dict[str, str], only: Sequence[str]) -> list[str]:
+    known = {exercise_id.lower() for exercise_id in files}
+    for name in only:
+        if name.lower() not in known:
+            listed = ", ".join(list(files)[:20]) + (", ..." if len(files) > 20 else "")
+            raise UsageError(
+                f"There is no exercise {quoted(name)}.{suggestion(name, files)} The course has: {listed}"
+            )
+    wanted = {name.lower() for name in only} or known
+    return [exercise_id for exercise_id in files if exercise_id.lower() in wanted]
+
+
+def _read_settings(storage: Storage, root: Path, problems: list[Problem]) -> tuple[Course, Exercise]:
+    settings = Course(root, ()), Exercise("", ())
+    names = [name for name in storage.listing("") if name.lower().startswith(("grader.yaml", "grader.yml"))]
+    for name in names:
+        if name.lower().endswith(".txt"):
+            problems.append(Problem(name, None, "not read. Remove `.txt` from its name.", is_warning=True))
+    names = [name for name in names if name.lower() in ("grader.yaml", "grader.yml")]
+    if names[1:]:
+        problems.append(Problem(names[1], None, f"there is also {names[0]}. Keep one."))
+    # The file may name the very encoding that it is saved in.
+    if names and (top := _parse(storage, names[0], [], settings[0].legacy_encoding)):
+        settings = read_course_settings(top, root)
+    if names and (top := _parse(storage, names[0], problems, settings[0].legacy_encoding)):
+        settings = read_course_settings(top, root)
+    return settings
+
+
+def _parse(storage: Storage, name: str, problems: list[Problem], legacy_encoding: str) -> Node | None:
+    try:
+        top = parse_yaml(name, storage.read(name, MAX_YAML_BYTES), problems, legacy_encoding)
+    except Unreadable as error:
+        problems.append(Problem(name, None, f"the file {error}."))
+        return None
+    return top if top and is_known_format(top) else None
+
+
+def _tidy(problems: list[Problem]) -> tuple[Problem, ...]:
+    """In the order of their lines, each once, and not so many that the first scroll out of sight."""
+    by_file: dict[str, list[Problem]] = {}
+    for problem in dict.fromkeys(problems):
+        by_file.setdefault(problem.file, []).append(problem)
+    tidied: list[Problem] = []
+    for file, found in by_file.items():
+        found.sort(key=lambda problem: problem.is_warning)
+        kept, rest = found[:MAX_PROBLEMS_PER_FILE], found[MAX_PROBLEMS_PER_FILE:]
+        tidied += sorted(kept, key=lambda problem: problem.line or 0)
+        if rest:
+            tidied.append(Problem(file, None, f"and {len(rest)} more.", rest[0].is_warning))
+    return tuple(tidied)

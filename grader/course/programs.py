@@ -1,0 +1,120 @@
+"""Finds the teacher's programs: references, starters, checkers, generators and known mistakes."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+
+from grader.course.storage import Storage, Unreadable
+from grader.course.yaml_nodes import quoted, suggestion
+from grader.judging.text_files import decode_text
+from grader.model.language import Language, language_of
+from grader.model.program import Program
+from grader.model.run import MIB
+
+MAX_PROGRAM_FILE_BYTES = 16 * MIB
+MAX_PROGRAM_FILES = 200
+_MAX_FOLDER_DEPTH = 8
+_MENTIONS = (
+    rb'(?m)^[ \t]*(?:#[ \t]*include[ \t]*["<]([^">\n]+)|from[ \t]+(\w+)|import[ \t]+([\w \t,.]+))'
+    rb"""|["']\./([^"'\n]+)["']"""
+)
+
+
+class ProgramFinder:
+    """Its methods raise `Unreadable`."""
+
+    def __init__(self, storage: Storage, languages: Sequence[Language], legacy_encoding: str) -> None:
+        self.storage = storage
+        self.languages = languages
+        self.legacy_encoding = legacy_encoding
+
+    def names_for(self, folder: str, exercise_id: str) -> list[str]:
+        """The files in `folder` that are named for the exercise, or else the folder that is."""
+        listing = self.storage.listing(folder)
+        wanted = exercise_id.lower()
+        files = [
+            name
+            for name, is_folder in listing.items()
+            if not is_folder
+            and name.lower().rpartition(".")[0] == wanted
+            and language_of(name, self.languages)
+        ]
+        return files or [name for name, is_folder in listing.items() if is_folder and name.lower() == wanted]
+
+    def read(self, path: str) -> Program:
+        """A whole folder, or one file with those beside it that it includes or imports."""
+        folder, name = posixpath.split(path)
+        listing = self.storage.listing(folder)
+        if name not in listing:
+            raise Unreadable(f"does not exist.{suggestion(name, listing)}".removesuffix("."))
+        if listing[name]:
+            files = self._read_folder(path)
+            entry = main_file(files, name, self.languages)
+            if entry is None:
+                raise Unreadable("has no clear main file. Call it `main`, with its language's extension")
+        else:
+            files, entry = self._read_with_siblings(folder, name), name
+        language = language_of(entry, self.languages)
+        if language is None:
+            known = " ".join(extension for language in self.languages for extension in language.extensions)
+            raise Unreadable(f"is in no language that this course knows ({known})")
+        return Program(language, entry, files)
+
+    def _read_folder(self, path: str) -> dict[str, bytes]:
+        files: dict[str, bytes] = {}
+        folders = [""]
+        for folder in folders:
+            for name, is_folder in self.storage.listing(f"{path}/{folder}".rstrip("/")).items():
+                if is_folder:
+                    folders.append(f"{folder}{name}/")
+                else:
+                    files[folder + name] = self._read_file(f"{path}/{folder}{name}")
+                if len(files) + len(folders) > MAX_PROGRAM_FILES or folder.count("/") > _MAX_FOLDER_DEPTH:
+                    raise Unreadable(f"holds too many files or folders (the limit is {MAX_PROGRAM_FILES})")
+        return files
+
+    def _read_with_siblings(self, folder: str, entry: str) -> dict[str, bytes]:
+        listing = self.storage.listing(folder)
+        extension = posixpath.splitext(entry)[1]
+        files: dict[str, bytes] = {}
+        names = [entry]
+        for name in names:
+            files[name] = self._read_file(posixpath.join(folder, name))
+            for mention in _mentioned(files[name]):
+                # A header brings the source file of the same name.
+                source = posixpath.splitext(mention)[0] + extension
+                for sibling in (mention, source) if mention in listing else (mention + extension,):
+                    if listing.get(sibling) is False and sibling not in names:
+                        names.append(sibling)
+        return files
+
+    def _read_file(self, path: str) -> bytes:
+        try:
+            data = self.storage.read(path, MAX_PROGRAM_FILE_BYTES)
+        except Unreadable as error:
+            raise Unreadable(f"cannot be used: {quoted(path)} {error}") from error
+        if data.isascii() or not language_of(path, self.languages):
+            return data
+        if re.match(rb"([^\n]*\n)?[ \t]*#[^\n]*coding[:=]", data):
+            return data
+        return decode_text(data, self.legacy_encoding).text.encode()
+
+
+def _mentioned(source: bytes) -> list[str]:
+    mentions = (b"".join(groups).decode(errors="replace") for groups in re.findall(_MENTIONS, source))
+    return [words[0] for mention in mentions for part in mention.split(",") if (words := part.split())]
+
+
+def main_file(files: Mapping[str, bytes], folder_name: str, languages: Sequence[Language]) -> str | None:
+    sources = [name for name in files if language_of(name, languages)]
+    for candidates in (
+        [name for name in sources if name.rpartition(".")[0].lower() in ("main", "__main__")],
+        [name for name in sources if name.rpartition(".")[0].lower() == folder_name.lower()],
+        sources,
+        [name for name in sources if re.search(rb"\bmain\s*\(|__main__", files[name])],
+    ):
+        if len(candidates) == 1:
+            return candidates[0]
+    return None

@@ -1,0 +1,143 @@
+"""Turns a YAML file into nodes.
+
+The nodes are built here from the parser's events. PyYAML's own composer drops duplicate keys without a
+word, puts no bound on aliases, and overflows the C stack on deep nesting.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import yaml
+
+from grader.course.yaml_nodes import Node, Source, quoted
+from grader.judging.text_files import decode_text
+from grader.model.errors import Problem
+from grader.model.run import MIB
+
+MAX_YAML_BYTES = 32 * MIB
+MAX_DEPTH = 20
+MAX_VALUES = 300_000
+MAX_EXPANDED_TEXT = 256 * MIB
+QUOTE_IT = "If it is text, put it in quotes."
+
+
+def parse_yaml(
+    name: str, data: bytes, problems: list[Problem], legacy_encoding: str = "cp1250"
+) -> Node | None:
+    """The file's top node (blank for an empty file), or `None` once `problems` says why there is none."""
+    if len(data) > MAX_YAML_BYTES:
+        problems.append(Problem(name, None, f"the file is larger than {MAX_YAML_BYTES // MIB} MiB."))
+        return None
+    decoded = decode_text(data, legacy_encoding)
+    text = decoded.text.replace("\r\n", "\n").replace("\r", "\n")
+    source = Source(name, text, problems)
+    if decoded.is_legacy:
+        source.report(None, f"the file is not UTF-8, so it was read as {decoded.encoding}.", is_warning=True)
+    try:
+        return _Composer(source, text).document()
+    except _Refusal as refusal:
+        source.report(*refusal.args)
+    except (yaml.YAMLError, UnicodeError) as error:
+        from grader.course.yaml_syntax_errors import report_syntax_error
+
+        report_syntax_error(source, error)
+    return None
+
+
+class _Refusal(Exception):
+    """Holds a line and a reason to read no further."""
+
+
+class _Composer:
+    def __init__(self, source: Source, text: str) -> None:
+        self.source = source
+        self.next_event: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text).get_event
+        self.anchors: dict[str, tuple[Node, int, int]] = {}
+        # Both count what an alias stands for each time that it is used.
+        self.values = 0
+        self.characters = 0
+
+    def document(self) -> Node:
+        self.next_event()
+        if isinstance(self.next_event(), yaml.StreamEndEvent):
+            return Node(self.source, "")
+        top = self.node(self.next_event(), None, 0)
+        self.next_event()
+        while not isinstance(event := self.next_event(), yaml.StreamEndEvent):
+            if not isinstance(event, yaml.DocumentStartEvent | yaml.DocumentEndEvent) and (
+                getattr(event, "value", None) != ""
+            ):
+                raise _Refusal(event.start_mark.line + 1, "a second document starts here. Remove the `---`.")
+        return top
+
+    def node(self, event: Any, key: Node | None, depth: int) -> Node:
+        start = (event.start_mark.line, event.start_mark.column)
+        line = start[0] + 1
+        if depth > MAX_DEPTH:
+            raise _Refusal(line, f"values are nested more than {MAX_DEPTH} deep.")
+        if isinstance(event, yaml.AliasEvent):
+            return self.alias(event.anchor, key, line)
+        if event.tag not in (None, "tag:yaml.org,2002:str"):
+            self.source.report(line, f"YAML takes a value that starts with `!` for a tag. {QUOTE_IT}")
+        values, characters = self.values, self.characters
+        node = Node(self.source, "", start)
+        node.key = key
+        if isinstance(event, yaml.ScalarEvent):
+            node.value, node.style = event.value, event.style or ""
+            node.end = (event.end_mark.line, event.end_mark.column)
+            self.count(1, len(event.value), line)
+        else:
+            self.count(1, 0, line)
+            node.style = "[" if event.flow_style else ""
+            self.fill(node, isinstance(event, yaml.MappingStartEvent), depth + 1)
+        if event.anchor:
+            self.anchors[event.anchor] = (node, self.values - values, self.characters - characters)
+        return node
+
+    def fill(self, parent: Node, is_mapping: bool, depth: int) -> None:
+        items: list[Node] = []
+        entries: dict[str, Node] = {}
+        while not isinstance(event := self.next_event(), yaml.CollectionEndEvent):
+            if is_mapping:
+                key = self.node(event, None, depth)
+                self.enter(entries, key, self.node(self.next_event(), key, depth))
+            else:
+                items.append(self.node(event, parent.key, depth))
+        if merged := entries.pop("<<", None):
+            for other in merged.value if isinstance(merged.value, list) else [merged]:
+                entries = other.entries() | entries
+        parent.value = entries if is_mapping else items
+        parent.end = (event.end_mark.line, event.end_mark.column)
+
+    def enter(self, entries: dict[str, Node], key: Node, value: Node) -> None:
+        if not isinstance(key.value, str):
+            key.fail(f"a key must be a word, but this one is in brackets. {QUOTE_IT}")
+        elif first := entries.get(key.value):
+            key.fail(
+                f"duplicate key {quoted(key.value)}: it is already on line {(first.key or first).line}. "
+                "Remove one, or if a new item starts here, put `- ` before it."
+            )
+        else:
+            entries[key.value] = value
+
+    def alias(self, anchor: str, key: Node | None, line: int) -> Node:
+        if anchor not in self.anchors:
+            raise _Refusal(
+                line, f"YAML takes {quoted('*' + anchor)} for an alias, and finds none. {QUOTE_IT}"
+            )
+        original, values, characters = self.anchors[anchor]
+        self.count(values, characters, line)
+        node = Node(self.source, original.value, original.start, original.end, original.style)
+        node.key = key
+        return node
+
+    def count(self, values: int, characters: int, line: int) -> None:
+        self.values += values
+        self.characters += characters
+        if self.values > MAX_VALUES or self.characters > MAX_EXPANDED_TEXT:
+            raise _Refusal(
+                line,
+                f"the file is too large: with every alias expanded, it may hold {MAX_VALUES} values "
+                f"and {MAX_EXPANDED_TEXT // MIB} MiB of text.",
+            )
