@@ -107,5 +107,7 @@ def _shared_mistake(
         firsts = [next(case for case in result.cases if case.answer_digest) for result in results]
         message = firsts[0].message
         is_common = all(case.message == message for case in firsts)
-        description = message if message and is_common else verbatim(firsts[0].verdict.value.replace("_", " "))
+        description = (
+            message if message and is_common else verbatim(firsts[0].verdict.value.replace("_", " "))
+        )
     return SharedMistake(exercise.id, tuple(students), names, results[0].mistake, description)

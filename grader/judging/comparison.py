@@ -10,7 +10,10 @@ from grader.model.exercise import Comparison
 def texts_match(expected: str, actual: str, comparison: Comparison) -> bool:
     if expected == actual:
         return True
-    return first_difference(normal_form(expected, comparison), normal_form(actual, comparison), comparison) is None
+    return (
+        first_difference(normal_form(expected, comparison), normal_form(actual, comparison), comparison)
+        is None
+    )
 
 
 def first_difference(expected: str, actual: str, comparison: Comparison) -> tuple[int, int] | None:

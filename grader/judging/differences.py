@@ -1,0 +1,97 @@
+"""Describes a wrong text: where it first differs, what stands there, and what kind of slip it is."""
+
+from __future__ import annotations
+
+import re
+
+from grader.judging.comparison import first_difference
+from grader.judging.excerpts import WHITESPACE, excerpt_of, place_of, position_in
+from grader.judging.finding import Finding
+from grader.judging.near_misses import diagnose
+from grader.judging.normal_form import as_shown, normal_form
+from grader.judging.numbers import coarsened, has_tolerance, number_value, numerals
+from grader.judging.visible_text import character_name, is_invisible, is_stray_byte, printable, snippet
+from grader.model.exercise import Comparison
+from grader.model.message import Message, say
+from grader.model.results import Verdict
+
+QUOTE_BEFORE = 12
+QUOTE_AFTER = 24
+COARSENED_NUMBERS = 10_000
+
+
+def text_difference(expected: str, actual: str, comparison: Comparison) -> Finding | None:
+    expected_normal, actual_normal = normal_form(expected, comparison), normal_form(actual, comparison)
+    offsets = first_difference(expected_normal, actual_normal, comparison)
+    if offsets is None:
+        return None
+    expected, actual = as_shown(expected, comparison), as_shown(actual, comparison)
+    expected_at = position_in(expected, expected_normal, offsets[0], comparison)
+    actual_at = position_in(actual, actual_normal, offsets[1], comparison)
+    line, column = (index + 1 for index in place_of(actual, actual_at))
+    if not actual.strip(WHITESPACE) and expected.strip(WHITESPACE):
+        message = say("The program printed nothing.")
+    elif offsets[1] == len(actual_normal) and expected[expected_at:].strip(WHITESPACE):
+        message = say(
+            "The output ends too early. Next should come “{expected}”.", expected=_rest(expected, expected_at)
+        )
+    elif offsets[0] == len(expected_normal) and actual[actual_at:].strip(WHITESPACE):
+        message = say(
+            "Line {line}: the output should have ended, but goes on with “{actual}”.",
+            line=line,
+            actual=_rest(actual, actual_at),
+        )
+    else:
+        message = say(
+            "Line {line}, column {column}: expected {expected}, but found {actual}.",
+            line=line,
+            column=column,
+            expected=_what_stands_at(expected, expected_at),
+            actual=_what_stands_at(actual, actual_at),
+        )
+    return Finding(
+        Verdict.WRONG_ANSWER,
+        message,
+        diagnose(expected_normal, actual_normal, comparison),
+        expected=excerpt_of(expected, expected_at),
+        actual=excerpt_of(actual, actual_at),
+        signature=text_signature(actual_normal, comparison),
+    )
+
+
+def text_signature(normal: str, comparison: Comparison) -> str:
+    """A normal form with its numbers cut to the tolerance. It goes into stored digests."""
+
+    def coarsen(numeral: re.Match[str]) -> str:
+        number = number_value(numeral[0])
+        return numeral[0] if number is None else coarsened(number, comparison)
+
+    return numerals().sub(coarsen, normal, count=COARSENED_NUMBERS) if has_tolerance(comparison) else normal
+
+
+def _rest(text: str, position: int) -> str:
+    return snippet(text[position:].lstrip(WHITESPACE)[:100].partition("\n")[0].rstrip(WHITESPACE), 40)
+
+
+def _what_stands_at(text: str, position: int) -> Message:
+    character = text[position : position + 1]
+    if not character:
+        return say("the end of the text")
+    if character == "\n":
+        return say("the end of the line")
+    if character == " ":
+        return say("a space")
+    if is_stray_byte(character):
+        return say("the byte {byte}, which is not UTF-8 text", byte=printable(character))
+    if is_invisible(character):
+        return say("the invisible character {name}", name=character_name(character))
+    before = re.split(r"[ \t\n]", text[max(position - QUOTE_BEFORE, 0) : position])[-1]
+    after = re.split(r"[ \t\n]", text[position : position + QUOTE_AFTER])[0]
+    start, end = position - len(before), position + len(after)
+    word = (
+        "…" * bool(text[start - 1 : start].strip()) + before + after + "…" * bool(text[end : end + 1].strip())
+    )
+    if character.isascii() or character_name(character).partition(" ")[2].startswith("LATIN"):
+        return say("“{text}”", text=printable(word))
+    # A dash or a Cyrillic letter can look just like the character that was expected.
+    return say("“{text}” (with {name})", text=printable(word), name=character_name(character))

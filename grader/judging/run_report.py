@@ -1,0 +1,75 @@
+"""Reads what the harness inside a Python program reported. The program can forge it."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, NamedTuple
+
+from grader.judging.visible_text import error_text
+
+LONGEST_NAME = 80
+MOST_NAMES = 200
+
+
+class PythonError(NamedTuple):
+    """An exception that the program did not catch."""
+
+    phase: str
+    """`compile`, `setup`, `run` or `call`."""
+    type: str
+    bases: tuple[str, ...]
+    message: str
+    traceback: str
+    line: int | None
+    end_of_input: bool
+
+
+class Report(NamedTuple):
+    error: PythonError | None = None
+    has_value: bool = False
+    value: object = None
+    """Still encoded."""
+    names: tuple[str, ...] = ()
+    """The program's functions and classes."""
+
+
+def read_report(data: bytes) -> Report:
+    """Whatever is malformed counts as unsaid."""
+    try:
+        fields = json.loads(data) if data else None
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        return Report()
+    error = fields.get("error")
+    return Report(
+        _read_error(error) if isinstance(error, dict) else None,
+        "value" in fields,
+        fields.get("value"),
+        _names(fields.get("names")),
+    )
+
+
+def _read_error(fields: dict[str, Any]) -> PythonError:
+    def text(key: str) -> str:
+        value = fields.get(key)
+        return value if isinstance(value, str) else ""
+
+    line = fields.get("line")
+    return PythonError(
+        text("phase"),
+        next(iter(_names([text("type")])), "Exception"),
+        _names(fields.get("bases")),
+        text("message")[:500],
+        error_text(text("traceback")),
+        line if isinstance(line, int) and 0 < line < 10**7 else None,
+        fields.get("end_of_input") is True,
+    )
+
+
+def _names(items: object) -> tuple[str, ...]:
+    return tuple(
+        name
+        for name in (items[:MOST_NAMES] if isinstance(items, list) else ())
+        if isinstance(name, str) and len(name) <= LONGEST_NAME and name.isidentifier()
+    )
