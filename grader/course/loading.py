@@ -39,6 +39,13 @@ def load_course(path: Path, only: Sequence[str] = ()) -> Course:
     return replace(course, exercises=tuple(exercises), warnings=_tidy(problems))
 
 
+def load_outline(path: Path) -> Course:
+    """The settings and the exercises' ids, with no exercise read. `load_course` reports the mistakes."""
+    storage = _open(path)
+    course, _ = _read_settings(storage, path, [])
+    return replace(course, exercise_ids=tuple(_exercise_files(storage, [])))
+
+
 def _open(path: Path) -> Storage:
     if not path.is_file():
         return FolderStorage(path)
