@@ -141,24 +141,21 @@ class ExerciseReader:
             # A checker can judge from the input alone.
             cases = (replace(c, output=c.output or "") if c.call is None else c for c in exercise.cases)
             exercise = replace(exercise, cases=tuple(cases))
-        wanted = f"{exercise.id}.py"
-        absent = f"there is no reference (reference/{wanted}, or another language's)"
+        absent = f"there is no reference (reference/{exercise.id}.py, or another language's)"
         if unanswered := [case for case in exercise.cases if not case.is_answered]:
             first = unanswered[0]
             key = "returns" if first.call else "output" if first.output is None else "output_files"
             others = f" (nor have {len(unanswered) - 1} more)" if unanswered[1:] else ""
-            strays = (
-                n
-                for n in self.storage.listing("reference")
-                if n.split(".")[0] not in self.course.exercise_ids or n.startswith(f"{exercise.id}.")
-            )
-            top.source.report(
-                first.line,
-                f"{quoted(first.name)} has no `{key}`{others}, and {absent} to supply it.{suggestion(wanted, strays)}",
-            )
+            text = f"{quoted(first.name)} has no `{key}`{others}, and {absent} to supply it."
+            top.source.report(first.line, text + self._misnamed_reference(exercise.id))
         if exercise.generator:
             fields["generator"].fail(f"generated cases need answers, but {absent}.")
         return exercise
+
+    def _misnamed_reference(self, exercise_id: str) -> str:
+        others = set(self.course.exercise_ids) - {exercise_id}
+        names = (name for name in self.storage.listing("reference") if name.partition(".")[0] not in others)
+        return suggestion(f"{exercise_id}.py", names)
 
 
 def _read_description(fields: Mapping[str, Node]) -> dict[str, Any]:

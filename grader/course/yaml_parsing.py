@@ -45,6 +45,10 @@ def parse_yaml(
     return None
 
 
+def _position(mark: Any) -> tuple[int, int]:
+    return mark.line, mark.column
+
+
 class _Refusal(Exception):
     """Holds a line and a reason to read no further."""
 
@@ -72,12 +76,12 @@ class _Composer:
         return top
 
     def node(self, event: Any, key: Node | None, depth: int) -> Node:
-        start = (event.start_mark.line, event.start_mark.column)
+        start = _position(event.start_mark)
         line = start[0] + 1
         if depth > MAX_DEPTH:
             raise _Refusal(line, f"values are nested more than {MAX_DEPTH} deep.")
         if isinstance(event, yaml.AliasEvent):
-            return self.alias(event.anchor, key, line)
+            return self.alias(str(event.anchor), key, line)
         if event.tag not in (None, "tag:yaml.org,2002:str"):
             self.source.report(line, f"YAML takes a value that starts with `!` for a tag. {QUOTE_IT}")
         values, characters = self.values, self.characters
@@ -85,7 +89,7 @@ class _Composer:
         node.key = key
         if isinstance(event, yaml.ScalarEvent):
             node.value, node.style = event.value, event.style or ""
-            node.end = (event.end_mark.line, event.end_mark.column)
+            node.end = _position(event.end_mark)
             self.count(1, len(event.value), line)
         else:
             self.count(1, 0, line)
@@ -108,7 +112,7 @@ class _Composer:
             for other in merged.value if isinstance(merged.value, list) else [merged]:
                 entries = other.entries() | entries
         parent.value = entries if is_mapping else items
-        parent.end = (event.end_mark.line, event.end_mark.column)
+        parent.end = _position(event.end_mark)
 
     def enter(self, entries: dict[str, Node], key: Node, value: Node) -> None:
         if not isinstance(key.value, str):

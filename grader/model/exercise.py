@@ -51,7 +51,7 @@ class Case:
     """A Python literal."""
     raises: str | None = None
     """The name of an exception class."""
-    line: int | None = None
+    line: int | None = field(default=None, compare=False)
     """Where the case starts in the exercise's file; `None` for a generated case."""
 
     @property
