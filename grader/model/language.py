@@ -23,9 +23,11 @@ class Language:
     time_factor: float = 1.0
     runtime_memory: int = 0
     """MiB that a virtual machine needs beside the program's heap. Such machines get no address limit."""
+    sample: str = ""
+    """A program that prints `ok`. If it fails, the toolchain is at fault and not the students."""
 
 
-PYTHON = Language("python", "Python", (".py",), run=("python", "{entry}"))
+PYTHON = Language("python", "Python", (".py",), run=("python", "{entry}"), sample='input("?")\nprint("ok")\n')
 
 BUILT_IN_LANGUAGES = (
     PYTHON,
@@ -36,6 +38,7 @@ BUILT_IN_LANGUAGES = (
         compile=("gcc", "-std=gnu17", "-O2", "-o", "{binary}", "{sources}", "-lm"),
         run=("{binary}",),
         install="GCC (Debian and Ubuntu: apt install gcc; Windows: MSYS2)",
+        sample='#include <stdio.h>\nint main(void) { return puts("ok") < 0; }\n',
     ),
     Language(
         "cpp",
@@ -44,6 +47,7 @@ BUILT_IN_LANGUAGES = (
         compile=("g++", "-std=gnu++20", "-O2", "-o", "{binary}", "{sources}"),
         run=("{binary}",),
         install="GCC's C++ compiler (Debian and Ubuntu: apt install g++; Windows: MSYS2)",
+        sample='#include <cstdio>\nint main() { return std::puts("ok") < 0; }\n',
     ),
     Language(
         "java",
@@ -61,6 +65,7 @@ BUILT_IN_LANGUAGES = (
         install="a Java Development Kit (Debian and Ubuntu: apt install default-jdk; others: adoptium.net)",
         time_factor=2.0,
         runtime_memory=192,
+        sample='public class Sample { public static void main(String[] a) { System.out.println("ok"); } }\n',
     ),
     Language(
         "javascript",
@@ -70,6 +75,7 @@ BUILT_IN_LANGUAGES = (
         run=("node", "--max-old-space-size={memory}", "{entry}"),
         install="Node.js (Debian and Ubuntu: apt install nodejs; others: nodejs.org)",
         runtime_memory=128,
+        sample='console.log("ok");\n',
     ),
 )
 

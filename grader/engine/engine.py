@@ -1,0 +1,144 @@
+"""The one way to run programs: build them, look in the cache, schedule the rest."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from types import TracebackType
+
+from grader.engine.building import after_build, build_job, sample_problem, sample_program
+from grader.engine.executor import Executor
+from grader.engine.local import LocalExecutor, processor_count
+from grader.engine.options import RunOptions
+from grader.engine.run_cache import RunCache
+from grader.engine.run_keys import RunKeys
+from grader.engine.scheduler import Scheduler, is_worth_keeping
+from grader.engine.toolchains import Toolchains
+from grader.model.course import Course
+from grader.model.errors import UsageError
+from grader.model.language import PYTHON, Language
+from grader.model.program import Program
+from grader.model.run import Job, Limits, Run
+from grader.running.host import Host, probe_host
+from grader.running.setting import Setting
+from grader.running.toolchain import MissingToolchain
+
+COURSE_FOLDERS = ("testcases", "reference", "submissions", ".grader")
+# Built programs stay in memory while their cases run.
+PROGRAMS_BUILT_AT_ONCE = 128
+
+
+class Engine:
+    def __init__(self, course: Course, options: RunOptions, host: Host | None = None) -> None:
+        self.course = course
+        self.toolchains = Toolchains(options.python or course.python)
+        try:
+            python = self.toolchains.of(PYTHON)
+        except MissingToolchain as missing:
+            raise UsageError(str(missing)) from None
+        # The folders are named too, since each may be a link to somewhere else.
+        private = (course.root, *(course.root / name for name in COURSE_FOLDERS), *options.private)
+        self.setting = Setting(
+            host or probe_host(options.confined),
+            python,
+            threading.Event(),
+            options.warm,
+            readable=tuple(map(os.path.realpath, course.readable)),
+            private=tuple(map(os.path.realpath, private)),
+        )
+        self.executor: Executor = LocalExecutor(
+            self.setting, self.toolchains, options.jobs or processor_count()
+        )
+        self.scheduler = Scheduler(self.executor)
+        self.cache = RunCache(course.root / ".grader") if options.cache and course.root.is_dir() else None
+        self.keys = RunKeys(self.setting, self.toolchains) if self.cache else None
+        self.language_problems: dict[Language, str] = {}
+
+    def __enter__(self) -> Engine:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        try:
+            self.executor.close()
+        finally:
+            if self.cache:
+                self.cache.close()
+
+    @property
+    def missing_protections(self) -> tuple[str, ...]:
+        return self.setting.host.missing_protections
+
+    @property
+    def warnings(self) -> list[str]:
+        lines = list(self.cache.warnings) if self.cache else []
+        if missing := self.missing_protections:
+            lines.append(f"Nothing here keeps programs from: {'; '.join(missing)}. See `grader doctor`.")
+        return lines
+
+    def missing_toolchain(self, language: Language) -> str:
+        """What to install; empty if nothing."""
+        try:
+            self.toolchains.of(language)
+        except MissingToolchain as missing:
+            return str(missing)
+        return ""
+
+    def language_problem(self, language: Language) -> str:
+        """Tries a program that is known to be right, so that a broken toolchain is nobody's zero."""
+        if language not in self.language_problems:
+            self.language_problems[language] = self.missing_toolchain(language)
+            if language.sample and not self.language_problems[language]:
+                [run] = self.run_all([Job(sample_program(language), Limits(time=10), b"\n")], cached=False)
+                self.language_problems[language] = sample_problem(language, run)
+        return self.language_problems[language]
+
+    def run_all(self, jobs: Sequence[Job], cached: bool = True) -> list[Run]:
+        runs = dict(self.run_each(jobs, cached))
+        return [runs[number] for number in range(len(jobs))]
+
+    def run_each(self, jobs: Sequence[Job], cached: bool = True) -> Iterator[tuple[int, Run]]:
+        """Each job's position with its run, as they finish."""
+        ready: list[tuple[int, Job]] = []
+        unbuilt: dict[int, list[tuple[int, Job]]] = {}
+        for number, job in enumerate(jobs):
+            if job.program.language.compile:
+                unbuilt.setdefault(id(job.program), []).append((number, job))
+            else:
+                ready.append((number, job))
+        yield from self.fetch_or_run(ready, cached)
+        groups = list(unbuilt.values())
+        for start in range(0, len(groups), PROGRAMS_BUILT_AT_ONCE):
+            yield from self.build_and_run(groups[start : start + PROGRAMS_BUILT_AT_ONCE], cached)
+
+    def build_and_run(self, groups: list[list[tuple[int, Job]]], cached: bool) -> Iterator[tuple[int, Run]]:
+        """The jobs of a group share their program."""
+        programs = [group[0][1].program for group in groups]
+        ready = []
+        for position, build in self.fetch_or_run(list(enumerate(map(build_job, programs))), cached):
+            built = after_build(programs[position], build)
+            for number, job in groups[position]:
+                if isinstance(built, Program):
+                    ready.append((number, replace(job, program=built)))
+                else:
+                    yield number, built
+        yield from self.fetch_or_run(ready, cached)
+
+    def fetch_or_run(self, jobs: list[tuple[int, Job]], cached: bool) -> Iterator[tuple[int, Run]]:
+        cache, keys = (self.cache, self.keys) if cached else (None, None)
+        to_run: dict[int, tuple[Job, bytes]] = {}
+        for number, job in jobs:
+            language = job.program.language
+            key = keys.of(job) if keys and not self.missing_toolchain(language) else b""
+            if cache and (run := cache.get(key)):
+                yield number, run
+            elif problem := self.language_problem(language):
+                yield number, Run(failure=problem)
+            else:
+                to_run[number] = job, key
+        for number, run in self.scheduler.run_each((number, job) for number, (job, _) in to_run.items()):
+            job, key = to_run[number]
+            if cache and is_worth_keeping(job, run):
+                cache.put(key, run)
+            yield number, run

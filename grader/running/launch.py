@@ -1,0 +1,105 @@
+"""Turns a job into files, a command line and an environment."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from grader.model.language import PYTHON
+from grader.model.run import Job
+from grader.running.server.protocol import MARSHAL_VERSION
+from grader.running.toolchain import Toolchain
+
+HARNESS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "harness")
+STARTUP = os.path.join(HARNESS, "startup")
+BINARY = "grader-program.exe" if sys.platform == "win32" else "grader-program"
+CALL_FILE = ".grader-call"
+
+
+class Launch(NamedTuple):
+    files: Mapping[str, bytes]
+    argv: list[str]
+    environment: dict[str, str] | None
+    """`None` for a warm run, which has the server's."""
+
+
+def warm_launch(job: Job) -> Launch:
+    return Launch({**job.program.files, **job.files}, [job.program.entry, *job.args], None)
+
+
+def cold_launch(job: Job, toolchain: Toolchain, directory: str) -> Launch:
+    program = job.program
+    files = {**program.files, **job.files}
+    environment = clean_environment(toolchain, directory, job.hash_seed)
+    if program.language.id != PYTHON.id:
+        return other_language_launch(job, toolchain, directory, files, environment)
+    script = [as_argument(program.entry)]
+    if job.call is not None:
+        files[CALL_FILE] = marshal.dumps((job.setup, job.call), MARSHAL_VERSION)
+        script = [os.path.join(STARTUP, "grader_call.py"), *script, CALL_FILE]
+    python = toolchain.executables[PYTHON.run[0]]
+    return Launch(files, [python, *script, *job.args], environment | {"PYTHONPATH": STARTUP})
+
+
+def other_language_launch(
+    job: Job, toolchain: Toolchain, directory: str, files: dict[str, bytes], environment: dict[str, str]
+) -> Launch:
+    program, language = job.program, job.program.language
+    values = {
+        "{entry}": as_argument(program.entry),
+        "{binary}": os.path.join(directory, BINARY),
+        "{memory}": str(job.limits.memory),
+    }
+    if any("{main_class}" in word for word in language.run):
+        from grader.running.java_source import main_class, with_proper_names
+
+        values["{main_class}"] = main_class(program.entry, program.source)
+        files = with_proper_names(files) if job.is_build else files
+    first, *rest = language.compile if job.is_build else language.run
+    argv = [toolchain.executables.get(first) or os.path.join(directory, fill(first, values))]
+    for word in rest:
+        if word == "{sources}":
+            argv += [
+                as_argument(name) for name in sorted(files) if name.lower().endswith(language.extensions)
+            ]
+        else:
+            argv.append(fill(word, values))
+    return Launch(files, [*argv, *job.args], environment)
+
+
+def fill(word: str, values: Mapping[str, str]) -> str:
+    for placeholder, value in values.items():
+        word = word.replace(placeholder, value)
+    return word
+
+
+def as_argument(file_name: str) -> str:
+    """A student's file name must not read as an option, or as a file of options."""
+    return f"./{file_name}" if file_name.startswith(("-", "@")) else file_name
+
+
+def clean_environment(toolchain: Toolchain, directory: str, hash_seed: int = 0) -> dict[str, str]:
+    """Built from nothing, so that none of the teacher's secrets is in it."""
+    folders = [os.path.dirname(path) for path in toolchain.executables.values()]
+    environment = {
+        **dict.fromkeys(("HOME", "TMPDIR"), directory),
+        "USER": "student",
+        "LANG": "C.UTF-8",
+        "PYTHONUTF8": "1",
+        "PYTHONIOENCODING": "utf-8",
+        "PYTHONHASHSEED": str(hash_seed),
+        # Spinning threads in numeric libraries would be charged as the student's CPU time.
+        **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    }
+    if toolchain.user_base:
+        environment["PYTHONUSERBASE"] = toolchain.user_base
+    if sys.platform == "win32":
+        environment |= dict.fromkeys(("USERPROFILE", "TEMP", "TMP"), directory)
+        # Without COMSPEC or System32 there is no shell, so C's `system("pause")` prints nothing.
+        environment["SYSTEMROOT"] = os.environ.get("SYSTEMROOT", "")
+    else:
+        folders += ["/usr/bin", "/bin"]
+    return environment | {"PATH": os.pathsep.join(dict.fromkeys(folders))}

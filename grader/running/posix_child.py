@@ -1,0 +1,122 @@
+"""Follows one child of a fork server from the fork to its end."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import select
+import socket
+import time
+from collections.abc import Callable
+
+from grader.running.fork_server import ForkServer
+from grader.running.process_usage import usage_from_proc, usage_from_ps
+from grader.running.server.family import descendants, kill
+from grader.running.server.protocol import PROCESS_ID
+from grader.running.setting import Setting
+from grader.running.supervision import SECONDS_BETWEEN_LOOKS, Supervision
+from grader.running.workspace import input_file
+
+CHUNK = 1 << 16
+# Most runs end within this time. Not watching their pipes saves waking up for every write.
+MILLISECONDS_UNWATCHED = 5
+SECONDS_BETWEEN_PS_CALLS = 0.2
+
+
+class PosixChild:
+    def __init__(self, server: ForkServer, setting: Setting, supervision: Supervision) -> None:
+        self.server = server
+        self.setting = setting
+        self.supervision = supervision
+        self.said = bytearray()
+        """What came over the private socket."""
+        self.readers: dict[int, Callable[[bytes], None]] = {}
+
+    def run(self, request: bytes, ruleset: int | None) -> tuple[int, float, int]:
+        """The exit status, CPU time and `ru_maxrss`."""
+        try:
+            self.start(request, ruleset)
+            self.wait()
+            ending = self.server.read_ending()
+            for descriptor in list(self.readers):
+                self.drain(descriptor)
+            return ending
+        except BaseException:
+            self.kill()
+            raise
+        finally:
+            for descriptor in self.readers:
+                os.close(descriptor)
+
+    def start(self, request: bytes, ruleset: int | None) -> None:
+        ours, theirs = socket.socketpair()
+        with ours:
+            write_ends = []
+            try:
+                for reader in (self.supervision.add_stdout, self.supervision.add_stderr):
+                    read_end, write_end = os.pipe()
+                    self.readers[read_end] = reader
+                    write_ends.append(write_end)
+                with input_file(self.supervision.job.stdin, self.setting.host.system == "linux") as stdin:
+                    rulesets = [] if ruleset is None else [ruleset]
+                    self.server.fork([theirs.fileno(), stdin.fileno(), *write_ends, *rulesets])
+            finally:
+                theirs.close()
+                for write_end in write_ends:
+                    os.close(write_end)
+            ours.sendall(request)
+            ours.shutdown(socket.SHUT_WR)
+            self.readers[ours.detach()] = self.said.extend
+
+    def wait(self) -> None:
+        ending = self.server.connection.fileno()
+        poll = select.poll()
+        poll.register(ending, select.POLLIN)
+        if poll.poll(MILLISECONDS_UNWATCHED):
+            return
+        for descriptor in self.readers:
+            poll.register(descriptor, select.POLLIN)
+        has_proc = self.setting.host.system == "linux"
+        interval = SECONDS_BETWEEN_LOOKS if has_proc else SECONDS_BETWEEN_PS_CALLS
+        next_look = time.monotonic() + interval
+        while True:
+            for descriptor, _ in poll.poll(SECONDS_BETWEEN_LOOKS * 1000):
+                if descriptor == ending:
+                    return
+                if not self.read(descriptor):
+                    poll.unregister(descriptor)
+            if not (process := self.process_id):
+                # The server is still loading modules, or starved. That time is not the program's.
+                self.supervision.started = time.monotonic()
+            elif time.monotonic() >= next_look:
+                server = self.server.process.pid
+                self.supervision.observe(
+                    usage_from_proc(server, process) if has_proc else usage_from_ps(process)
+                )
+                next_look = time.monotonic() + interval
+            if self.supervision.stop or self.setting.cancelled.is_set():
+                self.kill()
+
+    def read(self, descriptor: int) -> bool:
+        data = os.read(descriptor, CHUNK)
+        self.readers[descriptor](data)
+        return bool(data)
+
+    def drain(self, descriptor: int) -> None:
+        """Without waiting: where orphans cannot be caught, one may still hold the pipe."""
+        os.set_blocking(descriptor, False)
+        with contextlib.suppress(BlockingIOError):
+            for _ in range(32):
+                if not self.read(descriptor):
+                    break
+
+    @property
+    def process_id(self) -> int:
+        """0 until the child has said it."""
+        return int(PROCESS_ID.unpack_from(self.said)[0]) if len(self.said) >= PROCESS_ID.size else 0
+
+    def kill(self) -> None:
+        if process := self.process_id:
+            kill(-process)
+        for descendant in descendants(self.server.process.pid):
+            kill(descendant)

@@ -1,0 +1,104 @@
+"""Holds one run to its limits and sums it up, in the same way on every system."""
+
+from __future__ import annotations
+
+import shutil
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from grader.model.run import MIB, Job, Run, Stop
+from grader.running.harness.report import REPORT_FILE
+from grader.running.workspace import Workspace
+
+SECONDS_BETWEEN_LOOKS = 0.02
+# A program is let run this far past its CPU limit, to tell a borderline time-out from a clear one.
+CPU_GRACE = 1.5
+MAX_THREADS = 256
+# A child's peak includes the server that it was forked from.
+SMALLEST_MEMORY_LIMIT = 32
+# Stacks and libraries reserve addresses that they never use, so this is only a backstop.
+ADDRESS_SLACK = 2048 * MIB
+KEPT_OF_STOPPED_OUTPUT = 64 * 1024
+KEPT_OF_EACH_END_OF_STDERR = 16 * 1024
+
+
+class Usage(NamedTuple):
+    cpu_time: float = 0.0
+    memory: int = 0
+    processes: int = 0
+    threads: int = 0
+    deleted_file_size: int = 0
+    time_queued: float = 0.0
+    """Seconds spent waiting for a free processor."""
+
+
+def memory_allowance(job: Job) -> int:
+    return (max(job.limits.memory, SMALLEST_MEMORY_LIMIT) + job.program.language.runtime_memory) * MIB
+
+
+class Supervision:
+    def __init__(self, job: Job, workspace: Workspace) -> None:
+        self.job = job
+        self.workspace = workspace
+        self.output_limit = int(job.limits.output * MIB)
+        self.started = time.monotonic()
+        self.stdout = bytearray()
+        self.stderr = bytearray()
+        self.peak_memory = 0
+        self.stop: Stop | None = None
+        """Why the program must be killed. The first reason stands."""
+
+    def add_stdout(self, data: bytes) -> None:
+        if len(self.stdout) + len(data) > self.output_limit:
+            self.stop = self.stop or Stop.OUTPUT
+        if len(self.stdout) <= self.output_limit:
+            self.stdout += data
+
+    def add_stderr(self, data: bytes) -> None:
+        self.stderr += data
+        if len(self.stderr) > 2 * KEPT_OF_EACH_END_OF_STDERR + 5:
+            self.stderr[KEPT_OF_EACH_END_OF_STDERR:-KEPT_OF_EACH_END_OF_STDERR] = b"\n...\n"
+
+    def observe(self, usage: Usage) -> None:
+        self.peak_memory = max(self.peak_memory, usage.memory)
+        self.stop = self.stop or self.limit_passed(usage)
+
+    def limit_passed(self, usage: Usage) -> Stop | None:
+        limits = self.job.limits
+        if usage.memory > memory_allowance(self.job):
+            return Stop.MEMORY
+        if usage.cpu_time > limits.time * CPU_GRACE:
+            return Stop.CPU_TIME
+        if usage.processes > limits.processes or usage.threads > MAX_THREADS:
+            return Stop.PROCESSES
+        if self.workspace.grew_past(limits.disk * MIB - usage.deleted_file_size):
+            return Stop.DISK
+        if time.monotonic() - self.started - usage.time_queued > limits.wall_time:
+            return Stop.WALL_TIME
+        return None
+
+    def conclude(self, given: Mapping[str, bytes], exit_status: int, cpu_time: float, memory: int) -> Run:
+        """A run too short to be observed is held to the same limits here."""
+        job, memory = self.job, max(memory, self.peak_memory)
+        stop = self.stop
+        if memory > memory_allowance(job):
+            stop = stop or Stop.MEMORY
+        if self.workspace.grew_past(job.limits.disk * MIB):
+            stop = stop or Stop.DISK
+        if cpu_time > job.limits.time and stop in (None, Stop.WALL_TIME):
+            stop = Stop.CPU_TIME
+        if exit_status != 0 and shutil.disk_usage(self.workspace.path).free < MIB:
+            return Run(failure="the disk is full")
+        files = {} if stop else self.collect(given)
+        if not job.is_build and any(len(content) > self.output_limit for content in files.values()):
+            stop, files = Stop.OUTPUT, {}
+        report = files.pop(REPORT_FILE, b"")
+        stdout = bytes(self.stdout[:KEPT_OF_STOPPED_OUTPUT] if stop else self.stdout)
+        return Run(stdout, bytes(self.stderr), exit_status, cpu_time, memory, stop, files, report)
+
+    def collect(self, given: Mapping[str, bytes]) -> dict[str, bytes]:
+        if self.job.is_build:
+            made = [name for name in self.workspace.names() if name not in given]
+            return self.workspace.read(made, self.job.limits.disk * MIB)
+        return self.workspace.read((*self.job.collect, REPORT_FILE), self.output_limit)

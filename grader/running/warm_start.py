@@ -1,0 +1,27 @@
+"""Decides whether a job may be a fork of the waiting interpreter, and what that should load first."""
+
+from __future__ import annotations
+
+import re
+import sys
+
+from grader.model.language import PYTHON
+from grader.model.run import Job
+from grader.running.server.protocol import PRELOADABLE
+
+IMPORT = re.compile(rb"^(?:from +(\w+)|import +([\w., ]+))", re.MULTILINE)
+
+
+def can_start_warm(job: Job) -> bool:
+    if job.program.language.id != PYTHON.id or job.hash_seed != 0:
+        return False
+    # The server may have loaded the standard module that such a file is meant to replace.
+    parts = (part for name in (*job.program.files, *job.files) for part in name.split("/"))
+    return not any(part.removesuffix(".py") in sys.stdlib_module_names for part in parts)
+
+
+def modules_to_preload(job: Job) -> list[str]:
+    """A guess is enough: a module that is missed is imported by the program as usual."""
+    lines = IMPORT.findall(job.program.source + b"\n" + job.setup.encode())
+    named = {word for line in lines for word in re.findall(rb"\w+", b" ".join(line))}
+    return [module for module in PRELOADABLE if module.partition(".")[0].encode() in named]

@@ -1,0 +1,87 @@
+"""Runs jobs one after another on Windows, each in a Job Object of its own."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import IO
+
+from grader.model.run import Job, Run
+from grader.running.launch import cold_launch
+from grader.running.setting import Setting
+from grader.running.supervision import ADDRESS_SLACK, SECONDS_BETWEEN_LOOKS, Supervision, memory_allowance
+from grader.running.toolchain import Toolchain
+from grader.running.workspace import Workspace, input_file
+
+assert sys.platform == "win32"
+
+from grader.running.windows_job import WindowsJob
+
+CREATE_SUSPENDED = 0x4
+# A hidden console, and the launchers of virtual environments and of Java, are processes too.
+HELPER_PROCESSES = 4
+SECONDS_TO_DRAIN = 10
+
+
+class WindowsRunner:
+    def __init__(self, setting: Setting, workspace: Workspace) -> None:
+        self.setting = setting
+        self.workspace = workspace
+
+    def run(self, job: Job, toolchain: Toolchain) -> Run:
+        launch = cold_launch(job, toolchain, self.workspace.path)
+        self.workspace.fill(launch.files)
+        backstop = None if job.program.language.runtime_memory else memory_allowance(job) + ADDRESS_SLACK
+        with (
+            contextlib.closing(WindowsJob(job.limits.processes + HELPER_PROCESSES, backstop)) as tree,
+            input_file(job.stdin, in_memory=False) as stdin,
+            subprocess.Popen(
+                launch.argv,
+                bufsize=0,
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=self.workspace.path,
+                env=launch.environment,
+                creationflags=CREATE_SUSPENDED | subprocess.CREATE_NO_WINDOW,
+            ) as process,
+        ):
+            supervision = Supervision(job, self.workspace)
+            readers = [start_reading(process.stdout, supervision.add_stdout)]
+            readers += [start_reading(process.stderr, supervision.add_stderr)]
+            try:
+                tree.adopt_and_resume(process.pid)
+                self.wait(process, tree, supervision)
+                usage = tree.usage()
+            finally:
+                process.kill()
+                tree.end()
+                for reader in readers:
+                    reader.join(SECONDS_TO_DRAIN)
+        return supervision.conclude(launch.files, process.returncode, usage.cpu_time, usage.memory)
+
+    def wait(self, process: subprocess.Popen[bytes], tree: WindowsJob, supervision: Supervision) -> None:
+        while not (supervision.stop or self.setting.cancelled.is_set()):
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(SECONDS_BETWEEN_LOOKS)
+                return
+            supervision.observe(tree.usage())
+
+    def close(self) -> None:
+        """Nothing is kept between runs."""
+
+
+def start_reading(pipe: IO[bytes] | None, add: Callable[[bytes], None]) -> threading.Thread:
+    """Windows cannot wait on several pipes at once."""
+
+    def read() -> None:
+        while pipe and (data := os.read(pipe.fileno(), 1 << 16)):
+            add(data)
+
+    thread = threading.Thread(target=read, daemon=True)
+    thread.start()
+    return thread

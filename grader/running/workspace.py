@@ -1,0 +1,167 @@
+"""The directory that a program runs in: filled before each run, and emptied after it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from typing import BinaryIO
+
+from grader.model.run import MIB
+from grader.running.launch import BINARY
+
+SHARED_MEMORY = "/dev/shm"
+ROOM_WANTED = 1024 * MIB
+# What an empty file or a folder is charged, so that their number is limited too.
+ENTRY_SIZE = 16 * 1024
+WRITE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.path = os.path.realpath(os.path.join(scratch_folder(), f"grader-{os.urandom(8).hex()}"))
+        os.mkdir(self.path, 0o700)
+        self.given_size = 0
+
+    def fill(self, files: Mapping[str, bytes]) -> None:
+        self.given_size = 0
+        folders = set()
+        for name, content in files.items():
+            parts = name.replace(os.sep, "/").split("/")
+            if {"", ".."}.intersection(parts) or os.path.splitdrive(name)[0]:
+                raise OSError(f"the file name {name!r} leads out of the program's directory")
+            if len(parts) > 1:
+                os.makedirs(os.path.join(self.path, *parts[:-1]), exist_ok=True)
+                folders.update(tuple(parts[:depth]) for depth in range(1, len(parts)))
+            descriptor = os.open(f"{self.path}/{name}", WRITE_FLAGS, 0o700 if name == BINARY else 0o600)
+            try:
+                write_all(descriptor, content)
+            finally:
+                os.close(descriptor)
+            self.given_size += len(content) + ENTRY_SIZE
+        self.given_size += len(folders) * ENTRY_SIZE
+
+    def entries(self) -> Iterator[tuple[str, os.stat_result]]:
+        """Parents come before their contents. Links are not followed."""
+        folders = [self.path]
+        while folders:
+            with (
+                contextlib.suppress(FileNotFoundError, NotADirectoryError),
+                os.scandir(folders.pop()) as found,
+            ):
+                for entry in found:
+                    with contextlib.suppress(FileNotFoundError):
+                        status = entry.stat(follow_symlinks=False)
+                        yield entry.path, status
+                        if stat.S_ISDIR(status.st_mode) and not getattr(status, "st_reparse_tag", 0):
+                            folders.append(entry.path)
+
+    def grew_past(self, allowance: int) -> bool:
+        size = -self.given_size
+        try:
+            for _, status in self.entries():
+                size += status.st_size + ENTRY_SIZE
+                if size > allowance:
+                    return True
+        except OSError:
+            # A folder too deep or too private to measure could hide anything.
+            return True
+        return size > allowance
+
+    def names(self) -> list[str]:
+        start = len(self.path) + 1
+        return [
+            path[start:].replace(os.sep, "/")
+            for path, status in self.entries()
+            if stat.S_ISREG(status.st_mode)
+        ]
+
+    def read(self, names: Iterable[str], size_limit: int) -> dict[str, bytes]:
+        """The regular files among `names`, each cut just past `size_limit`."""
+        files = {}
+        for name in names:
+            path = os.path.join(self.path, name)
+            with contextlib.suppress(OSError):
+                is_inside = "/" not in name or os.path.realpath(path).startswith(self.path + os.sep)
+                status = os.lstat(path)
+                if is_inside and stat.S_ISREG(status.st_mode):
+                    with open(path, "rb", buffering=0) as file:
+                        files[name] = file.read(min(status.st_size, size_limit + 1))
+        return files
+
+    def empty(self) -> bool:
+        """Whether that worked. If not, the workspace must not be used again."""
+        try:
+            for name in os.listdir(self.path):
+                path = f"{self.path}/{name}"
+                try:
+                    os.unlink(path)
+                except OSError:
+                    remove_tree(path)
+        except OSError:
+            return False
+        return True
+
+    def remove(self) -> None:
+        self.empty()
+        with contextlib.suppress(OSError):
+            os.rmdir(self.path)
+
+
+def remove_tree(root: str) -> None:
+    """Unlike `shutil.rmtree`, copes with any depth and with folders that lack permissions."""
+    pending = [root]
+    while pending:
+        path = pending.pop()
+        status = os.lstat(path)
+        if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0):
+            os.unlink(path)
+            continue
+        os.chmod(path, 0o700)
+        if not stat.S_ISDIR(status.st_mode):
+            os.unlink(path)
+            continue
+        for name in os.listdir(path):
+            # Lifted beside the root, so that no path grows too long for the system.
+            child, lifted = os.path.join(path, name), os.path.join(os.path.dirname(root), os.urandom(8).hex())
+            if stat.S_ISDIR(os.lstat(child).st_mode):
+                os.chmod(child, 0o700)
+            os.rename(child, lifted)
+            pending.append(lifted)
+        os.rmdir(path)
+
+
+def scratch_folder() -> str:
+    if sys.platform == "linux" and "TMPDIR" not in os.environ and os.access(SHARED_MEMORY, os.W_OK):
+        volume = os.statvfs(SHARED_MEMORY)
+        if volume.f_bavail * volume.f_frsize >= ROOM_WANTED and not volume.f_flag & os.ST_NOEXEC:
+            return SHARED_MEMORY
+    import tempfile
+
+    return tempfile.gettempdir()
+
+
+def input_file(data: bytes, in_memory: bool) -> BinaryIO:
+    """A file, not a pipe: the program may read as little as it likes, and nobody waits for it."""
+    file: BinaryIO
+    if sys.platform == "linux" and in_memory and hasattr(os, "memfd_create"):
+        file = open(os.memfd_create("input"), "r+b", buffering=0)  # noqa: SIM115 - the caller closes it
+    else:
+        import tempfile
+
+        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+    try:
+        write_all(file.fileno(), data)
+        file.seek(0)
+    except OSError:
+        file.close()
+        raise
+    return file
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    remaining = memoryview(data)
+    while remaining:
+        remaining = remaining[os.write(descriptor, remaining) :]
