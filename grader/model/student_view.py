@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from grader.model.exercise import Exercise, Mistake
-from grader.model.results import CaseResult, ExerciseResult
+from grader.model.results import CaseResult, ExerciseResult, Verdict
 
 
 def exercise_for_students(exercise: Exercise) -> Exercise:
@@ -55,6 +55,9 @@ def result_for_students(exercise: Exercise, result: ExerciseResult) -> ExerciseR
         if case.hidden:
             hidden_count += 1
             case = CaseResult(f"hidden-{hidden_count}", case.verdict, case.score, case.max_score, hidden=True)
+        elif case.verdict is Verdict.GRADER_ERROR:
+            # The traceback is the teacher's: of a checker, say.
+            case = replace(case, error="")
         cases.append(case)
     found = result.counterexample
     if found and any(
@@ -62,4 +65,6 @@ def result_for_students(exercise: Exercise, result: ExerciseResult) -> ExerciseR
         for case in exercise.cases
     ):
         found = None
-    return replace(result, cases=tuple(cases), counterexample=found)
+    said_of_hidden = {case.message for case in result.cases if case.hidden}
+    notes = tuple(note for note in result.notes if note not in said_of_hidden)
+    return replace(result, cases=tuple(cases), notes=notes, counterexample=found)
