@@ -21,11 +21,12 @@ def explain_case(
     exercise: Exercise, case: Case, result: CaseResult, catalogue: Catalogue, style: Style = PLAIN
 ) -> str:
     """What happened, the data, both answers, the error and the advice. No heading, no last newline."""
-    answers = _board_lines(compared_boards(exercise, case, result), catalogue, style)
+    boards = _board_lines(compared_boards(exercise, case, result), catalogue, style)
+    data = panel_lines(given_panels(case), catalogue, style)
+    answers = boards or panel_lines(compared_panels(exercise, case, result), catalogue, style)
     parts = [
         sentence_lines([result.message] if result.message else [], catalogue, style),
-        panel_lines([] if result.verdict in NEVER_RAN else given_panels(case), catalogue, style),
-        answers or panel_lines(compared_panels(exercise, case, result), catalogue, style),
+        *([] if result.verdict in NEVER_RAN else [data, answers]),
         error_lines(result.error, style),
         sentence_lines(result.advice, catalogue, style, style.symbol("→ ", "> ")),
     ]

@@ -9,6 +9,7 @@ from grader.model.message import Message, say
 from grader.model.results import CaseResult, Excerpt
 
 _MOST_LINES = 24
+_NEARBY_LINES = 5
 _LONGEST_LINE = 400
 _MOST_FILES = 5
 
@@ -71,16 +72,30 @@ def answer_panels(case: Case) -> list[Panel]:
     return [Panel(label, excerpt_of(text)) for label, text in answers if text is not None]
 
 
+def expected_label(exercise: Exercise) -> Message:
+    return say("One right answer") if exercise.checker or exercise.withheld_checker else say("Expected")
+
+
 def compared_panels(exercise: Exercise, case: Case, result: CaseResult) -> list[Panel]:
-    expected = say("One right answer") if exercise.checker else say("Expected")
     actual = say("Your result") if case.call is not None or case.output_files else say("Your output")
-    pairs = ((expected, result.expected), (actual, result.actual))
-    return [Panel(label, text) for label, text in pairs if text is not None]
+    pairs = ((expected_label(exercise), result.expected), (actual, result.actual))
+    return [Panel(label, _near_mark(text)) for label, text in pairs if text is not None]
+
+
+def _near_mark(text: Excerpt) -> Excerpt:
+    if len(text.lines) <= _MOST_LINES:
+        return text
+    start = max(text.mark[0] - _NEARBY_LINES, 0) if text.mark else 0
+    mark = text.mark and (text.mark[0] - start, text.mark[1])
+    return Excerpt(
+        text.lines[start : start + 2 * _NEARBY_LINES + 1], text.first_line + start, text.total_lines, mark
+    )
 
 
 def compared_boards(exercise: Exercise, case: Case, result: CaseResult) -> list[Board]:
     """The two boards; or none, unless the output is a whole board and some cell of it is wrong."""
-    if not exercise.grid or exercise.checker or result.expected is None or result.actual is None:
+    has_one_answer = not (exercise.checker or exercise.withheld_checker)
+    if not (exercise.grid and has_one_answer and result.expected and result.actual):
         return []
     expected, actual = (_board_rows(exercise, text) for text in (result.expected, result.actual))
     cells = set(exercise.grid.cells).union(*expected)

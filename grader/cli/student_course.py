@@ -1,0 +1,28 @@
+"""Opens a course for a student, and words every error in the student's language."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.cli.console import report_error
+from grader.cli.main import EXIT_USAGE
+from grader.course.loading import load_course, load_outline
+from grader.model.course import Course
+from grader.model.errors import UsageError
+from grader.model.message import Catalogue
+from grader.reports.catalogue import load_catalogue
+
+
+@contextlib.contextmanager
+def student_course(path: Path, locale: str | None) -> Iterator[tuple[Course, Catalogue]]:
+    """Gives the course's outline, which has at least one exercise id, and the catalogue."""
+    outline = load_outline(path)
+    catalogue = load_catalogue(locale or outline.locale)
+    try:
+        # Without exercises, loading in full says what is wrong with the folder.
+        yield outline if outline.exercise_ids else load_course(path), catalogue
+    except UsageError as error:
+        report_error(error, catalogue)
+        raise SystemExit(EXIT_USAGE) from error
