@@ -28,10 +28,10 @@ LONGEST_RUN = 1000
 class Choices:
     """Every choice has a name, and is recorded under it so that it can be changed and replayed."""
 
-    def __init__(self, seed: str, tilt: float, scale: float, given: dict[str, list[int]]) -> None:
+    def __init__(self, seed: str, tilt: float, scale: float, given: dict[str, list[int]] | None) -> None:
         # Of the random module, only random() is promised to stay the same in every version of Python.
         self._random = random.Random(seed).random
-        self._tilt, self._scale, self._given = tilt, scale, given
+        self._tilt, self._scale, self._given = tilt, scale, given or {}
         self.drawn: dict[str, list[int]] = {}
         self.bounds: dict[str, tuple[int, int]] = {}
         """Of the names that stand for whole numbers."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -22,17 +23,26 @@ def with_generated_cases(engine: Engine, exercise: Exercise) -> Exercise:
 
 
 def generate_cases(engine: Engine, exercise: Exercise) -> tuple[tuple[Case, ...], list[Problem]]:
+    if exercise.generator is None:
+        return (), []
+    sampler = Sampler(engine, exercise, exercise.generator.program)
+    return tuple(sample.case for sample in generated_samples(sampler, exercise)), sampler.problems
+
+
+def generated_samples(sampler: Sampler, exercise: Exercise) -> list[Sample]:
     generator = exercise.generator
     if generator is None or generator.count == 0:
-        return (), []
-    sampler = Sampler(engine, exercise, generator.program)
-    taken = {case.name for case in exercise.cases}
-    names = (name for number in count(1) if (name := f"generated-{number}") not in taken)
-    cases = tuple(
-        replace(sample.case, name=next(names), hidden=True, points=generator.points)
+        return []
+    names = unused_names(exercise, "generated")
+    return [
+        sample._replace(case=replace(sample.case, name=next(names), hidden=True, points=generator.points))
         for sample in _distinct_samples(sampler, exercise, generator)
-    )
-    return cases, sampler.problems
+    ]
+
+
+def unused_names(exercise: Exercise, stem: str) -> Iterator[str]:
+    taken = {case.name for case in exercise.cases}
+    return (name for number in count(1) if (name := f"{stem}-{number}") not in taken)
 
 
 def _distinct_samples(sampler: Sampler, exercise: Exercise, generator: Generator) -> list[Sample]:

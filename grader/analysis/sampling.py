@@ -31,7 +31,7 @@ class Recipe(NamedTuple):
     """Where repeated choices lean: 0 to the first option, 1 to the last. On a board, the density."""
     scale: float = 1.0
     """Below 1, whole numbers stay near their simplest value."""
-    given: Drawn = {}
+    given: Drawn | None = None
     """Replayed before anything is drawn afresh, and held within the bounds that then apply."""
 
 
@@ -42,12 +42,23 @@ class Sample(NamedTuple):
     bounds: Mapping[str, Sequence[int]]
     """The least and the greatest allowed, for each name that stands for whole numbers."""
 
+    @property
+    def numbers(self) -> dict[str, int]:
+        """The whole numbers that were drawn just once: sizes, step counts and the like."""
+        return {name: self.drawn[name][0] for name in self.bounds if len(self.drawn[name]) == 1}
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Fewer choices are simpler; then smaller ones."""
+        columns = self.drawn.values()
+        return sum(map(len, columns)), sum(sum(map(abs, values)) for values in columns)
+
     def replaying(self, changes: Drawn) -> Recipe:
         return self.recipe._replace(given={**self.drawn, **changes})
 
 
 def numbered_recipe(seed: str, number: int, scale: float = 1.0, given: Drawn | None = None) -> Recipe:
-    return Recipe(f"{seed}/{number}", TILTS[number % len(TILTS)], scale, given or {})
+    return Recipe(f"{seed}/{number}", TILTS[number % len(TILTS)], scale, given)
 
 
 def question_of(case: Case) -> tuple[object, ...]:
