@@ -52,7 +52,12 @@ class Engine:
             self.setting, self.toolchains, options.jobs or processor_count()
         )
         self.scheduler = Scheduler(self.executor)
-        self.cache = RunCache(course.root / ".grader") if options.cache and course.root.is_dir() else None
+        self.warnings: list[str] = []
+        """For whoever started the work, to read once it is done."""
+        if missing := "; ".join(self.missing_protections):
+            self.warnings.append(f"Nothing here keeps programs from: {missing}. See `grader doctor`.")
+        keeps_runs = options.cache and course.root.is_dir()
+        self.cache = RunCache(course.root / ".grader", self.warnings) if keeps_runs else None
         self.keys = RunKeys(self.setting, self.toolchains) if self.cache else None
         self.language_problems: dict[Language, str] = {}
 
@@ -69,13 +74,6 @@ class Engine:
     @property
     def missing_protections(self) -> tuple[str, ...]:
         return self.setting.host.missing_protections
-
-    @property
-    def warnings(self) -> list[str]:
-        lines = list(self.cache.warnings) if self.cache else []
-        if missing := self.missing_protections:
-            lines.append(f"Nothing here keeps programs from: {'; '.join(missing)}. See `grader doctor`.")
-        return lines
 
     def missing_toolchain(self, language: Language) -> str:
         """What to install; empty if nothing."""

@@ -18,9 +18,9 @@ MAX_SIZE = 1024 * MIB
 
 
 class RunCache:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, warnings: list[str]) -> None:
         self.path = folder / "cache.sqlite3"
-        self.warnings: list[str] = []
+        self.warnings = warnings
         self.unsaved: dict[bytes, bytes] = {}
         self.unsaved_size = 0
         self.lock = threading.RLock()

@@ -15,11 +15,10 @@ from grader.running.launch import cold_launch
 from grader.running.setting import Setting
 from grader.running.supervision import ADDRESS_SLACK, SECONDS_BETWEEN_LOOKS, Supervision, memory_allowance
 from grader.running.toolchain import Toolchain
+from grader.running.windows_job import WindowsJob
 from grader.running.workspace import Workspace, input_file
 
 assert sys.platform == "win32"
-
-from grader.running.windows_job import WindowsJob
 
 CREATE_SUSPENDED = 0x4
 # A hidden console, and the launchers of virtual environments and of Java, are processes too.

@@ -36,6 +36,6 @@ def report_uncaught_errors(directory: str) -> None:
         never_started = traceback is None
         description = describe_error(error, directory, "compile" if never_started else "run")
         write_report({"error": description}, directory)
-        print(description["traceback"], file=sys.stderr)
+        sys.stderr.write(f"{description['traceback']}\n")
 
     sys.excepthook = report
