@@ -68,7 +68,7 @@ def _fitting(cases: Sequence[Case], old: Node) -> list[Case]:
             copy += 1
             name = f"{wanted}-{copy}"
         taken.add(name)
-        fitting.append(replace(case, name=name, input=as_input(case.input)))
+        fitting.append(replace(case, name=name, input=as_input(case.input, adds_newline=False)))
     return fitting
 
 

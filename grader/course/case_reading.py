@@ -20,7 +20,16 @@ MAX_CASES = 10_000
 MAX_POINTS = 1_000_000
 CASE_KEYS = (
     *("name", "input", "output", "points", "hidden", "hint", "group", "limits", "args", "files"),
-    *("input_file", "output_file", "output_files", "exit_status", "call", "returns", "raises"),
+    *(
+        "input_file",
+        "output_file",
+        "final_newline",
+        "output_files",
+        "exit_status",
+        "call",
+        "returns",
+        "raises",
+    ),
 )
 _RIVAL_KEYS = (
     ("input", "input_file", "Keep one."),
@@ -50,9 +59,9 @@ def is_portable_path(name: str) -> bool:
     return len(name.encode()) <= 200 and not re.search(_UNPORTABLE_NAME, name)
 
 
-def as_input(text: str) -> str:
+def as_input(text: str, adds_newline: bool = True) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text if not text or text.endswith("\n") else text + "\n"
+    return text + "\n" if adds_newline and text and not text.endswith("\n") else text
 
 
 class CaseReader:
@@ -83,19 +92,19 @@ class CaseReader:
         for key, node in fields.items():
             if key in ("returns", "raises") and "call" not in fields:
                 node.fail(f"`{key}` needs a `call`. For what a program prints, use `output`.")
-            elif key != "name":
+            elif key not in ("name", "final_newline"):
                 values[key.removesuffix("_file")] = self._value(key, node)
+        adds_newline = "final_newline" not in fields or fields["final_newline"].flag()
+        values["input"] = as_input(values.get("input", ""), adds_newline)
         return Case(name, line=item.line, **values)
 
     def _value(self, key: str, node: Node) -> object:
         match key:
             case "input":
-                return as_input(exact_text(node))
-            case "input_file":
-                return as_input(self._text_file(node))
+                return exact_text(node)
             case "output":
                 return self._output(node)
-            case "output_file":
+            case "input_file" | "output_file":
                 return self._text_file(node)
             case "points":
                 return node.number(0, MAX_POINTS)

@@ -6,16 +6,14 @@ import posixpath
 import re
 from collections.abc import Mapping, Sequence
 
-from grader.course.storage import Storage, Unreadable
+from grader.course.storage import Storage, Unreadable, files_below
 from grader.course.yaml_nodes import quoted, suggestion
-from grader.judging.text_files import decode_text
-from grader.model.language import Language, language_of
+from grader.model.language import PYTHON, Language, language_of
 from grader.model.program import Program
 from grader.model.run import MIB
 
 MAX_PROGRAM_FILE_BYTES = 16 * MIB
 MAX_PROGRAM_FILES = 200
-_MAX_FOLDER_DEPTH = 8
 _MENTIONS = (
     rb'(?m)^[ \t]*(?:#[ \t]*include[ \t]*["<]([^">\n]+)|from[ \t]+(\w+)|import[ \t]+([\w \t,.]+))'
     rb"""|["']\./([^"'\n]+)["']"""
@@ -50,7 +48,8 @@ class ProgramFinder:
         if name not in listing:
             raise Unreadable(f"does not exist.{suggestion(name, listing)}".removesuffix("."))
         if listing[name]:
-            files = self._read_folder(path)
+            names = files_below(self.storage, path, MAX_PROGRAM_FILES)
+            files = {name: self._read_file(f"{path}/{name}") for name in names}
             entry = main_file(files, name, self.languages)
             if entry is None:
                 raise Unreadable("has no clear main file. Call it `main`, with its language's extension")
@@ -61,19 +60,6 @@ class ProgramFinder:
             known = " ".join(extension for language in self.languages for extension in language.extensions)
             raise Unreadable(f"is in no language that this course knows ({known})")
         return Program(language, entry, files)
-
-    def _read_folder(self, path: str) -> dict[str, bytes]:
-        files: dict[str, bytes] = {}
-        folders = [""]
-        for folder in folders:
-            for name, is_folder in self.storage.listing(f"{path}/{folder}".rstrip("/")).items():
-                if is_folder:
-                    folders.append(f"{folder}{name}/")
-                else:
-                    files[folder + name] = self._read_file(f"{path}/{folder}{name}")
-                if len(files) + len(folders) > MAX_PROGRAM_FILES or folder.count("/") > _MAX_FOLDER_DEPTH:
-                    raise Unreadable(f"holds too many files or folders (the limit is {MAX_PROGRAM_FILES})")
-        return files
 
     def _read_with_siblings(self, folder: str, entry: str) -> dict[str, bytes]:
         listing = self.storage.listing(folder)
@@ -95,11 +81,12 @@ class ProgramFinder:
             data = self.storage.read(path, MAX_PROGRAM_FILE_BYTES)
         except Unreadable as error:
             raise Unreadable(f"cannot be used: {quoted(path)} {error}") from error
-        if data.isascii() or not language_of(path, self.languages):
+        language = language_of(path, self.languages)
+        if data.isascii() or language is None:
             return data
-        if re.match(rb"([^\n]*\n)?[ \t]*#[^\n]*coding[:=]", data):
-            return data
-        return decode_text(data, self.legacy_encoding).text.encode()
+        from grader.judging.source_encoding import to_utf8
+
+        return to_utf8(data, self.legacy_encoding, language.id == PYTHON.id).data
 
 
 def _mentioned(source: bytes) -> list[str]:

@@ -10,6 +10,7 @@ from grader.model.run import MIB
 
 MAX_FILE_BYTES = 256 * MIB
 MAX_COURSE_BYTES = 2048 * MIB
+MAX_FOLDER_DEPTH = 12
 
 
 class Unreadable(Exception):
@@ -40,6 +41,21 @@ class Allowance:
 
 def is_debris(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def files_below(storage: Storage, folder: str, most: int = 200_000) -> list[str]:
+    """Paths relative to `folder`. Raises `Unreadable` past `most` files and folders."""
+    files: list[str] = []
+    prefixes = [""]
+    for prefix in prefixes:
+        for name, is_folder in storage.listing(f"{folder}/{prefix}".strip("/")).items():
+            if not is_folder:
+                files.append(prefix + name)
+            elif prefix.count("/") < MAX_FOLDER_DEPTH:
+                prefixes.append(f"{prefix}{name}/")
+        if len(files) + len(prefixes) > most:
+            raise Unreadable(f"holds more than {most} files and folders")
+    return files
 
 
 class FolderStorage:

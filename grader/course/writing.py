@@ -43,7 +43,7 @@ def case_definition(case: Case, limits: Limits, store: Store | None = None) -> d
         if key in ("input", "output") and store and _belongs_in_file(value):
             keys[f"{key}_file"] = store("in" if key == "input" else "out", value.encode())
         elif key == "input":
-            is_one_line = value.count("\n") == 1 and value.strip()
+            is_one_line = value.strip() and value.find("\n") == len(value) - 1
             keys[key] = value.removesuffix("\n") if is_one_line else value
         elif key in ("files", "output_files"):
             keys[key] = {name: _file_definition(name, content, store) for name, content in value.items()}
@@ -51,6 +51,8 @@ def case_definition(case: Case, limits: Limits, store: Store | None = None) -> d
             keys[key] = _changes(value, limits)
         elif key != "line":
             keys[key] = value
+    if case.input and not case.input.endswith("\n"):
+        keys["final_newline"] = False
     return keys
 
 

@@ -29,7 +29,7 @@ texts = st.lists(st.sampled_from(TRICKY), max_size=12).map("".join) | st.text(ma
 cases = st.builds(
     Case,
     name=st.just(""),
-    input=texts.map(as_input),
+    input=st.builds(as_input, texts, st.booleans()),
     output=texts,
     points=st.fractions(1, 9, max_denominator=12),
     hidden=st.booleans(),

@@ -28,6 +28,7 @@ withheld_checker: true
 cases:
   - name: first
     input: 21
+    final_newline: false
     output: 42
     points: 2.5
     hidden: false
