@@ -25,7 +25,7 @@ def assess(
     cases = [(exercise, case) for exercise, _ in to_run for case in exercise.cases]
     jobs = [exercise.job(program, case) for exercise, program in to_run for case in exercise.cases]
     judged = {}
-    for number, case_result in judge_each(engine, cases, engine.run_each(jobs)):
+    for number, case_result in judge_each(engine, cases, engine.for_students.run_each(jobs)):
         judged[number] = case_result
         if progress:
             progress(len(judged), len(jobs))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import threading
 from collections.abc import Iterator, Sequence
@@ -48,9 +49,8 @@ class Engine:
             readable=tuple(map(os.path.realpath, course.readable)),
             private=tuple(map(os.path.realpath, private)),
         )
-        self.executor: Executor = LocalExecutor(
-            self.setting, self.toolchains, options.jobs or processor_count()
-        )
+        local = LocalExecutor(self.setting, self.toolchains, options.jobs or processor_count())
+        self.executor: Executor = local
         self.scheduler = Scheduler(self.executor)
         self.warnings: list[str] = []
         """For whoever started the work, to read once it is done."""
@@ -60,14 +60,24 @@ class Engine:
         self.cache = RunCache(course.root / ".grader", self.warnings) if keeps_runs else None
         self.keys = RunKeys(self.setting, self.toolchains) if self.cache else None
         self.language_problems: dict[Language, str] = {}
+        self.for_students = self
+        """Runs the programs that are being assessed. References and checkers, which know answers, stay here."""
+        if options.cluster is not None:
+            self.run_students_on(cluster_executor(options.cluster, local, self.warnings))
+
+    def run_students_on(self, executor: Executor) -> None:
+        twin = self.for_students = copy.copy(self)
+        twin.executor, twin.scheduler, twin.language_problems = executor, Scheduler(executor), {}
 
     def __enter__(self) -> Engine:
         return self
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         try:
-            self.executor.close()
+            if self.for_students is not self:
+                self.for_students.executor.close()
         finally:
+            self.executor.close()
             if self.cache:
                 self.cache.close()
 
@@ -140,3 +150,13 @@ class Engine:
             if cache and is_worth_keeping(job, run):
                 cache.put(key, run)
             yield number, run
+
+
+def cluster_executor(address: str, local: LocalExecutor, warnings: list[str]) -> Executor:
+    try:
+        from grader.engine.cluster import ClusterExecutor
+    except ModuleNotFoundError:
+        raise UsageError(
+            '--cluster needs Dask. In the grader\'s folder, run: pip install ".[cluster]"'
+        ) from None
+    return ClusterExecutor(address, local, warnings)

@@ -19,7 +19,7 @@ LAUNCHER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "server", "l
 
 
 class ForkServer:
-    def __init__(self, python: Toolchain, host: Host, directory: str) -> None:
+    def __init__(self, python: Toolchain, host: Host, directory: str, user: int | None) -> None:
         self.preloaded: set[str] = set()
         self.connection, theirs = socket.socketpair()
         arguments = [
@@ -38,6 +38,9 @@ class ForkServer:
                 env=clean_environment(python, directory),
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
+                user=user,
+                group=user,
+                extra_groups=None if user is None else [],
             )
         if self.connection.recv(len(READY), socket.MSG_WAITALL) != READY:
             raise OSError(f"the fork server did not start: {self.close()}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import math
+import os
 import resource
 import signal
 import sys
@@ -31,7 +32,7 @@ class PosixRunner:
         self.setting = setting
         self.workspace = workspace
         self.confinement = Confinement(setting, workspace.path)
-        self.server = ForkServer(setting.python, setting.host, workspace.path)
+        self.server = ForkServer(setting.python, setting.host, workspace.path, setting.user)
         self.hard_limits = {
             kind: resource.getrlimit(kind)[1]
             for kind in (
@@ -51,6 +52,9 @@ class PosixRunner:
             self.last_source, self.last_code = job.program.source, b""
             self.server.preload(modules_to_preload(job))
         self.workspace.fill(launch.files)
+        if (user := self.setting.user) is not None:
+            for path in (self.workspace.path, *(path for path, _ in self.workspace.entries())):
+                os.lchown(path, user, user)
         ruleset = self.confinement.ruleset_for(job, toolchain)
         supervision = Supervision(job, self.workspace)
         child = PosixChild(self.server, self.setting, supervision)

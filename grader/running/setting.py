@@ -17,3 +17,5 @@ class Setting(NamedTuple):
     warm: bool = True
     readable: tuple[str, ...] = ()
     private: tuple[str, ...] = ()
+    user: int | None = None
+    """The user and group id that programs get. Only root can give one."""
