@@ -19,13 +19,11 @@ statement: |
 constraints: |
   1 ≤ n, m ≤ 20 and 0 ≤ k ≤ 10
 notes: |
-  Count the neighbours yourself: `scipy` is not allowed.
-
   The visible cases come from [Nauka-Programowania](https://github.com/djeada/Nauka-Programowania),
   chapter 13, exercise 13.
 compare:
   tolerance: 0.01
-forbid: [scipy]
+languages: [python, c, cpp, java, javascript]
 grid:
   cells: ".#"
   input: |

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from grader.analysis.sampling import Sample, question_of
+from grader.engine.answering import in_utf8
 from grader.engine.assessing import assess
 from grader.engine.engine import Engine
 from grader.judging.answers import take_answer
@@ -22,21 +23,21 @@ class Bench:
     """Remembers the reference's answers, and in `refusals` the inputs on which it failed."""
 
     def __init__(self, engine: Engine, exercise: Exercise, reference: Program) -> None:
-        self.engine, self.reference = engine, reference
+        self.engine, self.reference = engine, in_utf8(engine, reference)
         # Rules and advice belong to grading. Here only the answers matter.
         self.exercise = replace(exercise, forbid=(), require=(), languages=(), mistakes=())
         self.refusals: list[tuple[Case, str]] = []
         self._answered: dict[object, Case | None] = {}
         self._seconds: dict[object, float] = {}
 
-    def answer_cases(self, cases: Sequence[Case]) -> list[Case | None]:
+    def answer_cases(self, cases: Sequence[Case], may_fail: bool = False) -> list[Case | None]:
         new = {question_of(case): case for case in cases if question_of(case) not in self._answered}
         runs = self.engine.run_all([self.exercise.job(self.reference, case) for case in new.values()])
         for (question, case), run in zip(new.items(), runs, strict=True):
             answered = take_answer(self.exercise, case, run)
             self._answered[question] = None if isinstance(answered, str) else answered
             self._seconds[question] = run.cpu_time
-            if isinstance(answered, str):
+            if isinstance(answered, str) and not may_fail:
                 self.refusals.append((case, answered))
         return [self._answered[question_of(case)] for case in cases]
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from grader.engine.answering import in_utf8
 from grader.engine.engine import Engine
 from grader.model.errors import Problem
 from grader.model.exercise import Case, Exercise
@@ -63,7 +64,7 @@ def numbered_recipe(seed: str, number: int, scale: float = 1.0, given: Drawn | N
 
 def question_of(case: Case) -> tuple[object, ...]:
     """Equal for cases that ask a program the same thing."""
-    return case.input, case.call, case.args, tuple(sorted(case.files.items()))
+    return case.input, case.call, case.args, tuple(sorted(case.files.items())), tuple(case.output_files)
 
 
 class Sampler:
@@ -72,7 +73,7 @@ class Sampler:
     def __init__(self, engine: Engine, exercise: Exercise, generator: Program) -> None:
         self._engine, self._exercise, self._entry = engine, exercise, generator.entry
         driver = Path(__file__).with_name("choices.py").read_bytes()
-        self._program = Program(PYTHON, DRIVER, {**generator.files, DRIVER: driver})
+        self._program = Program(PYTHON, DRIVER, {**in_utf8(engine, generator).files, DRIVER: driver})
         self._hangs = 0
         self._problems: dict[int | None, Problem] = {}
 
