@@ -92,7 +92,7 @@ def _board_lines(boards: Sequence[Board], catalogue: Catalogue, style: Style) ->
     if not boards:
         return []
     columns = [_board_column(board, catalogue, style) for board in boards]
-    columns.append(_board_column(_differences(*boards, style), catalogue, style))
+    columns.append(_board_column(_differences(boards[0], boards[1], style), catalogue, style))
     widths = [max(width for _, width in column) for column in columns]
     if len(INDENT) + sum(widths) + 2 * len(_GAP) > style.width:
         fits = len(INDENT) + max(widths) <= style.width

@@ -42,7 +42,7 @@ def _size(case: Case) -> int:
 def _kind(result: CaseResult) -> object:
     if result.verdict is Verdict.WRONG_ANSWER:
         return result.name
-    lines = result.error.strip().split("\n")
+    lines = result.error.split("\n")
     places = [line for line in lines if line.startswith('  File "')]
     if not places:
         return result.verdict, result.message, result.error

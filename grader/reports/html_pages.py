@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
 from pygments.lexers import TextLexer, get_lexer_for_filename
-from pygments.token import Token
+from pygments.token import Token, is_token_subtype
 from pygments.util import ClassNotFound
 
 from grader.judging.scoring import format_points
@@ -77,7 +77,8 @@ class Highlighter:
     def _spans(self, source: str, lexer: Lexer) -> Iterator[str]:
         for _, kind, text in lexer.get_tokens_unprocessed(source):
             if kind not in self._classes:
-                self._classes[kind] = next((name for parent, name in _TOKEN_CLASSES if kind in parent), "")
+                names = (name for parent, name in _TOKEN_CLASSES if is_token_subtype(kind, parent))
+                self._classes[kind] = next(names, "")
             html = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
             if name := self._classes[kind]:
                 start = f"<span class={name}>"

@@ -9,14 +9,15 @@ from typing import NamedTuple
 from grader.judging.scoring import format_points
 from grader.model.exercise import Exercise
 from grader.model.results import ExerciseResult, Gradebook, Status, Verdict
+from grader.reports.class_digest import some_of
 from grader.reports.student_labels import student_labels
 from grader.reports.style import PLAIN, Style
 from grader.reports.table_summary import summary_lines
 from grader.reports.text_layout import flow, pad, width_of, wrap
 from grader.reports.verdict_marks import MARKS, STATUS_WORDS, failures, sign, verdicts_in
 
-_NARROWEST_NAMES = 16
-_WIDEST_NAMES = 36
+_NARROWEST_NAMES = 12
+_WIDEST_NAMES = 24
 _ROWS_PER_HEADING = 40
 _CASES_PER_BLOCK = 10
 
@@ -38,13 +39,14 @@ def render_table(gradebook: Gradebook, style: Style = PLAIN) -> str:
     longest = max(len("Student"), *map(width_of, names))
     totals = _total_columns(gradebook, style)
     room = style.width - _width(totals)
+    untouched: list[str] = []
     if len(gradebook.exercises) == 1:
         exercise = gradebook.exercises[0]
         title = exercise.title or exercise.id
         columns = _case_columns(gradebook, exercise, room - min(longest, _WIDEST_NAMES), style)
     else:
         title = gradebook.title
-        columns = [_exercise_column(gradebook, index, style) for index in range(len(gradebook.exercises))]
+        columns, untouched = _exercise_columns(gradebook, room - min(longest, _NARROWEST_NAMES), style)
     # Names are wrapped, never cut, so they can give way to the marks.
     name_width = min(longest, room - _width(columns))
     if name_width < min(longest, _NARROWEST_NAMES):
@@ -54,6 +56,8 @@ def render_table(gradebook: Gradebook, style: Style = PLAIN) -> str:
     )
     for panel in _panels(columns, room - name_width):
         lines += [*_rows(names, name_width, [*totals, *panel], style), ""]
+    if untouched:
+        lines += wrap(style.safe_line(f"Nobody handed in: {some_of(untouched, 20)}"), style.width)
     lines += [*_legend(gradebook, style), *summary_lines(gradebook, labels, style)]
     return "\n".join(lines) + "\n"
 
@@ -112,7 +116,7 @@ def _fraction(score: Fraction | None, maximum: Fraction) -> str:
 
 
 def _case_columns(gradebook: Gradebook, exercise: Exercise, room: int, style: Style) -> list[Column]:
-    """Blocks of ten cases, numbered as in the list of pass rates, and as widely spaced as there is room for."""
+    """Blocks of ten cases, numbered as in the list of pass rates, and spaced as widely as they can be."""
     count = len(exercise.cases)
     digits = len(str(count))
     pitch = next((pitch for pitch in (max(digits, 2) + 1, 2) if count * pitch + 1 <= room), 1)
@@ -147,6 +151,20 @@ def _case_numbers(numbers: range, pitch: int) -> list[str]:
 
 def _status(result: ExerciseResult, style: Style) -> str:
     return style.paint(STATUS_WORDS.get(result.status, ""), "yellow" if result.score is None else "dim")
+
+
+def _exercise_columns(gradebook: Gradebook, room: int, style: Style) -> tuple[list[Column], list[str]]:
+    """Where room is short, exercises that nobody handed in get no column; their ids are returned."""
+    indexes = range(len(gradebook.exercises))
+    columns = [_exercise_column(gradebook, index, style) for index in indexes]
+    if _width(columns) <= room:
+        return columns, []
+    used = [
+        any(s.exercises[index].status is not Status.MISSING for s in gradebook.students) for index in indexes
+    ]
+    return [columns[i] for i in indexes if used[i]], [
+        gradebook.exercises[i].id for i in indexes if not used[i]
+    ]
 
 
 def _exercise_column(gradebook: Gradebook, index: int, style: Style) -> Column:

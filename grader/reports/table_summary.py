@@ -51,7 +51,7 @@ def _numbered_rates(rates: Sequence[PassRate], style: Style) -> list[str]:
     digits = len(str(len(rates)))
     starts = [f"  {number:>{digits}} {percent(rate):>4} " for number, rate in enumerate(rates, 1)]
     names = [style.safe_line(rate.case_name) for rate in rates]
-    width = len(starts[0]) + max(map(width_of, names))
+    width = len(starts[0]) + max(map(width_of, names)) + 2
     if width > style.width:
         return [
             line for start, name in zip(starts, names, strict=True) for line in wrap(name, style.width, start)
