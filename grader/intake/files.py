@@ -56,10 +56,6 @@ class File(NamedTuple):
         return File(path, self.size, self.read, self.refusal)
 
 
-def held(path: str, data: bytes) -> File:
-    return File(path, len(data), lambda: data)
-
-
 def refused_link(path: str) -> File:
     name = path.rpartition("/")[2]
     return File(
@@ -78,6 +74,10 @@ def require_program_size(files: Iterable[File]) -> None:
                 file=largest.path,
             )
         )
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith((".zip", ".tar", ".gz", ".tgz", ".rar", ".7z", ".xz", ".bz2"))
 
 
 def is_debris(name: str) -> bool:

@@ -23,12 +23,15 @@ def decode_name(raw: bytes, legacy_encoding: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def folded(name: str) -> str:
+    """In small letters without their marks."""
+    letters = unicodedata.normalize("NFKD", name.casefold()).translate(_LETTERS_WITHOUT_MARKS)
+    return letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))
+
+
 def words(name: str) -> tuple[str, ...]:
-    """`Żółć_Task01` gives `zolc`, `task` and `1`."""
-    if not name.isascii():
-        letters = unicodedata.normalize("NFKD", name)
-        name = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold().translate(_LETTERS_WITHOUT_MARKS)
+    """`Żółć_myTask01` gives `zolc`, `my`, `task` and `1`."""
+    name = folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
     return tuple(word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", name))
 
 

@@ -98,3 +98,29 @@ def as_source(file: File, languages: Iterable[Language]) -> Source | None:
     if language is None:
         return None
     return Source(file, language, next(ending for ending in language.extensions if name.endswith(ending)))
+
+
+def guess_extension(text: str) -> str | None:
+    """Of a program that came without a telling name. `None` unless it clearly is one."""
+    if re.search(r"(?m)^[ \t]*#[ \t]*include\b", text) and re.search(r"\bmain\s*\(", text):
+        return ".cpp" if re.search(r"<\w+>|std::|using namespace|bits/", text) else ".c"
+    if re.search(r"\bvoid\s+main\s*\(\s*(final\s+)?String\b", text):
+        return ".java"
+    if re.search(r"\bconsole\.log\(|\bprocess\.stdout\b", text):
+        return ".js"
+    return (
+        ".py" if re.search(r"\bprint\s*\(|\bsys\.stdout\b|\bdef \w+\(", text) and _is_python(text) else None
+    )
+
+
+def _is_python(text: str) -> bool:
+    """An editor may have eaten the indentation; that must lead to a review, not to a syntax error."""
+    import ast
+    import warnings
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return len(text) < 100_000 and bool(ast.parse(text).body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False

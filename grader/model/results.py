@@ -94,6 +94,14 @@ class StudentResult:
     """From the course's grade bands."""
 
     @property
+    def status(self) -> Status:
+        """Missing only if nothing at all came."""
+        statuses = {exercise.status for exercise in self.exercises}
+        if Status.NEEDS_REVIEW in statuses:
+            return Status.NEEDS_REVIEW
+        return Status.GRADED if Status.GRADED in statuses else Status.MISSING
+
+    @property
     def score(self) -> Fraction | None:
         """`None` while any exercise needs review: a partial sum would pass for a grade."""
         scores = [exercise.score for exercise in self.exercises if exercise.score is not None]

@@ -22,3 +22,5 @@ class Student:
     name: str
     submissions: Mapping[str, Submission]
     """By exercise id. An exercise that is absent is missing."""
+    notes: tuple[Message, ...] = ()
+    """About what was handed in as a whole, such as files that no exercise used."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from grader.judging.visible_text import printable
-from grader.model.results import Gradebook, Status, StudentResult, Verdict
+from grader.model.results import Gradebook, Verdict
 
 Cell = str | Fraction | None
 """`None` is a blank: no grade, which is not a zero."""
@@ -30,14 +30,7 @@ def score_rows(gradebook: Gradebook) -> list[list[Cell]]:
             for result in student.exercises
             for note in result.notes
         ]
-        head: list[Cell] = [student.id, student.name, overall_status(student).value]
+        head: list[Cell] = [student.id, student.name, student.status.value]
         head += [student.score, student.max_score, student.grade]
         rows.append([*head, *(scores or [None] * len(parts)), " ".join(notes)])
     return [[printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
-
-
-def overall_status(student: StudentResult) -> Status:
-    statuses = {result.status for result in student.exercises}
-    if Status.NEEDS_REVIEW in statuses:
-        return Status.NEEDS_REVIEW
-    return Status.GRADED if Status.GRADED in statuses else Status.MISSING

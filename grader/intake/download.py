@@ -1,0 +1,73 @@
+"""Opens the folder or the archive that holds a class's work."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.intake.files import File, is_archive
+from grader.intake.folders import file_on_disk, list_folder
+from grader.intake.lms_layouts import lms_places
+from grader.model.course import Course
+from grader.model.errors import UsageError
+
+
+@contextlib.contextmanager
+def open_download(path: Path, course: Course) -> Iterator[list[File]]:
+    """The files can be read only until the block ends."""
+    if path.is_file() and is_archive(path.name):
+        with _open_archive(path, course) as files:
+            yield files
+    elif path.is_file():
+        yield [file_on_disk(str(path), path.name, path.stat().st_size)]
+    elif path.is_dir():
+        files = list_folder(str(path), course.legacy_encoding)
+        if len(files) == 1 and files[0].refusal and not files[0].path:
+            raise UsageError(files[0].refusal)
+        with contextlib.ExitStack() as stack:
+            yield _dropped_download(path, files, course, stack) or files
+    else:
+        raise UsageError(f"There is no {path}. Give the folder or the zip that holds the students' work.")
+
+
+def _dropped_download(
+    folder: Path, files: list[File], course: Course, stack: contextlib.ExitStack
+) -> list[File]:
+    """The contents of an LMS's zip that lies alone in the folder."""
+    if len(files) != 1 or files[0].refusal or not is_archive(files[0].path):
+        return []
+    try:
+        inside = stack.enter_context(_open_archive(folder / files[0].path, course))
+    except UsageError:  # It is then one student's archive, and the fault is reported as theirs.
+        return []
+    return inside if lms_places(inside, ()) else []
+
+
+@contextlib.contextmanager
+def _open_archive(path: Path, course: Course) -> Iterator[list[File]]:
+    import zipfile
+
+    from grader.intake.archives import DAMAGE, Unpacker, zip_members
+
+    if not path.name.lower().endswith(".zip"):
+        files = Unpacker(course.legacy_encoding).unpacked(
+            [file_on_disk(str(path), path.name, path.stat().st_size)]
+        )
+        if files[0].path == path.name:
+            raise UsageError(f"{path} cannot be read. Unpack it (7-Zip can), and grade the folder.")
+        yield [file.moved(file.path.partition("/")[2]) for file in files]
+        return
+    try:
+        archive = zipfile.ZipFile(path)
+    except DAMAGE as error:
+        reason = error.strerror if isinstance(error, OSError) else None
+        raise UsageError(
+            f"{path} cannot be read: {reason or 'it is cut short, or no zip'}. Download it again."
+        ) from error
+    with archive:
+        files = zip_members(archive, course.legacy_encoding, path.name)
+        refusals = {file.refusal for file in files if file.name}
+        if len(refusals) == 1 and None not in refusals:
+            raise UsageError(f"{refusals.pop()} Unpack it yourself, and grade the folder.")
+        yield files

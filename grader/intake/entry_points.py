@@ -1,0 +1,72 @@
+"""Finds the main file among several."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from grader.intake.assembling import assemble
+from grader.intake.files import is_archive
+from grader.intake.inventory import Inventory
+from grader.intake.sources import Source
+from grader.model.exercise import Exercise
+
+_MOST_COMPARED = 20
+_TOOL_FILES = r"tests?|tests?_.*|.*(_tests?|Tests?|\.test|\.spec|\.config)|setup|conftest|__init__"
+
+
+def is_tool_file(source: Source) -> bool:
+    return bool(re.fullmatch(_TOOL_FILES, source.stem))
+
+
+def likeliest(candidates: Sequence[Source], inventory: Inventory, exercise: Exercise) -> list[Source]:
+    """Those that could be the main file. More than one is left when only a person can tell."""
+    found = list(candidates)
+
+    def keep(test: Callable[[Source], object]) -> None:
+        if len(found) > 1:
+            found[:] = [source for source in found if test(source)] or found
+
+    keep(lambda source: not exercise.languages or source.language.id in exercise.languages)
+    keep(lambda source: source.text.strip() and "print_hi('PyCharm')" not in source.text)
+    keep(lambda source: not is_tool_file(source))
+    if calls := [case.call for case in exercise.cases if case.call]:
+        called = set(re.findall(r"\w+", " ".join(calls)))
+        keep(lambda source: called & set(re.findall(r"(?m)^(?:def|class) (\w+)", source.text)))
+    else:
+        keep(lambda source: source.can_start)
+    if 1 < len(found) <= _MOST_COMPARED:
+        assemblies = {
+            source: assemble(source, inventory.sources, inventory.others, exercise) for source in found
+        }
+        keep(
+            lambda source: (
+                not any(source.file.path in a.used for s, a in assemblies.items() if s is not source)
+            )
+        )
+        programs = {
+            source: (source.language, sorted(a.program.files.values())) for source, a in assemblies.items()
+        }
+        keep(lambda source: source is next(s for s in found if programs[s] == programs[source]))
+    # `task.py` itself wins over `old/task.py`, but not over `task (1).py` or what an archive holds.
+    if all(s.stem == exercise.id and not any(map(is_archive, s.file.folder.split("/"))) for s in found):
+        keep(lambda source: not source.file.folder)
+    return found
+
+
+def starter_of(named: Source, unnamed: Sequence[Source], inventory: Inventory, exercise: Exercise) -> Source:
+    """Where the file named after the exercise is only a module, the one program that uses it."""
+    if not unnamed or len(unnamed) > _MOST_COMPARED or any(case.call for case in exercise.cases):
+        return named
+    if named.can_start and (named.language.id != "python" or re.search("print|write|__main__", named.text)):
+        return named
+    users = [
+        source
+        for source in unnamed
+        if source.can_start
+        and (
+            not named.text.strip()
+            or named.file.path in assemble(source, inventory.sources, inventory.others, exercise).used
+        )
+    ]
+    return users[0] if len(users) == 1 else named

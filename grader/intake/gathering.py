@@ -1,0 +1,182 @@
+"""From a folder or a download to the students and their programs, with every file accounted for."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from grader.intake.download import open_download
+from grader.intake.files import File, listed
+from grader.intake.handins import Handin, Place, by_owner, identify
+from grader.intake.inventory import exercise_named_by, take_inventory
+from grader.intake.layouts import sort_by_pattern, sort_files
+from grader.intake.matching import Matcher
+from grader.intake.names import ExerciseNames, folded
+from grader.model.course import Course
+from grader.model.errors import UsageError
+from grader.model.exercise import Exercise
+from grader.model.message import Message, verbatim
+from grader.model.submission import Student
+
+if TYPE_CHECKING:
+    from grader.intake.roster import Roster
+
+FileChoices = Mapping[str, Mapping[str, str]]
+"""The teacher's choice of a file, by the student's id or name, and then by exercise."""
+
+
+class Intake(NamedTuple):
+    students: tuple[Student, ...]
+    notes: tuple[Message, ...]
+    """For the teacher alone: they may name anyone."""
+    exercises: tuple[Exercise, ...]
+    """Those that the work is for."""
+    roster_rows: Mapping[str, int]
+    """Each listed student's place in the roster, by id."""
+
+
+def gather_students(
+    course: Course,
+    path: Path,
+    *,
+    every_exercise: bool = False,
+    pattern: str | None = None,
+    roster: Roster | None = None,
+    choices: FileChoices | None = None,
+) -> Intake:
+    """An exercise that nobody handed in is left out, unless `every_exercise` is set."""
+    notes: list[str] = []
+    with open_download(path, course) as files:
+        if pattern:
+            places, strays = sort_by_pattern(files, course, pattern)
+        else:
+            known_ids = {person.id for person in roster.people} if roster else ()
+            places, strays = sort_files(files, course, path.resolve().name, known_ids)
+        if not places:
+            found = f" It holds only {listed(file.path for file in strays)}." if strays else ""
+            raise UsageError(f"No student's work was found in {path}.{found}")
+        owners = _with_distinct_ids(_joined(by_owner(places), roster, notes))
+        handins = [handin for handin, _ in owners]
+        choices = _by_id(choices or {}, handins)
+        handins = _with_chosen_files(handins, strays, choices)
+        exercises, takes_any_name = _exercises_in_play(course, handins, choices, every_exercise, notes)
+        matcher = Matcher(course, exercises, takes_any_name)
+        students = [matcher.student(handin, choices.get(handin.id, {})) for handin in handins]
+    if strays:
+        notes.append(f"These files are nobody's, and were not used: {listed((f.path for f in strays), 30)}.")
+    students.sort(key=lambda student: (_natural_order(student.name), _natural_order(student.id)))
+    rows = {handin.id: row for handin, row in owners if row is not None}
+    return Intake(tuple(students), tuple(map(verbatim, notes)), exercises, rows)
+
+
+def _joined(
+    handins: list[Handin], roster: Roster | None, notes: list[str]
+) -> list[tuple[Handin, int | None]]:
+    if roster is None:
+        return [(handin, None) for handin in handins]
+    from grader.intake.roster import join
+
+    owners, strangers = join(handins, roster)
+    if len(strangers) == len(handins):
+        raise UsageError(
+            f"Nobody who handed in work is in {roster.file}. Are both of the same class and assignment?\n"
+            f"The work is from: {_people(strangers, 3)}\n"
+            f"The list has: {_people([handin for handin, _ in owners], 3)}"
+        )
+    if strangers:
+        notes.append(f"Not found in {roster.file}, or found twice, but graded: {_people(strangers)}.")
+    if absent := [handin for handin, _ in owners if not handin.places]:
+        notes.append(f"In {roster.file}, but no work was found: {_people(absent)}.")
+    return owners
+
+
+def _people(handins: Sequence[Handin], most: int = 200) -> str:
+    return listed((h.id if h.id == h.name else f"{h.name} ({h.id})" for h in handins), most)
+
+
+def _with_distinct_ids(owners: Sequence[tuple[Handin, int | None]]) -> list[tuple[Handin, int | None]]:
+    """Namesakes without numbers become `Name` and `Name #2`. Whoever has files keeps the plain id."""
+    seen: Counter[str] = Counter()
+    result = []
+    for handin, row in sorted(owners, key=lambda owner: not owner[0].places):
+        seen[handin.id] += 1
+        result.append(
+            (handin._replace(id=f"{handin.id} #{seen[handin.id]}") if seen[handin.id] > 1 else handin, row)
+        )
+    return result
+
+
+def _by_id(choices: FileChoices, handins: Sequence[Handin]) -> FileChoices:
+    result: dict[str, dict[str, str]] = {}
+    for label, paths in choices.items():
+        if id := identify(label, handins):
+            result.setdefault(id, {}).update(paths)
+    return result
+
+
+def _with_chosen_files(handins: list[Handin], strays: list[File], choices: FileChoices) -> list[Handin]:
+    """Moves a loose file to the student whose it is, from `strays` or from the student made of its name."""
+    by_id = {handin.id: handin for handin in handins}
+    for id, path in ((id, path) for id, paths in choices.items() for path in paths.values()):
+        if any(place.file.path == path for place in by_id[id].places):
+            continue
+        files = [file for file in strays if file.path == path]
+        strays[:] = [file for file in strays if file.path != path]
+        for other in list(by_id.values()):
+            taken = [place for place in other.places if place.is_loose and place.file.path == path]
+            files += [place.file for place in taken]
+            if taken:
+                by_id[other.id] = other._replace(places=tuple(p for p in other.places if p not in taken))
+                if not by_id[other.id].places and other.id == taken[0].id and other.id not in choices:
+                    del by_id[other.id]
+        owner = by_id[id]
+        latest = max((place.attempt for place in owner.places), default=0)
+        by_id[id] = owner._replace(
+            places=(*owner.places, *(Place(id, owner.name, file, latest) for file in files))
+        )
+    return list(by_id.values())
+
+
+def _exercises_in_play(
+    course: Course, handins: Sequence[Handin], choices: FileChoices, every_exercise: bool, notes: list[str]
+) -> tuple[tuple[Exercise, ...], bool]:
+    """The exercises to grade, and whether a program of any name is for the only one."""
+    if len(course.exercises) == 1:
+        return course.exercises, True
+    names = ExerciseNames(course.exercise_ids)
+    senders: Counter[str] = Counter()
+    authors = 0
+    for handin in handins:
+        sources = [s for files in handin.attempts() for s in take_inventory(files, course).sources]
+        named = {exercise_named_by(source.file.path, names) for source in sources} | {
+            *choices.get(handin.id, ())
+        }
+        senders.update(id for id in named if id)
+        authors += bool(sources)
+    ids = ", ".join(exercise.id for exercise in course.exercises[:12])
+    if not senders:
+        raise UsageError(
+            f"No file is named after an exercise, so say which one this work is for, as in: "
+            f"-e {course.exercises[0].id}. The exercises are: {ids}{', ...' * (len(course.exercises) > 12)}"
+        )
+    exercises = tuple(exercise for exercise in course.exercises if every_exercise or senders[exercise.id])
+    if left_out := [exercise.id for exercise in course.exercises if exercise not in exercises]:
+        notes.append(
+            f"Left out, since no file is named after them: {listed(left_out)}. Use -e to grade them."
+        )
+    if len(exercises) > 1 and sum(handin.is_loose and handin.id == handin.name for handin in handins) > 1:
+        notes.append(
+            'Each loose file counts as a student. To join them, use --pattern, as in "{name}_{exercise}".'
+        )
+    if not exercises:
+        return course.exercises, False
+    return exercises, len(exercises) == 1 and 2 * senders[exercises[0].id] >= authors
+
+
+def _natural_order(text: str) -> tuple[list[str | tuple[int, str]], str]:
+    """Puts s2 before s10, and Łucja among the Ls."""
+    parts = re.split(r"(\d+)", folded(text))
+    return [(len(part), part) if at % 2 else part for at, part in enumerate(parts)], text

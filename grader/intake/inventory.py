@@ -1,0 +1,90 @@
+"""One attempt's files, unpacked and told apart."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from grader.intake.files import (
+    MAX_FILES,
+    MAX_PROGRAM_MIB,
+    File,
+    Refused,
+    is_archive,
+    require_program_size,
+    without_environments,
+)
+from grader.intake.names import ExerciseNames, stem
+from grader.intake.sources import Source, as_source
+from grader.model.course import Course
+from grader.model.message import say
+from grader.model.run import MIB
+
+_MAX_SOURCES_MIB = 4 * MAX_PROGRAM_MIB
+
+
+class Inventory(NamedTuple):
+    sources: list[Source]
+    others: list[File]
+    refused: list[File]
+
+    @property
+    def files(self) -> list[File]:
+        return [*(source.file for source in self.sources), *self.others, *self.refused]
+
+
+def take_inventory(files: list[File], course: Course) -> Inventory:
+    files = without_environments(files)
+    if any(is_archive(file.name) for file in files):
+        from grader.intake.archives import Unpacker
+
+        files = without_environments(Unpacker(course.legacy_encoding).unpacked(files))
+    inventory = Inventory([], [], [])
+    for file in files:
+        try:
+            if source := as_source(file, course.languages):
+                require_program_size([file])
+                inventory.sources.append(source)
+            else:
+                (inventory.refused if file.refusal else inventory.others).append(file)
+        except Refused as refused:
+            inventory.refused.append(File(file.path, refusal=refused.reason))
+    if (
+        len(files) > MAX_FILES
+        or sum(source.file.size for source in inventory.sources) > _MAX_SOURCES_MIB * MIB
+    ):
+        refusal = say(
+            "Too much was handed in: the limit is {count} files and {size} MiB of programs. "
+            "Hand in only the program's own files.",
+            count=MAX_FILES,
+            size=_MAX_SOURCES_MIB,
+        )
+        return Inventory([], [], [File("…", refusal=refusal)])
+    return inventory if inventory.sources else _with_pasted(inventory, course)
+
+
+def _with_pasted(inventory: Inventory, course: Course) -> Inventory:
+    from grader.intake.pasted import pasted_source
+
+    result = Inventory([], [], inventory.refused)
+    for file in inventory.others:
+        try:
+            source = None if file.name.lower().startswith("readme") else pasted_source(file, course)
+        except Refused as refused:
+            result.refused.append(File(file.path, refusal=refused.reason))
+            continue
+        if source:
+            result.sources.append(source)
+        else:
+            result.others.append(file)
+    return result
+
+
+def exercise_named_by(path: str, names: ExerciseNames) -> str | None:
+    """By the file's own name, or else by the nearest folder or archive that names one."""
+    *folders, name = path.split("/")
+    parts = [stem(name), *(stem(folder) if is_archive(folder) else folder for folder in reversed(folders))]
+    for tell in (names.same_as, names.within):
+        for part in parts:
+            if exercise := tell(part):
+                return exercise
+    return None

@@ -1,0 +1,191 @@
+"""How each LMS says whose a file is. Each function gives the places of every file that it recognises."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from grader.intake.files import File, Refused, require_program_size
+from grader.intake.handins import Place
+from grader.intake.sources import text_of
+from grader.model.errors import UsageError
+from grader.model.message import say
+
+Found = Iterator[tuple[File, Place]]
+
+GRADESCOPE_METADATA = "submission_metadata.yml"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+def lms_places(files: Sequence[File], known_ids: Collection[str]) -> list[tuple[File, Place]]:
+    """Empty where no LMS made these names."""
+    for layout in (_moodle, _gradescope, _blackboard, _brightspace, _teams):
+        if found := list(layout(files)):
+            return found
+    return list(_canvas(files, known_ids))
+
+
+def _matching(pattern: str, hint: str, files: Sequence[File]) -> Iterator[tuple[File, re.Match[str]]]:
+    """`hint` saves a plain folder the time that it takes to compile the pattern."""
+    for file in files:
+        if hint in file.path and (match := re.fullmatch(pattern, file.path, re.DOTALL)):
+            yield file, match
+
+
+def _moodle(files: Sequence[File]) -> Found:
+    pattern = r"([^/]*?)_(\d+)_assignsubmission_[a-z]+(?:_?/|_)(.*)"
+    for file, match in _matching(pattern, "_assignsubmission_", files):
+        name, id, path = match.groups()
+        yield file, Place(id, name.strip() or id, file.moved(path), system="Moodle")
+
+
+def _blackboard(files: Sequence[File]) -> Found:
+    pattern = r"([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)"
+    matches = list(_matching(pattern, "_attempt_", files))
+    # Both the assignment and the user name may hold underscores; a receipt tells them apart.
+    receipts = {match[1]: _receipt(file) for file, match in matches if match[3] is None}
+    heads = sorted({match[1] for _, match in matches})
+    shared = _shared_start(heads[0], heads[-1]) if heads else 0
+    with_files = {match.group(1, 2) for _, match in matches if match[3]}
+    for file, match in matches:
+        head, time, path = match.groups()
+        name, id = receipts.get(head) or (head[shared:], head[shared:])
+        if path is None and (head, time) not in with_files:
+            kept = File("receipt.txt", refusal=say("The attempt has no file, only Blackboard's receipt."))
+        else:
+            kept = file.moved(path or "")
+        yield file, Place(id, name, kept, int(time.replace("-", "")), system="Blackboard")
+
+
+def _shared_start(first: str, last: str) -> int:
+    ends = [at + 1 for at, letter in enumerate(first) if letter == "_" and last.startswith(first[: at + 1])]
+    return max(ends, default=0)
+
+
+def _receipt(file: File) -> tuple[str, str] | None:
+    """The name and the user name in `Name: Student A (a1)`."""
+    try:
+        require_program_size([file])
+        match = re.match(
+            r"[^:\n]+: *([^\n]*?) *\(([^()\n]+)\)[ \t]*$", text_of(file.read())[:500], re.MULTILINE
+        )
+    except Refused:
+        return None
+    return (match[1], match[2]) if match and f"_{match[2]}_attempt_" in file.path else None
+
+
+def _brightspace(files: Sequence[File]) -> Found:
+    pattern = r"(\d+)-\d+ - ([^/]+?) - ([^/]*?\d{4}[^/]*?)(?:/| - )(.*)"
+    for file, match in _matching(pattern, " - ", files):
+        id, name, date, path = match.groups()
+        attempt = _brightspace_time(date)
+        # Where the order is unknown, the folders stay side by side, and differing files need review.
+        path = path if attempt else f"{date}/{path}"
+        yield file, Place(id, name, file.moved(path), attempt, system="Brightspace")
+
+
+def _brightspace_time(text: str) -> int:
+    """`Sep 24, 2024 926 PM` gives 202409242126, and a date in another form 0."""
+    pattern = r"(\d\d? )?([a-z]{3})[a-z]*\.?( \d\d?)?,? (\d{4}) (\d\d?)\D?(\d\d)\s*([ap]m)?"
+    match = re.fullmatch(pattern, text.strip().lower())
+    if not match or match[2] not in _MONTHS or not (match[1] or match[3]):
+        return 0
+    hour = int(match[5]) % 12 + 12 * (match[7] == "pm") if match[7] else int(match[5])
+    return int(f"{match[4]}{_MONTHS.index(match[2]) + 1:02}{int(match[1] or match[3]):02}{hour:02}{match[6]}")
+
+
+def _teams(files: Sequence[File]) -> Found:
+    pattern = r"(?i)((?:[^/]+/)?)([^/]+)/([^/]+)/(?:ver[sz]\w*|wersja|верс\w+) (\d{1,4})/(.+)"
+    matches = list(
+        _matching(pattern, " ", [file for file in files if file.name and file.path.count("/") > 2])
+    )
+    if not matches:
+        return
+    top = matches[0][1][1]
+    # One student of a plain class may keep folders named Version 1 and Version 2.
+    if 2 * len(matches) <= sum(bool(file.name) and file.path.startswith(top) for file in files):
+        return
+    latest: dict[tuple[str, ...], int] = {}
+    for _, match in matches:
+        latest[match.group(2, 3)] = max(int(match[4]), latest.get(match.group(2, 3), 0))
+    for file, match in matches:
+        attempt = int(match[4]) - latest[match.group(2, 3)]
+        yield file, Place(match[2], match[2], file.moved(f"{match[3]}/{match[5]}"), attempt, system="Teams")
+    yield from _teams_drafts([file for file in files if top and not file.path.startswith(top)], latest)
+
+
+def _teams_drafts(files: Sequence[File], handed_in: Collection[tuple[str, ...]]) -> Found:
+    """`Working files/<student>/<assignment>/` matters only for those who turned nothing in."""
+    for file, match in _matching(r"[^/]+/([^/]+)/([^/]+)/(.*[^/])", "/", files):
+        draft = File(match[3], refusal=say("{file} is a draft that was never turned in.", file=file.name))
+        kept = File("") if match.group(1, 2) in handed_in else draft
+        yield file, Place(match[1], match[1], kept, float("-inf"), system="Teams")
+
+
+def _gradescope(files: Sequence[File]) -> Found:
+    metadata = next((file for file in files if file.path == GRADESCOPE_METADATA), None)
+    if metadata is None:
+        return
+    from grader.intake.gradescope_metadata import submitters
+
+    try:
+        people = submitters(metadata.read())
+    except Refused as refused:
+        raise UsageError(refused.reason) from refused
+    # Listed from the metadata, so that a submission without a folder is missing and not lost.
+    for id, name in (person for group in people.values() for person in group):
+        yield metadata, Place(id, name, File(""), system="Gradescope")
+    for file, match in _matching(r"(submission_(\d+))/(.*)", "submission_", files):
+        for id, name in people.get(match[1]) or [(match[2], match[1])]:
+            yield file, Place(id, name, file.moved(match[3]), system="Gradescope")
+
+
+class _CanvasName(NamedTuple):
+    name: str
+    is_late: bool
+    user: str
+    attachment: str
+    path: str
+
+
+def _canvas(files: Sequence[File], known_ids: Collection[str]) -> Found:
+    readings = {
+        file: found for file in files if file.path.count("_") > 1 and (found := _canvas_names(file.path))
+    }
+    certain = [found[0] for found in readings.values() if len(found) == 1 and found[0].attachment]
+    users = {*known_ids, *(name.user for name in certain)}
+    usual = certain[len(certain) // 2] if certain else None
+
+    def oddness(name: _CanvasName) -> tuple[bool, int]:
+        if usual is None:
+            return name.user not in users, -min(len(name.user), len(name.attachment), 3)
+        gap = abs(len(name.user) - len(usual.user)) + abs(len(name.attachment) - len(usual.attachment))
+        return name.user not in users, gap
+
+    chosen = {file: min(found, key=oddness) for file, found in readings.items()}
+    # A plain class may name its files lab_1_2_anna.py; Canvas never repeats an attachment's number.
+    attachments = [name.attachment for name in chosen.values() if name.attachment]
+    tops = {file.path.partition("/")[0] for file in files}
+    if len(set(attachments)) < len(attachments) or 2 * len(chosen) < len(tops):
+        return
+    for file, name in chosen.items():
+        note = say("Canvas marks this work as late.") if name.is_late else None
+        shown = name.user if name.name == "anon" else name.name
+        yield file, Place(name.user, shown, file.moved(name.path), note=note, system="Canvas")
+
+
+def _canvas_names(path: str) -> list[_CanvasName]:
+    """Both the student's name and the file's may hold numbers, so there can be several readings."""
+    text = re.fullmatch(r"([^/]+?)(_LATE)?_(\d+)_((?:text|link)\.html)", path)
+    if text and not re.search(r"_\d+$", text[1]):
+        return [_CanvasName(text[1], bool(text[2]), text[3], "", text[4])]
+    found = []
+    for match in re.finditer(r"(?=_([1-9]\d*)_([1-9]\d*)_(.+))", path):
+        head = path[: match.start()]
+        name = head.removeprefix("LATE_").removesuffix("_LATE").removesuffix("_late")
+        if head and "/" not in head and name == name.lower():
+            found.append(_CanvasName(name, name != head, match[1], match[2], match[3]))
+            if head.upper().endswith("_LATE") or name == "anon":
+                return found[-1:]
+    return found

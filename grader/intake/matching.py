@@ -1,0 +1,196 @@
+"""Decides which of one student's files answers which exercise, or why only a person can."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from grader.intake.assembling import assemble
+from grader.intake.entry_points import is_tool_file, likeliest, starter_of
+from grader.intake.files import Refused, listed
+from grader.intake.handins import Handin
+from grader.intake.inventory import Inventory, exercise_named_by, take_inventory
+from grader.intake.names import ExerciseNames
+from grader.intake.sources import Source
+from grader.model.course import Course
+from grader.model.exercise import Exercise
+from grader.model.message import Message, say
+from grader.model.program import Program
+from grader.model.submission import Student, Submission
+
+_PROJECT_FILES = r"(?i)(readme|licen[cs]e|makefile|cmakelists|requirements|pyproject|package|pom)([.-].*)?"
+
+
+class Matcher:
+    def __init__(self, course: Course, exercises: Sequence[Exercise], takes_any_name: bool) -> None:
+        """With `takes_any_name` there is one exercise, and a program need not be named after it."""
+        self.course = course
+        self.exercises = exercises
+        self.takes_any_name = takes_any_name
+        self.names = ExerciseNames(course.exercise_ids)
+
+    def student(self, handin: Handin, chosen: Mapping[str, str]) -> Student:
+        """`chosen` holds the teacher's own choice of a file, by exercise."""
+        submissions: dict[str, Submission] = {}
+        notes = list(dict.fromkeys(place.note for place in handin.places if place.note))
+        attempts = [_Attempt(self, handin, files=take_inventory(f, self.course)) for f in handin.attempts()]
+        for exercise in self.exercises:
+            if exercise.id in chosen:
+                submissions[exercise.id] = _as_chosen(attempts, exercise, chosen[exercise.id])
+        for age, attempt in enumerate(attempts):
+            for id, found in attempt.submissions(
+                [e for e in self.exercises if e.id not in submissions]
+            ).items():
+                earlier = (say("This is from an earlier attempt: the latest has nothing for this exercise."),)
+                submissions[id] = replace(found, notes=(earlier if age else ()) + found.notes)
+        if len(attempts) > 1:
+            notes.append(say("Attempts: {count}. The latest counts.", count=len(attempts)))
+        if attempts and not any(found.program is None for found in submissions.values()):
+            notes += attempts[0].leftovers(is_anything_graded=bool(submissions))
+        return Student(handin.id, handin.name, submissions, tuple(notes))
+
+
+def _as_chosen(attempts: Sequence[_Attempt], exercise: Exercise, path: str) -> Submission:
+    for attempt in attempts:
+        sources = attempt.files.sources
+        found = [s for s in sources if s.file.path == path] or [
+            s for s in sources if s.file.path.endswith(f"/{path}")
+        ]
+        if len(found) == 1:
+            return attempt.taken(
+                found[0], exercise, say("The teacher chose {file}.", file=found[0].file.path)
+            )
+    paths = listed(source.file.path for attempt in attempts for source in attempt.files.sources) or "-"
+    return _review(
+        say(
+            "decisions.yaml names {file}, which is not one of these programs: {files}.",
+            file=path,
+            files=paths,
+        )
+    )
+
+
+class _Attempt:
+    def __init__(self, matcher: Matcher, handin: Handin, files: Inventory) -> None:
+        self.matcher = matcher
+        self.handin = handin
+        self.files = files
+        self.used: set[str] = set()
+        self.named = {file.path: exercise_named_by(file.path, matcher.names) for file in files.files}
+        self.programs = [s for s in files.sources if len(files.sources) == 1 or self._may_be_the_answer(s)]
+        self.programs = self.programs or files.sources
+        self.unnamed = [source for source in self.programs if not self.named[source.file.path]]
+
+    def _may_be_the_answer(self, source: Source) -> bool:
+        return bool(self.matcher.names.same_as(source.stem)) or not is_tool_file(source)
+
+    def submissions(self, exercises: Sequence[Exercise]) -> dict[str, Submission]:
+        """Named files go first, since what they import is then no longer unexplained."""
+        found = {exercise.id: self._by_name(exercise) for exercise in exercises}
+        found |= {
+            exercise.id: self._unexplained(exercise) for exercise in exercises if not found[exercise.id]
+        }
+        return {id: submission for id, submission in found.items() if submission}
+
+    def _by_name(self, exercise: Exercise) -> Submission | None:
+        own = [source for source in self.programs if self.named[source.file.path] == exercise.id]
+        exact = [source for source in own if self.matcher.names.same_as(source.stem) == exercise.id]
+        if not exact and self.matcher.takes_any_name and len(own) + len(self.unnamed) == len(self.programs):
+            if self.files.refused and not own:
+                return None
+            own += self.unnamed
+        if not own:
+            return None
+        try:
+            entries = likeliest(exact or own, self.files, exercise)
+            if len(entries) > 1:
+                return _review(_several(listed(source.file.path for source in entries)))
+            entry = starter_of(
+                entries[0], [s for s in self.unnamed if s not in entries], self.files, exercise
+            )
+        except Refused as refused:
+            return _review(refused.reason)
+        is_as_asked = entry.stem == exercise.id or self.handin.is_loose
+        if is_as_asked and entry.file.path == entry.stem + entry.extension and len(exact) < 2:
+            return self.taken(entry, exercise)
+        return self.taken(entry, exercise, say("Graded {file}.", file=entry.file.path))
+
+    def taken(self, entry: Source, exercise: Exercise, *notes: Message) -> Submission:
+        try:
+            program, used = assemble(entry, self.files.sources, self.files.others, exercise)
+        except Refused as refused:
+            return _review(refused.reason)
+        self.used |= used
+        return Submission(_harmlessly_named(program) if self.handin.is_loose else program, notes)
+
+    def _unexplained(self, exercise: Exercise) -> Submission | None:
+        """No program is clearly this exercise's. It is missing only if nothing else could be it."""
+        refusals = [
+            f.refusal for f in self.files.refused if f.refusal and self.named[f.path] in (None, exercise.id)
+        ]
+        if refusals:
+            return _review(*list(dict.fromkeys(refusals))[:3])
+        loose = [source.file.path for source in self.unnamed if source.file.path not in self.used]
+        if not loose and not self.used and self.handin.system and len(self.matcher.exercises) == 1:
+            loose = [source.file.path for source in self.programs]
+        if loose:
+            return _review(_which_exercise(exercise.id, listed(loose)))
+        names = (exercise.id,) if self.files.sources else (exercise.id, None)
+        others = [
+            f.path for f in self.files.others if self.named[f.path] in names and f.path not in self.used
+        ]
+        return _review(_no_program(others)) if others else None
+
+    def leftovers(self, is_anything_graded: bool) -> list[Message]:
+        notes = list(dict.fromkeys(file.refusal for file in self.files.refused if file.refusal))[:3]
+        graded = {None, *(exercise.id for exercise in self.matcher.exercises)}
+        unused = [
+            file.path
+            for file in self.files.files
+            if file.path not in self.used and not file.refusal
+            if not is_anything_graded
+            or (self.named[file.path] in graded and not re.fullmatch(_PROJECT_FILES, file.name))
+        ]
+        return [*notes, say("Not used: {files}.", files=listed(unused))] if unused else notes
+
+
+def _harmlessly_named(program: Program) -> Program:
+    """A flat file bears its author's name, which must not hide a standard module from it."""
+    if program.entry.removesuffix(".py") in sys.stdlib_module_names and len(program.files) == 1:
+        return Program(program.language, "main.py", {"main.py": program.source})
+    return program
+
+
+def _review(*notes: Message) -> Submission:
+    return Submission(None, notes)
+
+
+def _several(paths: str) -> Message:
+    return say(
+        "Several files could be the program: {files}. The teacher can name one under `files` in decisions.yaml.",
+        files=paths,
+    )
+
+
+def _which_exercise(exercise: str, paths: str) -> Message:
+    return say(
+        "No file is named after {exercise}, but one of these may be for it: {files}. "
+        "The teacher can name one under `files` in decisions.yaml, or give a score under `scores`.",
+        exercise=exercise,
+        files=paths,
+    )
+
+
+def _no_program(paths: Sequence[str]) -> Message:
+    if any(path.lower().endswith(".ipynb") for path in paths):
+        return say(
+            "A notebook cannot be graded: {files}. Export it as a .py file, and hand that in.",
+            files=listed(paths),
+        )
+    return say(
+        "No program was found in: {files}. "
+        "Hand in the source file, or the teacher can give a score under `scores` in decisions.yaml.",
+        files=listed(paths),
+    )
