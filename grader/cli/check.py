@@ -70,7 +70,13 @@ class _Output(NamedTuple):
 @click.option("--input", "typed", metavar="TEXT", help=r"Your own data; \n starts a line. - reads stdin.")
 @click.option("--watch", is_flag=True, help="Check again each time that the file is saved.")
 @click.option("--all", "hidden", is_flag=True, help="Run the hidden cases too, if the course holds them.")
-@click.option("--format", "format_name", type=click.Choice(["text", "table", "json"]), metavar="text|json")
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["text", "table", "json"]),
+    metavar="text|json",
+    help="Default: text.",
+)
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to a .txt or .json file.")
 @course_option
 @locale_option
@@ -88,12 +94,12 @@ def command(
     locale: str | None,
     options: RunOptions,
 ) -> None:
-    r"""Run one program on an exercise's cases, and explain its failures.
+    """Run one program on an exercise's cases, and explain its failures.
 
     \b
     grader check life.py
     grader check life.py --watch
-    grader check life.py --input "1 3 1\n###"
+    grader check life.py --input "1 3 1\\n###"
     """
     with student_course(course_path, locale) as (outline, catalogue):
         if not file.is_file():

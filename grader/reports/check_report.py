@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grader.judging.scoring import format_points
@@ -10,7 +11,7 @@ from grader.model.exercise import Exercise
 from grader.model.message import Catalogue, Message, say, verbatim
 from grader.model.results import ExerciseResult, Verdict
 from grader.reports.explanation import INDENT, error_lines, explain_case, panel_lines, sentence_lines
-from grader.reports.failures import NEVER_RAN, Failure, distinct_failures
+from grader.reports.failures import NEVER_RAN, Failure, distinct_failures, telling_counterexample
 from grader.reports.panels import Panel, excerpt_of, expected_label, given_panels
 from grader.reports.style import Style
 from grader.reports.text_layout import flow, wrap
@@ -85,16 +86,16 @@ class CheckReport:
         return lines
 
     def _counterexample(self, result: ExerciseResult, explained: Sequence[Failure]) -> list[str]:
-        found = result.counterexample
-        if not found or any(given_panels(found.case) == given_panels(shown.case) for shown in explained):
+        found = telling_counterexample(result, explained)
+        if not found:
             return []
-        # The same crash on less data adds nothing to the traceback above.
-        if found.result.error and any(found.result.error == shown.result.error for shown in explained):
-            return []
+        outcome = found.result
+        if any(outcome.error == shown.result.error for shown in explained):
+            outcome = replace(outcome, error="")
         heading = say("A small input that your program also gets wrong").render(self.catalogue)
         return [
-            f"{sign(found.result.verdict, self.style)} {self.style.paint(self.style.safe(heading), 'bold')}",
-            explain_case(self.exercise, found.case, found.result, self.catalogue, self.style),
+            f"{sign(outcome.verdict, self.style)} {self.style.paint(self.style.safe(heading), 'bold')}",
+            explain_case(self.exercise, found.case, outcome, self.catalogue, self.style),
         ]
 
     def _case_list(self, result: ExerciseResult) -> list[str]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.model.exercise import Case, Exercise
-from grader.model.results import CaseResult, ExerciseResult, Verdict
+from grader.model.results import CaseResult, Counterexample, ExerciseResult, Verdict
 
 NEVER_RAN = (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION)
 
@@ -33,6 +34,17 @@ def distinct_failures(exercise: Exercise, result: ExerciseResult) -> list[Failur
         else:
             found[kind] = Failure(case, outcome, [])
     return list(found.values())
+
+
+def telling_counterexample(result: ExerciseResult, shown: Sequence[Failure]) -> Counterexample | None:
+    """The counterexample, unless a failure that is shown says the same with no more data."""
+    found = result.counterexample
+    if found and any(
+        failure.result.message == found.result.message and _size(failure.case) <= _size(found.case)
+        for failure in shown
+    ):
+        return None
+    return found
 
 
 def _size(case: Case) -> int:

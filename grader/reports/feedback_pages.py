@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from grader.model.message import Catalogue
 from grader.model.results import Gradebook, StudentResult
 from grader.model.student_view import exercise_for_students, result_for_students
-from grader.reports.failures import distinct_failures
+from grader.reports.failures import distinct_failures, telling_counterexample
 from grader.reports.html_pages import Highlighter
 from grader.reports.result_pages import listings, results_environment
 
@@ -28,6 +29,7 @@ def render_feedback(gradebook: Gradebook, catalogue: Catalogue) -> dict[str, byt
         for exercise, view, whole in zip(gradebook.exercises, views, student.exercises, strict=True):
             result = result_for_students(exercise, whole)
             failures = distinct_failures(view, result)[:_MOST_EXPLAINED]
+            result = replace(result, counterexample=telling_counterexample(result, failures))
             works.append((view, result, failures, listings(result.program, highlighter)))
         page = template.render(
             title=gradebook.title,

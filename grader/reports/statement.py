@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from markdown_it import MarkdownIt
+
 from grader.model.exercise import Exercise
 from grader.model.message import Catalogue, Message, say
 from grader.reports.explanation import INDENT, panel_lines, sentence_lines
@@ -51,7 +53,7 @@ def _prose(markdown: str, style: Style, margin: str = "") -> list[str]:
     """Markdown reads well as it is. Lines that are too long are wrapped, unless they are code or a table."""
     lines = []
     is_code = False
-    for line in markdown.strip("\n").splitlines():
+    for line in _unwrapped(markdown.strip("\n")):
         line = style.safe(line.expandtabs(4))
         if line.lstrip().startswith("```"):
             is_code = not is_code
@@ -63,6 +65,18 @@ def _prose(markdown: str, style: Style, margin: str = "") -> list[str]:
             indent = margin + " " * (len(line) - len(line.lstrip()))
             hanging = indent + INDENT * line.lstrip().startswith(("- ", "* "))
             lines += flow(line.split(), style.width, indent, hanging)
+    return lines
+
+
+def _unwrapped(markdown: str) -> list[str]:
+    """Each paragraph as one line: its author's line ends suit another width."""
+    lines = markdown.splitlines()
+    tokens = MarkdownIt().enable("table").parse("\n".join(lines))
+    paragraphs = [token.map for token in tokens if token.type == "paragraph_open" and token.map]
+    for start, end in reversed(paragraphs):
+        for index in range(end - 1, start, -1):
+            if not lines[index - 1].endswith(("  ", "\\")) and not lines[index].lstrip().startswith(">"):
+                lines[index - 1] += " " + lines.pop(index).lstrip()
     return lines
 
 

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 from grader.judging.verdicts import judge_run
 from grader.model.exercise import Case, Exercise, Grid
@@ -21,7 +22,7 @@ def explained(expected, printed, width=80, **fields):
 def marked_characters(lines):
     """What stands above each caret."""
     found = []
-    for above, line in zip(lines, lines[1:], strict=False):
+    for above, line in pairwise(lines):
         if line.endswith("^"):
             columns = range(line.index("^"), len(line))
             found.append("".join(c for i, c in enumerate(above) if width_of(above[:i]) in columns))

@@ -87,7 +87,7 @@ def test_any_table_fits_the_console_and_loses_no_verdict(names, cases, width, en
 
 def test_names_that_read_alike_are_told_apart():
     who = [("11", "Student A"), ("12", "Student A"), "é", "e\u0301", "a b", "a  b"]
-    rows = [line for line in render_table(class_of(doubling(), dict.fromkeys(who, right))).splitlines()]
+    rows = render_table(class_of(doubling(), dict.fromkeys(who, right))).splitlines()
     names = [" ".join(row.partition("3/3")[0].split()) for row in rows if "3/3" in row]
     assert names[:2] == ["Student A (11)", "Student A (12)"]
     assert len(set(names)) == 6 and "é" not in names
