@@ -4,8 +4,51 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from grader.model.course import Course
+from grader.model.errors import UsageError
 from grader.model.exercise import Exercise, Mistake
 from grader.model.results import CaseResult, ExerciseResult, Verdict
+
+
+def course_for_students(course: Course) -> Course:
+    """Without the paths of the teacher's computer, and without a word about exercises not asked for."""
+    for exercise in course.exercises:
+        _refuse_revealing_checker(course, exercise)
+    return Course(
+        root=course.root,
+        exercises=tuple(map(exercise_for_students, course.exercises)),
+        exercise_ids=tuple(exercise.id for exercise in course.exercises),
+        title=course.title,
+        locale=course.locale,
+        legacy_encoding=course.legacy_encoding,
+        languages=course.languages,
+    )
+
+
+def _refuse_revealing_checker(course: Course, exercise: Exercise) -> None:
+    """A checker comes with the files that it imports, and a reference may be among them."""
+    if not exercise.checker or not exercise.checker.share:
+        return
+    private = {
+        program.source
+        for other in course.exercises
+        for program in (
+            other.reference,
+            other.generator and other.generator.program,
+            *(mistake.program for mistake in other.mistakes),
+        )
+        if program
+    }
+    # Exercises that were not asked for are not loaded, so their references are known only by name.
+    not_loaded = {name.lower() for name in course.exercise_ids} - {
+        other.id.lower() for other in course.exercises
+    }
+    for name, content in exercise.checker.program.files.items():
+        if content in private or name.rpartition(".")[0].lower() in not_loaded:
+            raise UsageError(
+                f"{exercise.file}: sharing the checker would give students {name}, which is a reference, "
+                "a generator or a known mistake. Make the checker work without that file, or remove `share`."
+            )
 
 
 def exercise_for_students(exercise: Exercise) -> Exercise:

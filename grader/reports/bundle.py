@@ -1,0 +1,71 @@
+"""The students' copy of a course, as a zip. The same course always gives the same bytes."""
+
+from __future__ import annotations
+
+import io
+import shlex
+import stat
+import zipfile
+
+from grader.course.writing import course_files
+from grader.model.course import Course
+from grader.model.message import say
+from grader.model.student_view import course_for_students
+from grader.reports.catalogue import load_catalogue
+
+_EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
+_UNIX = 3
+
+
+def render_bundle(course: Course) -> bytes:
+    """`course` has its answers."""
+    course = course_for_students(course)
+    files = course_files(course) | {"README.txt": _how_to_begin(course).encode()}
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as bundle:
+        for name in sorted(files):
+            member = zipfile.ZipInfo(name, _EARLIEST_ZIP_TIME)
+            member.create_system = _UNIX
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            bundle.writestr(member, files[name], zipfile.ZIP_DEFLATED)
+    return archive.getvalue()
+
+
+def _how_to_begin(course: Course) -> str:
+    catalogue = load_catalogue(course.locale)
+    first = course.exercises[0]
+    starter = first.starter
+    allowed = [language for language in course.languages if language.id in first.languages]
+    language = starter.language if starter else (allowed or course.languages)[0]
+    file = first.id + language.extensions[0]
+    steps = [
+        (say("Install Python 3.10 or newer, and then grader, as your teacher tells you."), ""),
+        (say("Unpack this zip, and open a terminal in the folder that holds this file."), ""),
+        (say("Read an exercise:"), f"grader show {_word(first.id)}"),
+        (
+            say("Write your program in a file that is named after the exercise, and check it:"),
+            f"grader check {_word(file)}",
+        ),
+        (say("To check it again each time that you save:"), f"grader check {_word(file)} --watch"),
+    ]
+    lines = [course.title, ""] if course.title else []
+    for number, (sentence, command) in enumerate(steps, 1):
+        lines += [f"{number}. {sentence.render(catalogue)}", *([f"       {command}"] if command else [])]
+    remarks = []
+    if any(exercise.starter for exercise in course.exercises):
+        remarks.append(say("The folder starter holds files to begin from."))
+    if any(exercise.withheld_cases for exercise in course.exercises):
+        remarks.append(
+            say("Your teacher will also run hidden cases, so try data of your own too: --input TEXT")
+        )
+    if remarks:
+        lines += ["", *(remark.render(catalogue) for remark in remarks)]
+    width = max(len(exercise.id) for exercise in course.exercises)
+    lines += ["", say("Exercises:").render(catalogue)]
+    lines += [f"  {exercise.id:{width}}  {exercise.title}".rstrip() for exercise in course.exercises]
+    return "\n".join(lines) + "\n"
+
+
+def _word(text: str) -> str:
+    """Double quotes are the only kind that every shell knows, Windows's too."""
+    return text if shlex.quote(text) == text else f'"{text}"'

@@ -1,0 +1,1 @@
+"""The self-check page: a static site that runs and judges Python in the browser."""

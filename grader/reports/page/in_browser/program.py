@@ -1,0 +1,51 @@
+"""Starts a program in the runner's interpreter, as the command line's warm runner does after its fork."""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+
+from grader.running.harness.habits import forgive_in_subprocess
+from grader.running.server.warm_python import WarmPython
+
+REQUEST = "/request.json"
+# Pyodide's library comes as source. What is not loaded now is compiled anew in every case that imports it.
+POPULAR_MODULES = ("csv", "dataclasses", "datetime", "decimal", "fractions", "statistics", "string", "typing")
+
+
+def prepare() -> Callable[[], None]:
+    """Everything that can be done before the memory is saved. The function that it gives never returns."""
+    for name in POPULAR_MODULES:
+        importlib.import_module(name)
+    sys.path[:] = [folder for folder in sys.path if folder not in ("", os.environ["PYTHONPATH"])]
+    _open_standard_streams()
+    python = WarmPython()
+    forgive_in_subprocess(subprocess)
+    signal.signal(signal.SIGXCPU, lambda number, frame: os._exit(1))
+    gc.freeze()
+
+    def start() -> None:
+        random.seed()
+        with open(REQUEST, encoding="utf-8") as file:
+            request = json.load(file)
+        code, _ = python.load(request["argv"], b"")
+        python.run(code, request["setup"], request["call"])
+
+    return start
+
+
+def _open_standard_streams() -> None:
+    """Pyodide's own are set up for a terminal."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        errors = "backslashreplace" if name == "stderr" else "surrogateescape"
+        mode, buffering = "w" if number else "r", 1 if name == "stderr" else -1
+        stream = open(number, mode, buffering, "utf-8", errors, "\n", closefd=False)  # noqa: SIM115
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)

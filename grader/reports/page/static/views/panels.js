@@ -1,0 +1,34 @@
+// Draws what in_browser/views.py describes: texts, boards and the explanation of a run.
+import { element, notice } from "../dom.js";
+import { _ } from "../text.js";
+
+export function panels(list) {
+  return list.length > 0 && element("div.panels", list.map((panel) => (panel.rows ? board(panel) : text(panel))));
+}
+
+export function explanation({ message, error, advice = [] }, ...data) {
+  return [
+    message && element("p.message", message),
+    error && element("pre.error", { tabindex: 0 }, error),
+    data,
+    advice.map((sentence) => notice("advice", sentence)),
+  ];
+}
+
+function text({ label, remark, lines }) {
+  const line = ([before, wrong, after]) => [before, wrong !== undefined && element("mark", wrong || " "), after, "\n"];
+  return element(
+    "figure.panel",
+    element("figcaption", label, remark && element("span.muted", ` · ${remark}`)),
+    lines.length ? element("pre", lines.map(line)) : element("pre.muted.nothing", _("nothing")),
+  );
+}
+
+function board({ label, rows, blank }) {
+  const cell = ([sign, isWrong]) => element(`span${sign === blank ? "" : ".filled"}${isWrong ? ".wrong" : ""}`, sign);
+  return element(
+    "figure.panel",
+    element("figcaption", label),
+    element("div.picture", rows.map((row) => element("div", row.map(cell)))),
+  );
+}
