@@ -1,0 +1,58 @@
+"""Makes the mutants of a Python reference."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from grader.analysis.audit.findings import Findings, SourceLine
+from grader.analysis.audit.slips import slips
+from grader.analysis.audit.source_edits import Edit, Mutant, SourceFile
+from grader.analysis.audit.tracing import Tracer
+from grader.analysis.bench import Bench
+from grader.model.exercise import Case
+from grader.model.language import PYTHON
+
+MOST_MUTANTS = 1500
+
+
+def mutate(bench: Bench, cases: Sequence[Case], others: Sequence[Case], findings: Findings) -> list[Mutant]:
+    """Notes in `findings` the lines that `cases` never reach. `others` add to the states that are seen."""
+    sources = _sources(bench, findings)
+    if not sources:
+        return []
+    edits: list[tuple[SourceFile, Edit]] = [(source, edit) for source in sources for edit in slips(source)]
+    tracer = Tracer(bench, sources)
+    traces = tracer.trace([*cases, *others])
+    if None in traces[: len(cases)]:
+        findings.notes.append(
+            "The reference could not be watched at work, so its unreached lines are unknown."
+        )
+    else:
+        unreached = tracer.unreached([trace for trace in traces[: len(cases)] if trace])
+        findings.unreached = [SourceLine(source.name, line, source.line(line)) for source, line in unreached]
+    edits += tracer.exceptions([trace for trace in traces if trace])
+    if len(edits) > MOST_MUTANTS:
+        findings.notes.append(f"The reference has {len(edits)} mutants; an even sample of them was tried.")
+    mutants = (source.mutant(edit) for source, edit in edits[:: len(edits) // MOST_MUTANTS + 1])
+    distinct = {
+        (each.file, each.line, each.after): each for each in mutants if each and each.after != each.before
+    }
+    return sorted(distinct.values(), key=lambda mutant: (mutant.file, mutant.line))
+
+
+def _sources(bench: Bench, findings: Findings) -> list[SourceFile]:
+    reference = bench.reference
+    if reference.language.id != PYTHON.id:
+        findings.notes.append(
+            f"The reference is in {reference.language.name}. Only Python has mutants and unreached lines."
+        )
+        return []
+    sources = []
+    for name in (name for name in reference.files if name.lower().endswith(".py")):
+        try:
+            sources.append(SourceFile(reference, name))
+        except (SyntaxError, ValueError, RecursionError) as error:
+            findings.notes.append(
+                f"The grader's own Python cannot read {name}, so it has no mutants: {error}"
+            )
+    return sources

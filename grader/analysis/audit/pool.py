@@ -1,0 +1,110 @@
+"""The generated inputs from which the audit takes its cases: random ones, and some aimed at the edges."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+from grader.analysis.bench import Bench
+from grader.analysis.sampling import Drawn, Recipe, Sample, Sampler, numbered_recipe, question_of
+
+RANDOM_INPUTS = 72
+SMALL_INPUTS = 24
+CORNERS = 24
+INPUTS_A_CORNER = 3
+CROWDS = (0.25, 0.5, 0.8, 0.3, 0.55, 0.75, 0.0, 1.0)
+LONG_RUNS = 144
+BATCH = 24
+MOST_CHOICES = 2_000_000
+"""In the whole pool; it bounds our memory where inputs are huge."""
+
+
+class Pool(NamedTuple):
+    samples: list[Sample]
+    """Answered. Mutants and students are tried on these."""
+    long_runs: list[Sample]
+    """Inputs of modest size with a setting at its greatest, among which some go round in a cycle."""
+    sizes: list[str]
+    """The numbers that decide how much more is drawn, such as a board's height."""
+    settings: list[str]
+    """The other numbers, such as a step count."""
+
+
+class PoolMaker:
+    def __init__(self, bench: Bench, sampler: Sampler, seed: str, deadline: float) -> None:
+        self._bench, self._sampler, self._seed, self._deadline = bench, sampler, seed, deadline
+        self._seen: set[object] = set()
+        self._choices = 0
+
+    def make(self) -> Pool:
+        samples = self.collect(self._recipes("small", SMALL_INPUTS, scale=0.2))
+        samples += self.collect(self._recipes("random", RANDOM_INPUTS))
+        if not samples:
+            return Pool([], [], [], [])
+        bounds = _widest_bounds(samples)
+        sizes = self._sizes(samples, list(bounds))
+        settings = [name for name in bounds if name not in sizes]
+        samples += self.collect(list(self._corners(bounds, sizes)))
+        if len(bounds) < len(samples[-1].drawn):
+            # The largest input after one step shows the most; later steps can wipe a mistake out.
+            given = {name: [high if name in sizes else low + 1] for name, (low, high) in bounds.items()}
+            samples += self.collect(
+                [Recipe(f"{self._seed}/crowd/{tilt}", tilt, given=given) for tilt in CROWDS]
+            )
+        long_runs = self.collect(list(self._long_runs(bounds, sizes))) if sizes and settings else []
+        return Pool(samples, long_runs, sizes, settings)
+
+    def collect(self, recipes: Sequence[Recipe]) -> list[Sample]:
+        samples: list[Sample] = []
+        for start in range(0, len(recipes), BATCH):
+            if time.monotonic() > self._deadline or self._choices > MOST_CHOICES:
+                break
+            made = {
+                question_of(each.case): each for each in self._sampler.make(recipes[start : start + BATCH])
+            }
+            new = [sample for question, sample in made.items() if question not in self._seen]
+            self._seen.update(made)
+            self._choices += sum(sample.size[0] for sample in new)
+            samples += self._bench.answer(new)
+        return samples
+
+    def _recipes(self, kind: str, count: int, scale: float = 1.0, given: Drawn | None = None) -> list[Recipe]:
+        return [numbered_recipe(f"{self._seed}/{kind}", number, scale, given) for number in range(count)]
+
+    def _sizes(self, samples: Sequence[Sample], names: Sequence[str]) -> list[str]:
+        largest = max(samples, key=lambda sample: sample.size)
+        sizes = []
+        for name in names:
+            lowered = self._sampler.make([largest.replaying({name: largest.bounds[name][:1]})])
+            if lowered and lowered[0].size[0] != largest.size[0]:
+                sizes.append(name)
+        return sizes
+
+    def _corners(self, bounds: dict[str, tuple[int, int]], sizes: Sequence[str]) -> Iterator[Recipe]:
+        edges = [
+            (high, low) if name in sizes else (high, low + 1, low) for name, (low, high) in bounds.items()
+        ]
+        corners = list(islice(product(*edges), CORNERS**2))
+        # With many numbers, a spread of the corners. An odd stride does not keep the last number at one edge.
+        for number, corner in enumerate(corners[:: len(corners) // CORNERS | 1]):
+            given = {name: [value] for name, value in zip(bounds, corner, strict=True)}
+            yield from self._recipes(f"corner/{number}", INPUTS_A_CORNER, given=given)
+
+    def _long_runs(self, bounds: dict[str, tuple[int, int]], sizes: Sequence[str]) -> Iterator[Recipe]:
+        for number in range(LONG_RUNS):
+            given = {
+                name: [low + 3 + number // 3 ** sizes.index(name) % 3 if name in sizes else high]
+                for name, (low, high) in bounds.items()
+            }
+            yield Recipe(f"{self._seed}/long/{number}", (0.3, 0.4, 0.5, 0.6)[number % 4], given=given)
+
+
+def _widest_bounds(samples: Sequence[Sample]) -> dict[str, tuple[int, int]]:
+    """Of the numbers that every input draws just once."""
+    return {
+        name: (min(each.bounds[name][0] for each in samples), max(each.bounds[name][1] for each in samples))
+        for name in samples[0].numbers
+        if all(name in each.numbers for each in samples)
+    }
