@@ -22,7 +22,7 @@ from grader.model.program import Program
 
 PROSE_KEYS = ("title", "statement", "constraints", "notes", "chapter", "difficulty")
 EXERCISE_KEYS = (
-    *("format", *PROSE_KEYS, "tags", *SHARED_KEYS, "reference", "starter", "checker", "generator"),
+    *("format", "draft", *PROSE_KEYS, "tags", *SHARED_KEYS, "reference", "starter", "checker", "generator"),
     *("mistakes", "grid", "withheld_cases", "withheld_checker", "cases"),
 )
 CHECKER_KEYS = ("file", "style", "args", "share")
@@ -30,6 +30,11 @@ GENERATOR_KEYS = ("file", "count", "seed", "points")
 MISTAKE_KEYS = ("file", "name", "advice", "answers")
 GRID_KEYS = ("cells", "input", "start", "max_size", "max_step")
 _GRID_PLACEHOLDERS = ("rows", "columns", "step", "board")
+
+
+def is_draft(top: Node) -> bool:
+    """A draft is not part of the course yet, so nothing in it is checked."""
+    return isinstance(top.value, dict) and "draft" in top.value and top.value["draft"].flag()
 
 
 class ExerciseReader:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.course.course_settings import read_course_settings
-from grader.course.exercise_reading import ExerciseReader
+from grader.course.exercise_reading import ExerciseReader, is_draft
 from grader.course.shared_settings import is_known_format
 from grader.course.storage import FolderStorage, Storage, Unreadable
 from grader.course.yaml_nodes import Node, quoted, suggestion
@@ -30,10 +30,17 @@ def load_course(path: Path, only: Sequence[str] = ()) -> Course:
     course, defaults = _read_settings(storage, path, problems)
     course = replace(course, exercise_ids=tuple(files))
     reader = ExerciseReader(course, storage)
-    exercises = []
+    exercises, drafts = [], []
     for exercise_id in _chosen(files, only):
         if top := _parse(storage, files[exercise_id], problems, course.legacy_encoding):
-            exercises.append(reader.read(top, replace(defaults, id=exercise_id, file=files[exercise_id])))
+            if not is_draft(top):
+                exercises.append(reader.read(top, replace(defaults, id=exercise_id, file=files[exercise_id])))
+            else:
+                drafts.append(Problem(files[exercise_id], None, "left out: it has `draft: true`."))
+    if not exercises:
+        problems += drafts
+    elif only:
+        problems += (replace(draft, is_warning=True) for draft in drafts)
     if not all(problem.is_warning for problem in problems):
         raise CourseError(_tidy(problems))
     return replace(course, exercises=tuple(exercises), warnings=_tidy(problems))
@@ -46,12 +53,21 @@ def load_outline(path: Path) -> Course:
     return replace(course, exercise_ids=tuple(_exercise_files(storage, [])))
 
 
+def load_defaults(root: Path) -> tuple[Course, Exercise]:
+    """The settings, and what each exercise inherits from them. The folder may be empty or absent."""
+    problems: list[Problem] = []
+    settings = _read_settings(FolderStorage(root), root, problems)
+    if not all(problem.is_warning for problem in problems):
+        raise CourseError(_tidy(problems))
+    return settings
+
+
 def _open(path: Path) -> Storage:
     if not path.is_file():
         return FolderStorage(path)
-    from grader.course.zip_storage import ZipStorage
+    from grader.course.archives import open_archive
 
-    return ZipStorage(path)
+    return open_archive(path)[0]
 
 
 def _not_a_course(path: Path) -> str:

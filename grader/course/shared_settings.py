@@ -90,10 +90,12 @@ def _read_tolerance(node: Node) -> Decimal | None:
 
 
 def _read_rules(node: Node) -> tuple[str, ...]:
+    from grader.judging.rules import rule_problem
+
     names = node.words()
     for name in names:
-        if not name or any(sign in name for sign in "()"):
-            node.fail(f"{node.label} takes bare names, such as `sorted`, but it holds {quoted(name)}.")
+        if problem := rule_problem(name):
+            node.fail(f"{node.label} takes bare names, but it holds {quoted(name)}; {problem}.")
     return names
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -10,6 +11,7 @@ from grader.model.run import MIB
 
 MAX_FILE_BYTES = 256 * MIB
 MAX_COURSE_BYTES = 2048 * MIB
+MAX_FILES = 200_000
 MAX_FOLDER_DEPTH = 12
 
 
@@ -43,7 +45,7 @@ def is_debris(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def files_below(storage: Storage, folder: str, most: int = 200_000) -> list[str]:
+def files_below(storage: Storage, folder: str, most: int = MAX_FILES) -> list[str]:
     """Paths relative to `folder`. Raises `Unreadable` past `most` files and folders."""
     files: list[str] = []
     prefixes = [""]
@@ -56,6 +58,26 @@ def files_below(storage: Storage, folder: str, most: int = 200_000) -> list[str]
         if len(files) + len(prefixes) > most:
             raise Unreadable(f"holds more than {most} files and folders")
     return files
+
+
+class MemoryStorage:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = files
+        self.allowance = Allowance()
+        self.listings: dict[str, dict[str, bool]] = {}
+        for name in sorted(files):
+            parts = name.split("/")
+            for depth, part in enumerate(parts):
+                self.listings.setdefault("/".join(parts[:depth]), {})[part] = depth + 1 < len(parts)
+
+    def listing(self, folder: str) -> dict[str, bool]:
+        return self.listings.get(folder, {})
+
+    def read(self, name: str, most: int = MAX_FILE_BYTES) -> bytes:
+        if name not in self.files:
+            raise Unreadable("does not exist")
+        self.allowance.spend(len(self.files[name]), most)
+        return self.files[name]
 
 
 class FolderStorage:

@@ -27,9 +27,17 @@ def course_files(course: Course) -> dict[str, bytes]:
     """Contents by relative path."""
     files = {"grader.yaml": dump_yaml(_settings(course)).encode()}
     for exercise in course.exercises:
-        definition = _ExerciseWriter(exercise, course.languages, files).definition()
-        files[f"testcases/{exercise.id}.yaml"] = dump_yaml(definition).encode()
+        files |= exercise_files(exercise, course.languages, Comparison())
     return files
+
+
+def exercise_files(
+    exercise: Exercise, languages: Sequence[Language], inherited: Comparison
+) -> dict[str, bytes]:
+    """`inherited` is the comparison that the course's `grader.yaml` sets."""
+    writer = _ExerciseWriter(exercise, languages, inherited)
+    definition = dump_yaml(writer.definition())
+    return writer.files | {f"testcases/{exercise.id}.yaml": definition.encode()}
 
 
 def cases_yaml(cases: Sequence[Case], limits: Limits = _DEFAULT_LIMITS) -> str:
@@ -102,15 +110,17 @@ def _settings(course: Course) -> dict[str, Any]:
 
 
 class _ExerciseWriter:
-    def __init__(self, exercise: Exercise, languages: Sequence[Language], files: dict[str, bytes]) -> None:
+    def __init__(self, exercise: Exercise, languages: Sequence[Language], inherited: Comparison) -> None:
         self.exercise = exercise
         self.languages = languages
-        self.files = files
+        self.inherited = inherited
+        self.files: dict[str, bytes] = {}
 
     def definition(self) -> dict[str, Any]:
         exercise = self.exercise
         keys: dict[str, Any] = {}
-        for key, value in _changes(exercise, Exercise(exercise.id, exercise.cases, exercise.file)).items():
+        plain = Exercise(exercise.id, exercise.cases, exercise.file, compare=self.inherited)
+        for key, value in _changes(exercise, plain).items():
             if (written := self._value(key, value)) is not None:
                 keys[key] = written
         return keys | {"cases": [self._case(case, number) for number, case in enumerate(exercise.cases, 1)]}
@@ -118,7 +128,7 @@ class _ExerciseWriter:
     def _value(self, key: str, value: Any) -> object:
         match key:
             case "compare":
-                return _changes(value, Comparison())
+                return _changes(value, self.inherited)
             case "limits":
                 return _changes(value, Limits())
             case "time_factors":

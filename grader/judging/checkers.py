@@ -59,7 +59,7 @@ def read_checker(checker: Checker, run: Run) -> Finding | None:
     if run.exit_status == RIGHT[checker.style]:
         return None
     remark = {
-        CheckerStyle.GRADER: run.stdout,
+        CheckerStyle.GRADER: run.stdout or run.stderr,
         CheckerStyle.TESTLIB: run.stderr,
         CheckerStyle.KATTIS: run.files.get(TEAM_MESSAGE, b""),
     }[checker.style]
@@ -87,6 +87,9 @@ def _fault(checker: Checker, run: Run) -> Finding | None:
         # Not the traceback: students may see this, and it would show them the checker's source.
         place = f", line {error.line}" if error.line else ""
         return _failed(error.type + place, error_text(f"{error.type}: {error.message}"))
+    # testlib's `_pc(n)` exits with n, which would read as any verdict at all.
+    if checker.style is CheckerStyle.TESTLIB and run.stderr.startswith(b"partially correct"):
+        return _failed("_pc is not supported; use quitp with points from 0 to 1")
     if run.exit_status == 1 and re.search(rb'Exception in thread "|\nNode\.js v[0-9]', run.stderr):
         return _failed("uncaught exception", _stderr(checker, run))
     return None

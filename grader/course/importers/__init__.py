@@ -1,0 +1,1 @@
+"""Reads other tools' exercises into the model."""

@@ -1,0 +1,76 @@
+"""Recognises a source's format, and converts all that it holds."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from grader.course.archives import open_archive
+from grader.course.importers import coderunner, kattis, nauka, pairs, sinol
+from grader.course.importers.source import Conversion, NotImportable, Source, exercise_id
+from grader.course.storage import FolderStorage, Unreadable
+from grader.model.course import Course
+from grader.model.errors import UsageError
+from grader.model.exercise import Exercise
+
+# In the order of recognition: the packages hold .in files too.
+FORMATS = {
+    "kattis": (kattis.find, kattis.convert),
+    "sinol": (sinol.find, sinol.convert),
+    "nauka": (nauka.find, nauka.convert),
+    "coderunner": (coderunner.find, coderunner.convert),
+    "pairs": (pairs.find, pairs.convert),
+}
+
+
+def convert_source(path: Path, course: Course, format_name: str | None = None) -> list[Conversion]:
+    """Every exercise found, each with an id of its own. `course` is where they are going."""
+    try:
+        source = _open(Path(os.path.abspath(path)), course)
+        for name, (find, convert) in FORMATS.items():
+            if format_name in (None, name) and (origins := find(source)):
+                conversions = []
+                for origin in origins:
+                    try:
+                        conversions += convert(source, origin)
+                    except NotImportable as error:
+                        blank = Exercise(exercise_id(source.folder_name(origin)), ())
+                        conversions.append(Conversion(origin or source.name, blank, refusal=str(error)))
+                if conversions:
+                    return _with_distinct_ids(conversions)
+    except Unreadable as error:
+        raise UsageError(f"{path} {error}. Name the folder that holds the exercises.") from error
+    except NotImportable as error:
+        raise UsageError(f"{error}.") from error
+    raise UsageError(
+        f"Found no {f'{format_name} ' if format_name else ''}exercises in {path}. These can be imported: "
+        ".in files with .out or .ans, Kattis packages (problem.yaml), sinol packages (config.yml and in/), "
+        "Moodle XML with CodeRunner questions, and Nauka-Programowania's JSON."
+    )
+
+
+def _open(path: Path, course: Course) -> Source:
+    is_document = path.suffix.lower() in (".xml", ".json")
+    if path.is_file() and not is_document:
+        archive, wrapper = open_archive(path)
+        return Source(archive, wrapper or path.name.partition(".")[0], course)
+    root = path.parent if path.is_file() else path
+    if root.name == nauka.FOLDER:
+        # Its solutions lie beside that folder.
+        root = root.parent
+    return Source(FolderStorage(root), root.name, course, "/".join(path.relative_to(root).parts))
+
+
+def _with_distinct_ids(conversions: list[Conversion]) -> list[Conversion]:
+    taken = set()
+    for conversion in conversions:
+        name = wanted = conversion.exercise.id
+        copy = 1
+        while name in taken:
+            copy += 1
+            name = f"{wanted}-{copy}"
+        if not conversion.refusal:
+            taken.add(name)
+        conversion.exercise = replace(conversion.exercise, id=name)
+    return conversions

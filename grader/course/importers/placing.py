@@ -1,0 +1,46 @@
+"""Puts an imported exercise's files into the course, overwriting nothing."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+
+from grader.course.atomic_files import write_atomically
+from grader.course.exercise_reading import ExerciseReader
+from grader.course.importers.source import Conversion, NotImportable, refuse_problems
+from grader.course.storage import FolderStorage, MemoryStorage
+from grader.course.writing import exercise_files
+from grader.course.yaml_parsing import parse_yaml
+from grader.judging.visible_text import printable
+from grader.model.course import Course
+from grader.model.errors import Problem
+from grader.model.exercise import Exercise
+
+
+def name_in_the_way(storage: FolderStorage, exercise_id: str) -> str | None:
+    """Even a file that would not be overwritten could be taken for the exercise's reference."""
+    for folder in ("testcases", "reference", "starter"):
+        for name in storage.listing(folder):
+            if exercise_id in (name.lower(), name.lower().rpartition(".")[0]):
+                return f"{folder}/{name}"
+    return None
+
+
+def place(conversion: Conversion, course: Course, defaults: Exercise) -> None:
+    """Raises `NotImportable`, with nothing written, unless the files read back as a sound exercise."""
+    exercise = conversion.exercise
+    file = f"testcases/{exercise.id}.yaml"
+    files = exercise_files(exercise, course.languages, defaults.compare)
+    remarks = [f"Imported from {conversion.origin}", *conversion.notes]
+    heading = "".join(f"# {printable(' '.join(remark.split()))}\n" for remark in remarks)
+    # The YAML goes last, so that an interrupted import leaves no exercise that lacks its files.
+    files[file] = (heading + ("" if exercise.cases else "draft: true\n")).encode() + files.pop(file)
+    problems: list[Problem] = []
+    if exercise.cases and (top := parse_yaml(file, files[file], problems)):
+        ExerciseReader(course, MemoryStorage(files)).read(top, replace(defaults, id=exercise.id, file=file))
+    refuse_problems(problems)
+    for name in files:
+        if os.path.lexists(course.root / name):
+            raise NotImportable(f"{name} exists already")
+    for name, data in files.items():
+        write_atomically(course.root / name, data)

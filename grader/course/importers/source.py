@@ -1,0 +1,127 @@
+"""What every importer reads from, and what it gives back."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from grader.course.case_reading import as_input, is_portable_path
+from grader.course.loading import counting_order
+from grader.course.programs import ProgramFinder
+from grader.course.storage import Storage, Unreadable, files_below
+from grader.course.yaml_nodes import Node
+from grader.course.yaml_parsing import parse_yaml
+from grader.judging.text_files import decode_text
+from grader.model.course import Course
+from grader.model.errors import Problem
+from grader.model.exercise import Case, Exercise
+from grader.model.language import PYTHON
+from grader.model.program import Program
+
+
+class NotImportable(Exception):
+    """Says why an exercise could not be graded fairly here."""
+
+
+@dataclass
+class Conversion:
+    """One exercise on its way in."""
+
+    origin: str
+    """Where it stands in the source."""
+    exercise: Exercise
+    solutions: dict[str, Program] = field(default_factory=dict)
+    """Candidates for the reference by their names in the source, best first."""
+    notes: list[str] = field(default_factory=list)
+    """What was not carried over, or was changed."""
+    refusal: str = ""
+    """Why it is not imported at all."""
+    has_comparison: bool = True
+    """The source says how to compare output, so the course's defaults must not apply."""
+
+
+class Source:
+    """Its methods raise `NotImportable`."""
+
+    def __init__(self, storage: Storage, name: str, course: Course, scope: str = "") -> None:
+        self.storage = storage
+        self.name = name
+        self.course = course
+        self.finder = ProgramFinder(storage, course.languages, course.legacy_encoding)
+        folder, file = posixpath.split(scope)
+        is_file = storage.listing(folder).get(file) is False
+        found = [scope] if is_file else [join(scope, name) for name in files_below(storage, scope)]
+        self.paths = sorted(found, key=counting_order)
+        """The files to import from. Others may still be read, such as solutions kept elsewhere."""
+
+    def folder_name(self, folder: str) -> str:
+        return posixpath.basename(folder) or self.name
+
+    def read(self, path: str) -> bytes:
+        try:
+            return self.storage.read(path)
+        except Unreadable as error:
+            raise NotImportable(f"{path} {error}") from error
+
+    def has(self, path: str) -> bool:
+        folder, name = posixpath.split(path)
+        return name in self.storage.listing(folder)
+
+    def text(self, path: str) -> str:
+        return decode_text(self.read(path), self.course.legacy_encoding).text.replace("\r\n", "\n")
+
+    def settings(self, path: str, problems: list[Problem]) -> dict[str, Node]:
+        """The top keys of a YAML file that may be absent. Mistakes in its values join `problems` later."""
+        top = (
+            parse_yaml(path, self.read(path), problems, self.course.legacy_encoding)
+            if self.has(path)
+            else None
+        )
+        return top.entries() if top else {}
+
+    def case(self, name: str, input_path: str, answer_paths: Iterable[str]) -> Case:
+        """The input stays without a final line break if it has none: the answers were made from it so."""
+        answer = next((self.text(path) for path in answer_paths if self.has(path)), None)
+        return Case(name, as_input(self.text(input_path), adds_newline=False), answer)
+
+    def program(self, path: str) -> Program:
+        try:
+            return self.finder.read(path)
+        except Unreadable as error:
+            raise NotImportable(f"{path} {error}") from error
+
+    def offer_solutions(self, conversion: Conversion, paths: Iterable[str]) -> None:
+        """Python comes first: it needs no toolchain, and `audit` can mutate it."""
+        found = {}
+        for path in paths:
+            try:
+                found[path] = self.program(path)
+            except NotImportable as error:
+                conversion.notes.append(f"Solution left out: {error}.")
+        conversion.solutions = dict(sorted(found.items(), key=lambda item: item[1].language.id != PYTHON.id))
+
+
+def join(*parts: str) -> str:
+    return "/".join(filter(None, parts))
+
+
+def exercise_id(name: str) -> str:
+    """Short and plain, since students name their files after it."""
+    letters = unicodedata.normalize("NFKD", name.lower().replace("ł", "l"))
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    slug = re.sub(r"\W+", "-", bare)[:48].strip("-")
+    return slug if is_portable_path(slug) else f"task-{slug}".strip("-")
+
+
+def as_group(cases: Sequence[Case], group: str, points: Fraction) -> list[Case]:
+    """Cases that earn `points` between them, and only if all pass."""
+    return [replace(case, group=group if cases[1:] else "", points=points / len(cases)) for case in cases]
+
+
+def refuse_problems(problems: Sequence[Problem]) -> None:
+    if errors := [str(problem) for problem in problems if not problem.is_warning]:
+        raise NotImportable(" ".join(errors).removesuffix("."))
