@@ -41,8 +41,7 @@ def command(course_path: Path, options: RunOptions) -> None:
     click.echo("\nPrograms are kept from")
     for name, holds in protections.items():
         click.echo(row(style, holds, name))
-    click.echo(row(style, True, "seeing the secrets in your environment variables"))
-    click.echo(row(style, True, "going past the limits on time, memory, output and disk"))
+    click.echo("\nLimits on time, memory, output and disk apply on every system.")
     if not all(protections.values()):
         click.echo("\n" + textwrap.fill(advice(engine.setting.host), style.width))
 

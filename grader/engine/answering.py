@@ -52,12 +52,12 @@ def answer_from(
     engine: Engine, exercise: Exercise, runs: list[Run]
 ) -> tuple[Exercise, list[tuple[Case, str]]]:
     cases, failures, to_judge = [], [], []
-    for case, run in zip(exercise.cases, runs, strict=True):
+    for number, (case, run) in enumerate(zip(exercise.cases, runs, strict=True)):
         answer = take_answer(exercise, case, run)
         if isinstance(answer, str):
             failures.append((case, f"the reference gives no answer. {answer}"))
         else:
-            to_judge.append((len(cases), run))
+            to_judge.append((number, run))
         cases.append(case if isinstance(answer, str) else answer)
     exercise = replace(exercise, cases=tuple(cases))
     return exercise, failures + rejections(engine, exercise, to_judge, "the reference's answer")

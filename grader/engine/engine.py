@@ -54,8 +54,8 @@ class Engine:
         self.scheduler = Scheduler(self.executor)
         self.warnings: list[str] = []
         """For whoever started the work, to read once it is done."""
-        if missing := "; ".join(self.missing_protections):
-            self.warnings.append(f"Nothing here keeps programs from: {missing}. See `grader doctor`.")
+        if dangers := "; ".join(self.missing_protections):
+            self.warnings.append(f"Nothing here keeps programs from: {dangers}. See `grader doctor`.")
         keeps_runs = options.cache and course.root.is_dir()
         self.cache = RunCache(course.root / ".grader", self.warnings) if keeps_runs else None
         self.keys = RunKeys(self.setting, self.toolchains) if self.cache else None

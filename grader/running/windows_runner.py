@@ -11,11 +11,11 @@ from collections.abc import Callable
 from typing import IO
 
 from grader.model.run import Job, Run
+from grader.running import windows_job
 from grader.running.launch import cold_launch
 from grader.running.setting import Setting
 from grader.running.supervision import ADDRESS_SLACK, SECONDS_BETWEEN_LOOKS, Supervision, memory_allowance
 from grader.running.toolchain import Toolchain
-from grader.running.windows_job import WindowsJob
 from grader.running.workspace import Workspace, input_file
 
 assert sys.platform == "win32"
@@ -36,7 +36,9 @@ class WindowsRunner:
         self.workspace.fill(launch.files)
         backstop = None if job.program.language.runtime_memory else memory_allowance(job) + ADDRESS_SLACK
         with (
-            contextlib.closing(WindowsJob(job.limits.processes + HELPER_PROCESSES, backstop)) as tree,
+            contextlib.closing(
+                windows_job.WindowsJob(job.limits.processes + HELPER_PROCESSES, backstop)
+            ) as tree,
             input_file(job.stdin, in_memory=False) as stdin,
             subprocess.Popen(
                 launch.argv,
@@ -63,7 +65,9 @@ class WindowsRunner:
                     reader.join(SECONDS_TO_DRAIN)
         return supervision.conclude(launch.files, process.returncode, usage.cpu_time, usage.memory)
 
-    def wait(self, process: subprocess.Popen[bytes], tree: WindowsJob, supervision: Supervision) -> None:
+    def wait(
+        self, process: subprocess.Popen[bytes], tree: windows_job.WindowsJob, supervision: Supervision
+    ) -> None:
         while not (supervision.stop or self.setting.cancelled.is_set()):
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(SECONDS_BETWEEN_LOOKS)

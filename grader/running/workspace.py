@@ -27,7 +27,7 @@ class Workspace:
 
     def fill(self, files: Mapping[str, bytes]) -> None:
         self.given_size = 0
-        folders = set()
+        folders: set[tuple[str, ...]] = set()
         for name, content in files.items():
             parts = name.replace(os.sep, "/").split("/")
             if {"", ".."}.intersection(parts) or os.path.splitdrive(name)[0]:
@@ -55,7 +55,7 @@ class Workspace:
                     with contextlib.suppress(FileNotFoundError):
                         status = entry.stat(follow_symlinks=False)
                         yield entry.path, status
-                        if stat.S_ISDIR(status.st_mode) and not getattr(status, "st_reparse_tag", 0):
+                        if stat.S_ISDIR(status.st_mode) and not is_link(status):
                             folders.append(entry.path)
 
     def grew_past(self, allowance: int) -> bool:
@@ -110,13 +110,18 @@ class Workspace:
             os.rmdir(self.path)
 
 
+def is_link(status: os.stat_result) -> bool:
+    """Windows' junctions too."""
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) != 0
+
+
 def remove_tree(root: str) -> None:
     """Unlike `shutil.rmtree`, copes with any depth and with folders that lack permissions."""
     pending = [root]
     while pending:
         path = pending.pop()
         status = os.lstat(path)
-        if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0):
+        if is_link(status):
             os.unlink(path)
             continue
         os.chmod(path, 0o700)

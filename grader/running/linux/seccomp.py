@@ -47,6 +47,8 @@ def shared_filter(machine: str, landlock_abi: int) -> bytes:
         "fcntl": by_argument(1, HARMFUL_FCNTLS, refused, ALLOW),
         # It can fill a disk in one call, past the limit on a file's size.
         "fallocate": always(ERROR | errno.EOPNOTSUPP),
+        # `shutil.copy2` asks, and accepts only this refusal.
+        **dict.fromkeys(("listxattr", "llistxattr", "flistxattr"), always(ERROR | errno.EOPNOTSUPP)),
     }
     if landlock_abi >= TRUNCATE_ABI:
         rules["truncate"] = always(ALLOW)

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 # Below a script lie launch.py, serve, Server.run, Child.run, WarmPython.run and run_script.
 # Before 3.12, `exec` counts as a level too.
 OUR_DEPTH = 6 + (sys.version_info < (3, 12))
+STARTING_NAMES: dict[str, object] = ({"__annotations__": {}} if sys.version_info < (3, 14) else {}) | {
+    "__builtins__": builtins
+}
 
 
 class WarmPython:
@@ -31,8 +34,6 @@ class WarmPython:
         self.directory = os.getcwd()
         self.path = ""
         self.launcher = sys.modules["__main__"]
-        self.main = type(sys)("__main__")
-        vars(self.main).update(__annotations__={}, __builtins__=builtins)
         self.loader_class = sys.modules["_frozen_importlib_external"].SourceFileLoader
         forgive_habits()
         report_uncaught_errors(self.directory)
@@ -50,7 +51,7 @@ class WarmPython:
         sys.path.insert(0, self.path.rpartition("/")[0])
         if compiled:
             code = marshal.loads(compiled)
-            _imp._fix_co_filename(code, self.path)
+            _imp._fix_co_filename(code, self.path)  # type: ignore[attr-defined]
             return code, b""
         with open(self.path, "rb", buffering=0) as file:
             source = file.read()
@@ -74,12 +75,12 @@ class WarmPython:
         shut_down(status, self.directory, last_known_module)
 
     def run_script(self, code: CodeType) -> int:
-        namespace = vars(self.main)
+        sys.modules["__main__"] = type(sys)("__main__")
+        namespace = vars(sys.modules["__main__"])
+        namespace.update(STARTING_NAMES)
         namespace.update(
             __loader__=self.loader_class("__main__", self.path), __file__=self.path, __cached__=None
         )
-        sys.modules["__main__"] = self.main
-        del self.main
         try:
             exec(code, namespace)
         except BaseException as error:
