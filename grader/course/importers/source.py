@@ -96,12 +96,21 @@ class Source:
 
     def offer_solutions(self, conversion: Conversion, paths: Iterable[str]) -> None:
         """Python comes first: it needs no toolchain, and `audit` can mutate it."""
-        found = {}
+        found, foreign = {}, []
         for path in paths:
+            if not any(
+                language_of(name, self.course.languages) for name in (path, *self.storage.listing(path))
+            ):
+                foreign.append(posixpath.basename(path))
+                continue
             try:
                 found[path] = self.program(path)
             except NotImportable as error:
                 conversion.notes.append(f"Solution left out: {error}.")
+        if foreign:
+            conversion.notes.append(
+                f"Solutions left out, in languages that the course lacks: {', '.join(foreign)}."
+            )
         conversion.solutions = dict(sorted(found.items(), key=lambda item: item[1].language.id != PYTHON.id))
 
 
