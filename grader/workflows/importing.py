@@ -112,6 +112,6 @@ def _settle_answers(engine: Engine, conversion: Conversion) -> None:
         conversion.notes.append("It has no tests, so it is a draft. Add cases, then remove `draft: true`.")
     elif not any(case.output or case.returns for case in kept) and not exercise.checker:
         conversion.notes.append("Every answer is empty, so a program that does nothing would pass.")
-    if exercise.checker and not engine.missing_toolchain(exercise.checker.program.language):
-        if fault := _fault(engine, exercise):
-            raise NotImportable(fault.removesuffix("."))
+    can_check = exercise.checker and not engine.missing_toolchain(exercise.checker.program.language)
+    if can_check and (fault := _fault(engine, exercise)):
+        raise NotImportable(fault.removesuffix("."))

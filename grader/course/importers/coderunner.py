@@ -81,8 +81,8 @@ def _fill(conversion: Conversion, question: Element, source: Source) -> None:
     _refuse_what_cannot_run(question)
     wanted = _LANGUAGES[_text(question, "coderunnertype").strip()]
     language = next((known for known in source.course.languages if known.id == wanted), None)
-    limits = Limits(time=float(_text(question, "cputimelimitsecs").strip() or 0) or Limits.time)
-    limits = replace(limits, memory=int(_text(question, "memlimitmb").strip() or 0) or limits.memory)
+    time, memory = (int(_text(question, tag).strip() or 0) for tag in ("cputimelimitsecs", "memlimitmb"))
+    limits = Limits(time or Limits.time, memory or Limits.memory)
     cases = _cases(question, limits, wanted == PYTHON.id, conversion.notes)
     answer = _text(question, "answer")
     if wanted == PYTHON.id:
@@ -119,7 +119,7 @@ def _refuse_what_cannot_run(question: Element) -> None:
     if _text(question, "prototypetype").strip() not in ("", "0"):
         raise NotImportable("it is a prototype, not an exercise")
     if kind not in _LANGUAGES:
-        raise NotImportable(f"its type is {kind}; these are supported: {', '.join(_LANGUAGES)}")
+        raise NotImportable(f"questions of type {kind} are not supported")
     if _text(question, "template").strip():
         raise NotImportable("it runs the answer inside a template of its own")
     if _text(question, "twigall").strip() == "1":

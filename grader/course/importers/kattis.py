@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 
 from grader.course.case_reading import MAX_POINTS
@@ -76,12 +77,10 @@ class _Package:
         refuse_problems(self.problems)
         conversion = Conversion(self.home or self.source.name, exercise, notes=self.notes)
         self.source.offer_solutions(conversion, self._paths_in("submissions/accepted"))
-        unused = [*self._paths_in("submissions"), *map(self._path, ("input_validators", "attachments"))]
-        unused = [path for path in unused if self.source.has(path) and not path.endswith("/accepted")]
-        if unused:
-            self.notes.append(
-                f"Not carried over: {', '.join(p[len(self.home) :].lstrip('/') for p in unused)}."
-            )
+        unused = [f"submissions/{name}" for name in self.source.storage.listing(self._path("submissions"))]
+        unused += (name for name in ("input_validators", "attachments") if self._paths_in(name))
+        if unused := [name for name in unused if name != "submissions/accepted"]:
+            self.notes.append(f"Not carried over: {', '.join(unused)}.")
         return conversion
 
     def _path(self, name: str) -> str:
@@ -145,20 +144,17 @@ class _Package:
         self.validator_flags.add(
             _words(settings, "output_validator_flags") + _words(settings, "output_validator_args")
         )
+        score = settings.get("accept_score") if "scoring" in self.kinds else None
+        files = self.source.storage.listing(f"{stem}.files")
         hint = self.source.text(f"{stem}.hint").strip() if self.source.has(f"{stem}.hint") else ""
         return replace(
             self.source.case(name, f"{stem}.in", [f"{stem}.ans"]),
             hidden=not name.startswith("sample/"),
-            points=settings["accept_score"].number(0, MAX_POINTS)
-            if "accept_score" in settings and "scoring" in self.kinds
-            else Fraction(1),
+            points=score.number(0, MAX_POINTS) if score else Fraction(1),
             limits=limits,
             hint=hint,
             args=_words(settings, "args"),
-            files={
-                name: self.source.read(f"{stem}.files/{name}")
-                for name in self.source.storage.listing(f"{stem}.files")
-            },
+            files={file: self.source.read(f"{stem}.files/{file}") for file in files},
         )
 
     def _scored(self, cases: list[Case], group: str, settings: _Settings, own: _Settings) -> list[Case]:
@@ -194,7 +190,7 @@ class _Package:
         return Checker(self.source.program(programs[0]), CheckerStyle.KATTIS, flags)
 
     def _comparison(self, flags: tuple[str, ...]) -> Comparison:
-        tolerances = {}
+        tolerances: dict[str, Decimal] = {}
         for flag, following in zip(flags, (*flags[1:], ""), strict=False):
             if flag in _TOLERANCES and (node := parse_yaml(flag, following.encode(), self.problems)):
                 tolerances |= dict.fromkeys(_TOLERANCES[flag], node.decimal(0, 10**9))

@@ -39,11 +39,7 @@ def _convert(source: Source, path: str, chapter: dict[str, Any], entry: dict[str
     exercise = Exercise(
         exercise_id(f"{name.partition('_')[0]}-{number}"),
         tuple(
-            Case(
-                f"case-{place}",
-                as_input(test["input"]),
-                test["output"] and test["output"].removesuffix("\n") + "\n",
-            )
+            Case(f"case-{place}", as_input(test["input"]), as_input(test["output"]))
             for place, test in enumerate(entry["testcases"], 1)
         ),
         title=_text(entry, "title"),

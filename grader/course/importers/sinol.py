@@ -52,11 +52,8 @@ def convert(source: Source, home: str) -> list[Conversion]:
         raise NotImportable("interactive and library tasks are not supported")
     checkers = [path for name, path in programs.items() if name.startswith(f"{task}chk.")]
     title = config.get(f"title_{source.course.locale}") or config.get("title")
-    notes = [
-        f"{join(home, 'in', name)} is not named as a test, and is left out."
-        for name in names
-        if name.endswith(".in") and not re.fullmatch(_TEST, name)
-    ]
+    strays = (name for name in names if name.endswith(".in") and not re.fullmatch(_TEST, name))
+    notes = [f"in/{name} is not named as a test, and is left out." for name in strays]
     exercise = Exercise(
         exercise_id(task),
         _cases(source, home, tests, config),

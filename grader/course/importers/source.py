@@ -19,7 +19,7 @@ from grader.judging.text_files import decode_text
 from grader.model.course import Course
 from grader.model.errors import Problem
 from grader.model.exercise import Case, Exercise
-from grader.model.language import PYTHON
+from grader.model.language import PYTHON, language_of
 from grader.model.program import Program
 
 
@@ -76,11 +76,8 @@ class Source:
 
     def settings(self, path: str, problems: list[Problem]) -> dict[str, Node]:
         """The top keys of a YAML file that may be absent. Mistakes in its values join `problems` later."""
-        top = (
-            parse_yaml(path, self.read(path), problems, self.course.legacy_encoding)
-            if self.has(path)
-            else None
-        )
+        data = self.read(path) if self.has(path) else b""
+        top = parse_yaml(path, data, problems, self.course.legacy_encoding)
         return top.entries() if top else {}
 
     def case(self, name: str, input_path: str, answer_paths: Iterable[str]) -> Case:
