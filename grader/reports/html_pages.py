@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
-from pygments.lexers import TextLexer, get_lexer_for_filename
+from pygments.lexers import TextLexer, get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Token, is_token_subtype
 from pygments.util import ClassNotFound
 
@@ -88,8 +89,14 @@ class Highlighter:
     def _lexer(self, file_name: str) -> Lexer:
         extension = file_name.rpartition(".")[2].lower()
         if extension not in self._lexers:
-            try:
-                self._lexers[extension] = get_lexer_for_filename(f"file.{extension}")
-            except ClassNotFound:
-                self._lexers[extension] = TextLexer()
+            self._lexers[extension] = _find_lexer(extension)
         return self._lexers[extension]
+
+
+def _find_lexer(extension: str) -> Lexer:
+    # Most extensions are a lexer's alias too, which is found without searching every installed package.
+    with contextlib.suppress(ClassNotFound):
+        return get_lexer_by_name(extension)
+    with contextlib.suppress(ClassNotFound):
+        return get_lexer_for_filename(f"file.{extension}")
+    return TextLexer()

@@ -31,7 +31,7 @@ class Panel(NamedTuple):
 class Board(NamedTuple):
     label: Message
     rows: list[list[tuple[str, bool]]]
-    """Each cell, and whether the other board differs there."""
+    """Each cell, and whether it is marked: printed but wrong, or expected but missing."""
 
 
 def excerpt_of(text: str, most_lines: int = _MOST_LINES) -> Excerpt:
@@ -102,7 +102,15 @@ def compared_boards(exercise: Exercise, case: Case, result: CaseResult) -> list[
     if not expected or not actual or expected == actual or not cells.issuperset("".join(actual)):
         return []
     wanted, printed = compared_panels(exercise, case, result)
-    return [Board(wanted.label, _cells(expected, actual)), Board(printed.label, _cells(actual, expected))]
+    return [
+        Board(
+            wanted.label, [[(cell, not other) for cell, other in row] for row in _paired(expected, actual)]
+        ),
+        Board(
+            printed.label,
+            [[(cell, cell != other) for cell, other in row] for row in _paired(actual, expected)],
+        ),
+    ]
 
 
 def _board_rows(exercise: Exercise, text: Excerpt) -> list[str]:
@@ -114,9 +122,10 @@ def _board_rows(exercise: Exercise, text: Excerpt) -> list[str]:
     return [line.rstrip() for line in whole.rstrip().splitlines()]
 
 
-def _cells(rows: list[str], others: list[str]) -> list[list[tuple[str, bool]]]:
+def _paired(rows: list[str], others: list[str]) -> list[list[tuple[str, str]]]:
+    """Each cell with the other board's cell at its place, or with nothing."""
     others = others + [""] * (len(rows) - len(others))
     return [
-        [(cell, cell != other[column : column + 1]) for column, cell in enumerate(row)]
+        [(cell, other[column : column + 1]) for column, cell in enumerate(row)]
         for row, other in zip(rows, others, strict=False)
     ]

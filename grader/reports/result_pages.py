@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader.judging.text_files import decode_text
+from grader.judging.visible_text import printable
 from grader.model.message import Catalogue
 from grader.model.program import Program
 from grader.model.results import Status, Verdict
 from grader.reports.failures import NEVER_RAN
 from grader.reports.html_pages import Highlighter, environment
-from grader.reports.panels import compared_boards, compared_panels, given_panels
+from grader.reports.panels import Board, compared_boards, compared_panels, given_panels
 from grader.reports.verdict_marks import MARKS
 
 _MOST_FILES = 20
@@ -28,8 +29,18 @@ def results_environment(catalogue: Catalogue) -> jinja2.Environment:
         given_panels=given_panels,
         compared_panels=compared_panels,
         compared_boards=compared_boards,
+        board_rows=_board_rows,
     )
     return pages
+
+
+def _board_rows(board: Board, empty: str) -> Markup:
+    """Made here because a template is too slow for hundreds of cells a case."""
+    html = {}
+    for cell, is_wrong in set().union(*board.rows):
+        tag = "u" if cell == " " else "i" if cell == empty else "b"
+        html[cell, is_wrong] = f"<{tag}{' class=wrong' * is_wrong}>{escape(printable(cell))}</{tag}>"
+    return Markup("".join(f"<div>{''.join(map(html.__getitem__, row))}</div>" for row in board.rows))
 
 
 def listings(program: Program | None, highlighter: Highlighter) -> list[tuple[str, list[Markup], bool]]:

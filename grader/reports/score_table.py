@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _NARROWEST_NAMES = 12
 _WIDEST_NAMES = 24
 _ROWS_PER_HEADING = 40
 _CASES_PER_BLOCK = 10
+_STATUS_SIGNS = {Status.MISSING: "-", Status.NEEDS_REVIEW: "?"}
 
 
 class Column(NamedTuple):
@@ -39,14 +40,14 @@ def render_table(gradebook: Gradebook, style: Style = PLAIN) -> str:
     longest = max(len("Student"), *map(width_of, names))
     totals = _total_columns(gradebook, style)
     room = style.width - _width(totals)
-    untouched: list[str] = []
+    remarks: list[str] = []
     if len(gradebook.exercises) == 1:
         exercise = gradebook.exercises[0]
         title = exercise.title or exercise.id
         columns = _case_columns(gradebook, exercise, room - min(longest, _WIDEST_NAMES), style)
     else:
         title = gradebook.title
-        columns, untouched = _exercise_columns(gradebook, room - min(longest, _NARROWEST_NAMES), style)
+        columns, remarks = _exercise_columns(gradebook, room - min(longest, _WIDEST_NAMES), style)
     # Names are wrapped, never cut, so they can give way to the marks.
     name_width = min(longest, room - _width(columns))
     if name_width < min(longest, _NARROWEST_NAMES):
@@ -56,9 +57,9 @@ def render_table(gradebook: Gradebook, style: Style = PLAIN) -> str:
     )
     for panel in _panels(columns, room - name_width):
         lines += [*_rows(names, name_width, [*totals, *panel], style), ""]
-    if untouched:
-        lines += wrap(style.safe_line(f"Nobody handed in: {some_of(untouched, 20)}"), style.width)
-    lines += [*_legend(gradebook, style), *summary_lines(gradebook, labels, style)]
+    lines += _legend(gradebook, style)
+    lines += [line for remark in remarks for line in wrap(style.safe_line(remark), style.width)]
+    lines += summary_lines(gradebook, labels, style)
     return "\n".join(lines) + "\n"
 
 
@@ -134,7 +135,7 @@ def _case_columns(gradebook: Gradebook, exercise: Exercise, room: int, style: St
             if row or start:
                 cells.append("".join(space + row.get(name, " ") for name in names))
             else:
-                cells.append(pad(space + _status(result, style), width))
+                cells.append(pad(space + _status(STATUS_WORDS.get(result.status, ""), result, style), width))
         heading = _case_numbers(range(start + 1, start + len(names) + 1), pitch)
         columns.append(Column(width, heading, cells, " "))
     return columns
@@ -149,25 +150,30 @@ def _case_numbers(numbers: range, pitch: int) -> list[str]:
     return ["".join(f"{number[place]:>{pitch}}" for number in padded) for place in range(digits)]
 
 
-def _status(result: ExerciseResult, style: Style) -> str:
-    return style.paint(STATUS_WORDS.get(result.status, ""), "yellow" if result.score is None else "dim")
+def _status(word: str, result: ExerciseResult, style: Style) -> str:
+    return style.paint(word, "yellow" if result.score is None else "dim")
 
 
 def _exercise_columns(gradebook: Gradebook, room: int, style: Style) -> tuple[list[Column], list[str]]:
-    """Where room is short, exercises that nobody handed in get no column; their ids are returned."""
+    """The columns, and the lines that explain how they were shortened where room is short."""
     indexes = range(len(gradebook.exercises))
-    columns = [_exercise_column(gradebook, index, style) for index in indexes]
+    columns = [_exercise_column(gradebook, index, STATUS_WORDS, style) for index in indexes]
     if _width(columns) <= room:
         return columns, []
-    used = [
-        any(s.exercises[index].status is not Status.MISSING for s in gradebook.students) for index in indexes
-    ]
-    return [columns[i] for i in indexes if used[i]], [
-        gradebook.exercises[i].id for i in indexes if not used[i]
+    columns = [_exercise_column(gradebook, index, _STATUS_SIGNS, style) for index in indexes]
+    key = "- missing   ? needs review"
+    if _width(columns) <= room:
+        return columns, [key]
+    students = gradebook.students
+    unused = [i for i in indexes if all(each.exercises[i].status is Status.MISSING for each in students)]
+    ids = some_of([gradebook.exercises[index].id for index in unused], 20)
+    return [columns[i] for i in indexes if i not in unused], [
+        key,
+        *[f"Nobody handed in: {ids}"] * bool(unused),
     ]
 
 
-def _exercise_column(gradebook: Gradebook, index: int, style: Style) -> Column:
+def _exercise_column(gradebook: Gradebook, index: int, words: Mapping[Status, str], style: Style) -> Column:
     """The points, then a sign for each kind of verdict that cost some."""
     exercise = gradebook.exercises[index]
     results = [student.exercises[index] for student in gradebook.students]
@@ -181,7 +187,8 @@ def _exercise_column(gradebook: Gradebook, index: int, style: Style) -> Column:
             signs = "".join(sign(verdict, style) for verdict in verdicts)
             cells.append((f"{score:>{digits}} {signs}", digits + 1 + len(verdicts)))
         else:
-            cells.append((_status(result, style), len(STATUS_WORDS[result.status])))
+            word = words[result.status].rjust(digits)
+            cells.append((_status(word, result, style), len(word)))
     heading = [*_split_id(style.safe_line(exercise.id)), f"of {maximum}"]
     width = max(*map(width_of, heading), *(used for _, used in cells))
     return Column(
@@ -194,7 +201,7 @@ def _split_id(exercise_id: str) -> list[str]:
     parts = exercise_id.replace("-", "-\n").replace("_", "_\n").split("\n")
     lines = [""]
     for part in parts:
-        if lines[-1] and width_of(lines[-1] + part) > 7:
+        if lines[-1] and width_of(lines[-1] + part) > 5:
             lines.append("")
         lines[-1] += part
     return [piece for line in lines for piece in flow([line], 14)]

@@ -87,6 +87,17 @@ def test_sorting_and_finding(visit):
     assert names(page) == ["Żółć"]
 
 
+def test_a_large_class_shows_its_last_rows_on_scrolling_searching_and_paper(visit):
+    html = render_class_report(class_of(doubling(1), {f"s{n}": right for n in range(150)}))
+    page = visit(html)
+    page.locator(".map").press("PageDown")
+    page.locator("tbody tr", has_text="s149").wait_for()
+    visit(html).fill("#filter", "s149")
+    assert names(page) == ["s149"]
+    visit(html).emulate_media(media="print")
+    assert len(names(page)) == 150
+
+
 def test_a_students_work_opens_by_keyboard(visit):
     page = visit(render_class_report(CLASS))
     assert page.locator(".source").count() == 0
@@ -139,12 +150,12 @@ def test_everyones_text_stays_text(visit):
 
 def test_feedback_draws_boards_and_fits_a_phone(visit):
     exercise = Exercise("board", (Case("long-" * 30, "x" * 300, "#..\n..#\n"),), grid=Grid())
-    book = class_of(exercise, {"a" * 100: lambda case: "#.#\n...\n"}, source="x" * 300)
+    book = class_of(exercise, {"a" * 100: lambda case: "#.#\n#.\n"}, source="x" * 300)
     page = visit(next(iter(feedback_files(book, {}).values())).decode())
     page.set_viewport_size({"width": 360, "height": 700})
     assert [board.locator(".wrong").all_inner_texts() for board in page.locator(".board").all()] == [
-        [".", "#"],
-        ["#", "."],
+        ["#"],
+        ["#", "#"],
     ]
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 

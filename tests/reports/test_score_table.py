@@ -59,6 +59,8 @@ def test_exercises_that_nobody_handed_in_give_way_when_room_is_short():
     table = render_table(several(40, {"a": [right] + ["missing"] * 39}))
     assert row_of("a", table) == ["a", "2/80", "2", "✓"]
     assert "Nobody handed in: task-1, task-2" in table
+    tight = render_table(several(9, {"a": [right] * 9, "b": ["missing"] * 8 + ["Why?"]}))
+    assert row_of("b", tight) == ["b", "?/18", *"--------?"] and "- missing" in tight
 
 
 def test_fifty_cases_fit_one_row_and_long_names_stay_whole():

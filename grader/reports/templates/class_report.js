@@ -64,7 +64,22 @@ document.addEventListener("click", ({ target }) => {
 
 dialog.addEventListener("close", () => openers[position].focus());
 
+for (const map of document.querySelectorAll(".map")) {
+  map.addEventListener("scroll", () => {
+    map.classList.toggle("sideways", map.scrollLeft > 0);
+    if (map.scrollTop > 0) map.classList.remove("unscrolled");
+  });
+}
+
+function showAllRows() {
+  for (const map of document.querySelectorAll(".unscrolled")) map.classList.remove("unscrolled");
+}
+
+// The browser's own search, Ctrl+F, finds only rows that are laid out.
+addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event.key === "f" && showAllRows());
+
 document.getElementById("filter").addEventListener("input", ({ target }) => {
+  showAllRows();
   const wanted = folded(target.value.trim());
   for (const row of document.querySelectorAll(".map tbody tr")) {
     row.hidden = !folded(row.cells[0].textContent).includes(wanted);
@@ -75,8 +90,13 @@ document.getElementById("filter").addEventListener("input", ({ target }) => {
 addEventListener("beforeprint", () => {
   const closed = [...document.querySelectorAll("details:not([open])")];
   for (const details of closed) details.open = true;
+  document.body.classList.add("printing");
   for (const table of document.querySelectorAll(".map table")) {
     table.style.setProperty("--print-zoom", Math.min(1, PRINTED_WIDTH / table.offsetWidth));
   }
-  addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
+  const restore = () => {
+    for (const details of closed) details.open = false;
+    document.body.classList.remove("printing");
+  };
+  addEventListener("afterprint", restore, { once: true });
 });
