@@ -2,33 +2,21 @@
 
 from __future__ import annotations
 
-import io
 import shlex
-import stat
-import zipfile
 
 from grader.course.writing import course_files
 from grader.model.course import Course
 from grader.model.message import say
 from grader.model.student_view import course_for_students
 from grader.reports.catalogue import load_catalogue
-
-_EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
-_UNIX = 3
+from grader.reports.zip_file import zip_of
 
 
 def render_bundle(course: Course) -> bytes:
     """`course` has its answers."""
     course = course_for_students(course)
     files = course_files(course) | {"README.txt": _how_to_begin(course).encode()}
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as bundle:
-        for name in sorted(files):
-            member = zipfile.ZipInfo(name, _EARLIEST_ZIP_TIME)
-            member.create_system = _UNIX
-            member.external_attr = (stat.S_IFREG | 0o644) << 16
-            bundle.writestr(member, files[name], zipfile.ZIP_DEFLATED)
-    return archive.getvalue()
+    return zip_of(files)
 
 
 def _how_to_begin(course: Course) -> str:

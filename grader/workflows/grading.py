@@ -45,7 +45,7 @@ def grade_class(
         _add_counterexamples(engine, exercises, assessed)
     results = []
     for student in students:
-        own = tuple(rulings.applied(student, result) for result in _results_of(student, exercises, assessed))
+        own = tuple(rulings.applied(student, result) for result in results_of(student, exercises, assessed))
         results.append(_with_grade(StudentResult(student.id, student.name, own), course))
     return Gradebook(
         exercises, tuple(results), course.title, (*notes, *rulings.notes), engine.missing_protections
@@ -71,7 +71,7 @@ def _add_counterexamples(engine: Engine, exercises: Sequence[Exercise], assessed
         )
 
 
-def _results_of(student: Student, exercises: Sequence[Exercise], assessed: Assessed) -> list[ExerciseResult]:
+def results_of(student: Student, exercises: Sequence[Exercise], assessed: Assessed) -> list[ExerciseResult]:
     """Notes about the student's files as a whole go with the first exercise that they handed in."""
     first = next((exercise for exercise in exercises if exercise.id in student.submissions), exercises[0])
     results = []

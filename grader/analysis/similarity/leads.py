@@ -1,0 +1,126 @@
+"""The pairs in a class that are worth a look, and the programs about which nothing can be said."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from grader.analysis.similarity.fingerprints import Document, read_document
+from grader.analysis.similarity.scoring import LEAST_WEIGHT, Profile, likely_pairs, similarity, weigh_class
+from grader.analysis.similarity.tokens import family_of
+from grader.model.course import Course
+from grader.model.exercise import Exercise
+from grader.model.submission import Student
+
+LONG = 5 * LEAST_WEIGHT
+"""Tokens that most of a class would hardly agree on by chance."""
+
+
+class Work(NamedTuple):
+    student: Student
+    document: Document
+    profile: Profile
+
+
+class Pair(NamedTuple):
+    exercise: str
+    a: Work
+    b: Work
+    similarity: float
+
+
+class Reason(Enum):
+    SHORT = "too short to tell, once starter code and what most of the class wrote are set aside"
+    COMMON = "long, yet almost all in what most of the class wrote; unless you gave out that code, look"
+    UNCLEAR = "not compared, since the submission needs review (`grader grade` says why)"
+
+
+class Skipped(NamedTuple):
+    exercise: str
+    reason: Reason
+    students: list[Student]
+
+
+class Leads(NamedTuple):
+    pairs: list[Pair]
+    """Highest first."""
+    skipped: list[Skipped]
+    compared: int
+    """Programs."""
+    least_similarity: float
+
+
+def find_leads(course: Course, students: Sequence[Student], least_similarity: float) -> Leads:
+    pairs: list[Pair] = []
+    skipped: list[Skipped] = []
+    compared = 0
+    for exercise in course.exercises:
+        left_out: dict[Reason, list[Student]] = {reason: [] for reason in Reason}
+        for student in students:
+            if exercise.id in student.submissions and student.submissions[exercise.id].program is None:
+                left_out[Reason.UNCLEAR].append(student)
+        for works in _works_by_family(exercise, students, course.legacy_encoding):
+            telling = [work for work in works if work.profile.weight >= LEAST_WEIGHT]
+            for student, _, profile in works:
+                if profile.weight < LEAST_WEIGHT:
+                    left_out[Reason.COMMON if profile.unprompted_tokens >= LONG else Reason.SHORT] += [
+                        student
+                    ]
+            compared += len(telling)
+            pairs += (pair for pair in _pairs(exercise, telling) if pair.similarity >= least_similarity)
+        skipped += (Skipped(exercise.id, reason, found) for reason, found in left_out.items() if found)
+    # Among equals the larger program comes first: it is the less likely to be chance.
+    pairs.sort(key=lambda pair: (-pair.similarity, -min(pair.a.profile.weight, pair.b.profile.weight)))
+    return Leads(pairs, skipped, compared, least_similarity)
+
+
+def _works_by_family(exercise: Exercise, students: Iterable[Student], encoding: str) -> Iterator[list[Work]]:
+    families: dict[str, list[tuple[Student, Document]]] = defaultdict(list)
+    for student in students:
+        submission = student.submissions.get(exercise.id)
+        if submission and (program := submission.program):
+            families[family_of(program.language)].append((student, read_document(program, encoding)))
+    starter = frozenset(read_document(exercise.starter, encoding).fingerprints if exercise.starter else ())
+    for members in families.values():
+        profiles = weigh_class([document.fingerprints for _, document in members], starter)
+        yield [Work(*member, profile) for member, profile in zip(members, profiles, strict=True)]
+
+
+def _pairs(exercise: Exercise, works: Sequence[Work]) -> Iterator[Pair]:
+    for a, b in sorted(likely_pairs([work.profile for work in works])):
+        if score := round(similarity(works[a].profile, works[b].profile), 2):
+            yield Pair(exercise.id, works[a], works[b], score)
+
+
+class Groups(NamedTuple):
+    members: list[tuple[str, list[Student]]]
+    """With the exercise, wherever pairs join three students or more."""
+    joining: list[int]
+    """The indices of the pairs that tell something new: the others are within a group already made."""
+
+
+def join_groups(pairs: Sequence[Pair]) -> Groups:
+    group_of: dict[tuple[str, str], list[Student]] = {}
+    joining = []
+    for index, pair in enumerate(pairs):
+        ends = (group_of.setdefault((pair.exercise, w.student.id), [w.student]) for w in (pair.a, pair.b))
+        smaller, larger = sorted(ends, key=len)
+        if smaller is not larger:
+            joining.append(index)
+            larger += smaller
+            group_of |= {(pair.exercise, student.id): larger for student in smaller}
+    members = [
+        (exercise, sorted(group, key=lambda student: student.name))
+        for (exercise, student_id), group in group_of.items()
+        if len(group) > 2 and group[0].id == student_id
+    ]
+    return Groups(members, joining)
+
+
+def first_pairs(pairs: Sequence[Pair], count: int) -> list[Pair]:
+    """One ring of twenty makes 190 pairs, which must not crowd out everybody else."""
+    joining = set(join_groups(pairs).joining)
+    chosen = sorted(range(len(pairs)), key=lambda index: index not in joining)[:count]
+    return [pairs[index] for index in sorted(chosen)]

@@ -1,0 +1,62 @@
+"""Which lines of one program answer to which lines of the other."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.analysis.similarity.fingerprints import RUN, Document
+from grader.analysis.similarity.leads import Work
+
+PLACES_TRIED = 8
+"""A program that repeats one line a thousand times must not take a million steps."""
+
+
+class Lines(NamedTuple):
+    file: str
+    first: int
+    last: int
+
+
+class Passage(NamedTuple):
+    a: list[Lines]
+    b: list[Lines]
+    """More than one where the passage runs on into the next file."""
+
+
+def matching_passages(a: Work, b: Work) -> Iterator[Passage]:
+    """In the order of `a`. Given code and what most of the class wrote are no part of them."""
+    ours, theirs = a.document.fingerprints, b.document.fingerprints
+    places: dict[int, list[int]] = defaultdict(list)
+    for position, fingerprint in enumerate(theirs):
+        if fingerprint in a.profile.distinctive:
+            places[fingerprint].append(position)
+
+    def length(start: int, other: int) -> int:
+        count = 0
+        while start + count < len(ours) and other + count < len(theirs):
+            if ours[start + count] != theirs[other + count] or ours[start + count] not in places:
+                break
+            count += 1
+        return count + RUN - 1
+
+    start = 0
+    while start < len(ours):
+        if ours[start] in places:
+            count, earliest = max((length(start, p), -p) for p in places[ours[start]][:PLACES_TRIED])
+            yield Passage(_lines(a.document, start, count), _lines(b.document, -earliest, count))
+            start += count
+        else:
+            start += 1
+
+
+def _lines(document: Document, start: int, count: int) -> list[Lines]:
+    found = []
+    file_ends = [file.first_token for file in document.files[1:]] + [len(document.spans)]
+    for file, file_end in zip(document.files, file_ends, strict=True):
+        first, last = max(start, file.first_token), min(start + count, file_end) - 1
+        if first <= last:
+            offsets = document.spans[first][0], document.spans[last][1] - 1
+            found.append(Lines(file.name, *(file.text.count("\n", 0, offset) + 1 for offset in offsets)))
+    return found

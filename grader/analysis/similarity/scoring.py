@@ -1,0 +1,107 @@
+"""How alike programs are, with each token weighed by how few students wrote it."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from grader.analysis.similarity.fingerprints import RUN
+
+CROWD = 5
+"""Fewer students than this are never "most of the class": they may be the copiers."""
+LEAST_WEIGHT = 20
+"""Honest programs often agree on this many tokens."""
+PARTNERS = 12
+"""How many others a program is compared with in full. Bounding it keeps the time linear."""
+PROBES = 100
+"""How many of a program's fingerprints are looked up to choose them."""
+
+
+class Profile(NamedTuple):
+    fingerprints: Sequence[int]
+    distinctive: frozenset[int]
+    """Neither in the starter nor in most of the class."""
+    weight_before: Sequence[float]
+    """The summed weight of the tokens before each one, and lastly of all."""
+    unprompted_tokens: int
+    """How many are not the starter's."""
+
+    @property
+    def weight(self) -> float:
+        return self.weight_before[-1]
+
+
+def weigh_class(programs: Sequence[Sequence[int]], starter: Collection[int]) -> list[Profile]:
+    authors = Counter(fingerprint for program in programs for fingerprint in set(program))
+    by_count = [_rarity(count, len(programs)) for count in range(len(programs) + 1)]
+    profiles = []
+    for program in programs:
+        weights = [0.0 if f in starter else by_count[authors[f]] for f in program]
+        # A token weighs as the commonest run that holds it, or the edges of given code would count.
+        padded = [1.0] * (RUN - 1) + weights + [1.0] * (RUN - 1) if weights else []
+        token_weights = list(map(min, zip(*(padded[offset:] for offset in range(RUN)), strict=False)))
+        distinctive = frozenset(f for f, weight in zip(program, weights, strict=True) if weight)
+        given = sum(end - start for start, end in covered(program, starter)) if starter else 0
+        weight_before = list(accumulate(token_weights, initial=0.0))
+        profiles.append(Profile(program, distinctive, weight_before, len(token_weights) - given))
+    return profiles
+
+
+def _rarity(authors: int, class_size: int) -> float:
+    """1 for what only a pair wrote, falling to 0 for what most of the class wrote."""
+    if authors <= 2:
+        return 1.0
+    if authors >= CROWD and authors > class_size / 2:
+        return 0.0
+    size = max(class_size, 4 * CROWD)
+    return math.log(size / authors) / math.log(size / 2)
+
+
+def covered(fingerprints: Sequence[int], wanted: Collection[int]) -> Iterator[tuple[int, int]]:
+    """The stretches of tokens that lie under wanted fingerprints."""
+    start = end = 0
+    for position in [position for position, f in enumerate(fingerprints) if f in wanted]:
+        if position > end:
+            if end:
+                yield start, end
+            start = position
+        end = position + RUN
+    if end:
+        yield start, end
+
+
+def similarity(a: Profile, b: Profile) -> float:
+    """The share of the lighter program that is also in the other, so that padding hides nothing."""
+    shared = a.distinctive & b.distinctive
+    weight = min(_weight_under(a, shared), _weight_under(b, shared))
+    return min(1.0, weight / min(a.weight, b.weight)) if weight >= LEAST_WEIGHT else 0.0
+
+
+def _weight_under(profile: Profile, shared: Collection[int]) -> float:
+    before = profile.weight_before
+    return sum(before[end] - before[start] for start, end in covered(profile.fingerprints, shared))
+
+
+def likely_pairs(profiles: Sequence[Profile]) -> set[tuple[int, int]]:
+    """Each program with those that share most of its rarest fingerprints."""
+    holders: dict[int, list[int]] = defaultdict(list)
+    for index, profile in enumerate(profiles):
+        for fingerprint in profile.distinctive:
+            holders[fingerprint].append(index)
+    pairs = set()
+    for index, profile in enumerate(profiles):
+        lists = (holders[fingerprint] for fingerprint in dict.fromkeys(profile.fingerprints))
+        partners = _most_met(sorted((found for found in lists if len(found) > 1), key=len)[:PROBES])
+        pairs |= {(min(index, other), max(index, other)) for other in partners if other != index}
+    return pairs
+
+
+def _most_met(lists: Iterable[list[int]]) -> list[int]:
+    votes: Counter[int] = Counter()
+    for found in lists:
+        # In a large ring everyone meets the same first few, which is enough to join them all.
+        votes.update(found[: 4 * PARTNERS])
+    return [index for index, _ in votes.most_common(PARTNERS + 1)]

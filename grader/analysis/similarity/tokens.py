@@ -1,0 +1,119 @@
+"""Source text to the tokens that a disguise leaves alone: no comments, layout, imports or wording."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.model.language import Language
+
+
+class Token(NamedTuple):
+    text: str
+    is_name: bool
+    """The author chose it, and a copier can choose another."""
+    start: int
+    end: int
+
+
+class Dialect(NamedTuple):
+    """Pygments knows more languages, but reads C too slowly for a class of a thousand."""
+
+    family: str
+    ignored: str
+    string: str
+    keywords: frozenset[str]
+
+
+STRING = '""'
+# An unclosed string or comment runs to the end, so that no text is ever scanned twice.
+QUOTED = r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
+TRIPLE_QUOTED = r'"""(?:\\.|[^\\])*?(?:"""|\\?\Z)' + r"|'''(?:\\.|[^\\])*?(?:'''|\\?\Z)"
+SLASH_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+REGEX_LITERAL = r"(?:(?<=[(=,:])|(?<=[(=,:] ))/(?:\\.|[^/\\\n])+/[a-z]*"
+CONTROL = "break case catch class continue default do else false for if new return switch this throw true try"
+TYPES = "char double enum float int long short void while"
+
+PYTHON = Dialect(
+    "python",
+    ignored=r"\#[^\n]*|^[ \t]*(?:import|from[ \t]+[\w.]+[ \t]+import)\b[^\n;#]*",
+    string=rf"[rRbBfFuU]{{0,2}}(?:{TRIPLE_QUOTED}|{QUOTED})",
+    keywords=frozenset(keyword.kwlist),
+)
+# One family, so that a C program saved as C++ still meets its original.
+C = Dialect(
+    "c",
+    ignored=rf"{SLASH_COMMENT}|\#[ \t]*(?:include|pragma)[^\n/]*|\b(?:using\s+namespace\s+\w+|std\s*::|const\b)",
+    string=rf'R"\(.*?(?:\)"|\Z)|{QUOTED}',
+    keywords=frozenset(f"{CONTROL} {TYPES} auto bool goto sizeof static struct typedef unsigned".split()),
+)
+JAVA = Dialect(
+    "java",
+    ignored=rf"{SLASH_COMMENT}|\b(?:import|package)\s[^\n;]*|\b(?:final|private|protected|public)\b",
+    string=f"{TRIPLE_QUOTED}|{QUOTED}",
+    keywords=frozenset(f"{CONTROL} {TYPES} boolean byte extends implements null static throws".split()),
+)
+JAVASCRIPT = Dialect(
+    "javascript",
+    ignored=rf"{SLASH_COMMENT}|^\#![^\n]*|\bimport\s[^\n;]*|\b(?:const|let|var)\b",
+    string=rf"`(?:\\.|[^`\\])*`?|{QUOTED}|{REGEX_LITERAL}",
+    keywords=frozenset(f"{CONTROL} async await function in null of typeof while yield".split()),
+)
+DIALECTS = {"python": PYTHON, "c": C, "cpp": C, "java": JAVA, "javascript": JAVASCRIPT}
+# Formatters add and remove these.
+LAYOUT = frozenset("{}();,\\")
+
+
+def family_of(language: Language) -> str:
+    """Programs are compared within a family."""
+    return DIALECTS[language.id].family if language.id in DIALECTS else language.id
+
+
+def tokenise(text: str, language: Language) -> list[Token]:
+    """`text` has LF line ends. It need not compile."""
+    dialect = DIALECTS.get(language.id)
+    tokens = _scan(text, dialect) if dialect else _scan_other(text, language)
+    if dialect is PYTHON:
+        tokens = _without_docstrings(tokens, text)
+    return [token for token in tokens if token.text not in LAYOUT]
+
+
+def _scan(text: str, dialect: Dialect) -> Iterator[Token]:
+    pattern = (
+        rf"(?P<ignored>{dialect.ignored})|(?P<string>{dialect.string})|(?P<word>(?:[^\W\d]|\$)[\w$]*)"
+        r"|\d(?:[\w.]|'\d)*|[-+*/%&|^<>=!]=|\+\+|--|&&|\|\||<<|>>|->|\S"
+    )
+    for match in re.finditer(pattern, text, re.DOTALL | re.MULTILINE):
+        kind = match.lastgroup
+        if kind != "ignored":
+            word = STRING if kind == "string" else match[0]
+            yield Token(word, kind == "word" and word not in dialect.keywords, *match.span())
+
+
+def _without_docstrings(tokens: Iterator[Token], text: str) -> Iterator[Token]:
+    """A string that opens a statement is a comment in all but name."""
+    depth = end = 0
+    for token in tokens:
+        depth += (token.text in "([{") - (token.text in ")]}")
+        opens_line = end == 0 or "\n" in text[end : token.start]
+        if not (token.text == STRING and depth <= 0 and opens_line):
+            yield token
+        end = token.end
+
+
+def _scan_other(text: str, language: Language) -> Iterator[Token]:
+    """For a language that the course adds."""
+    from pygments import lexers, token, util
+
+    try:
+        lexer = lexers.get_lexer_for_filename(f"program{language.extensions[0]}")
+    except util.ClassNotFound:
+        yield from _scan(text, C)
+        return
+    in_string = False
+    for start, kind, word in lexer.get_tokens_unprocessed(text):
+        if word.strip() and kind not in token.Comment and not (in_string and kind in token.String):
+            in_string = kind in token.String
+            yield Token(STRING if in_string else word.strip(), kind in token.Name, start, start + len(word))
