@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import marshal
 import os
+import re
 import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.model.language import PYTHON
+from grader.model.program import Program
 from grader.model.run import Job
 from grader.running.server.protocol import MARSHAL_VERSION
 from grader.running.toolchain import Toolchain
@@ -62,12 +64,18 @@ def other_language_launch(
     argv = [toolchain.executables.get(first) or os.path.join(directory, fill(first, values))]
     for word in rest:
         if word == "{sources}":
-            argv += [
-                as_argument(name) for name in sorted(files) if name.lower().endswith(language.extensions)
-            ]
+            argv += map(as_argument, compiled_files(files, program))
         else:
             argv.append(fill(word, values))
     return Launch(files, [*argv, *job.args], environment)
+
+
+def compiled_files(files: Mapping[str, bytes], program: Program) -> list[str]:
+    """Beginners `#include` a .c file, which would define everything twice if it were compiled too."""
+    include = rb'(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"'
+    sources = [name for name in sorted(files) if name.lower().endswith(program.language.extensions)]
+    included = {found for name in sources for found in re.findall(include, files[name])}
+    return [name for name in sources if name == program.entry or name.split("/")[-1].encode() not in included]
 
 
 def fill(word: str, values: Mapping[str, str]) -> str:
