@@ -111,11 +111,6 @@ def command(
         roster=roster,
         choices=file_choices(decisions),
     )
-    if format_name == "gradescope" and len(intake.students) != 1:
-        raise UsageError(
-            f"Gradescope's format holds one student, but {submissions} has {len(intake.students)}."
-        )
-
     course = replace(course, exercises=intake.exercises)
     options = replace(options, cluster=cluster, private=(*options.private, *inputs))
     explains = feedback is not None or any(destination.format == "html" for destination in destinations)

@@ -137,9 +137,10 @@ def _screened(file: File) -> File:
     path = file.path.replace("\\", "/")
     parts = [part for part in path.split("/") if part not in ("", ".")]
     if ".." in parts or re.match(r"/.|[A-Za-z]:/", path):
-        inside = parts[: parts.index("..")][:1] if ".." in parts else []
+        # It stays with whoever owns the start of the path.
+        inside = parts[: parts.index("..")] if ".." in parts else parts[:-1]
         refusal = say("The path {file} leads out of its archive, and was refused.", file=path[-100:])
-        return File("/".join([*inside, *parts[-1:]]).replace("..", "_"), refusal=refusal)
+        return File("/".join([*(inside or [".."]), *parts[-1:]]), refusal=refusal)
     for at, part in enumerate(parts):
         if is_debris(part):
             return File("".join(f"{folder}/" for folder in parts[:at]))

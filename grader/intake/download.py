@@ -21,6 +21,10 @@ def open_download(path: Path, course: Course) -> Iterator[list[File]]:
             yield files
     elif path.is_file():
         yield [file_on_disk(str(path), path.name, path.stat().st_size)]
+    elif path.is_dir() and path.resolve() == course.root.resolve():
+        raise UsageError(
+            f"{path} is the course itself. Give the folder or the zip that holds the students' work."
+        )
     elif path.is_dir():
         files = list_folder(str(path), course.legacy_encoding)
         if len(files) == 1 and files[0].refusal and not files[0].path:

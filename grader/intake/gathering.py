@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.intake.download import open_download
+from grader.intake.exercise_choice import choose_exercises
 from grader.intake.files import File, listed
 from grader.intake.handins import Handin, Place, by_owner, identify
-from grader.intake.inventory import exercise_named_by, take_inventory
-from grader.intake.layouts import sort_by_pattern, sort_files
+from grader.intake.layouts import Sorted, sort_files
 from grader.intake.matching import Matcher
-from grader.intake.names import ExerciseNames, folded
+from grader.intake.names import folded
 from grader.model.course import Course
 from grader.model.errors import UsageError
 from grader.model.exercise import Exercise
@@ -50,11 +50,9 @@ def gather_students(
     """An exercise that nobody handed in is left out, unless `every_exercise` is set."""
     notes: list[str] = []
     with open_download(path, course) as files:
-        if pattern:
-            places, strays = sort_by_pattern(files, course, pattern)
-        else:
-            known_ids = {person.id for person in roster.people} if roster else ()
-            places, strays = sort_files(files, course, path.resolve().name, known_ids)
+        notes += [str(file.refusal) for file in files if file.path.startswith("../")][:10]
+        files = [file for file in files if not file.path.startswith("../")]
+        places, strays = _sorted(files, course, path, pattern, roster)
         if not places:
             found = f" It holds only {listed(file.path for file in strays)}." if strays else ""
             raise UsageError(f"No student's work was found in {path}.{found}")
@@ -62,14 +60,24 @@ def gather_students(
         handins = [handin for handin, _ in owners]
         choices = _by_id(choices or {}, handins)
         handins = _with_chosen_files(handins, strays, choices)
-        exercises, takes_any_name = _exercises_in_play(course, handins, choices, every_exercise, notes)
+        exercises, takes_any_name, remarks = choose_exercises(course, handins, choices, every_exercise)
         matcher = Matcher(course, exercises, takes_any_name)
         students = [matcher.student(handin, choices.get(handin.id, {})) for handin in handins]
     if strays:
         notes.append(f"These files are nobody's, and were not used: {listed((f.path for f in strays), 30)}.")
     students.sort(key=lambda student: (_natural_order(student.name), _natural_order(student.id)))
     rows = {handin.id: row for handin, row in owners if row is not None}
-    return Intake(tuple(students), tuple(map(verbatim, notes)), exercises, rows)
+    return Intake(tuple(students), tuple(map(verbatim, remarks + notes)), exercises, rows)
+
+
+def _sorted(
+    files: list[File], course: Course, path: Path, pattern: str | None, roster: Roster | None
+) -> Sorted:
+    if pattern:
+        from grader.intake.patterns import sort_by_pattern
+
+        return sort_by_pattern(files, course, pattern)
+    return sort_files(files, course, path.resolve().name, {p.id for p in roster.people} if roster else ())
 
 
 def _joined(
@@ -138,42 +146,6 @@ def _with_chosen_files(handins: list[Handin], strays: list[File], choices: FileC
             places=(*owner.places, *(Place(id, owner.name, file, latest) for file in files))
         )
     return list(by_id.values())
-
-
-def _exercises_in_play(
-    course: Course, handins: Sequence[Handin], choices: FileChoices, every_exercise: bool, notes: list[str]
-) -> tuple[tuple[Exercise, ...], bool]:
-    """The exercises to grade, and whether a program of any name is for the only one."""
-    if len(course.exercises) == 1:
-        return course.exercises, True
-    names = ExerciseNames(course.exercise_ids)
-    senders: Counter[str] = Counter()
-    authors = 0
-    for handin in handins:
-        sources = [s for files in handin.attempts() for s in take_inventory(files, course).sources]
-        named = {exercise_named_by(source.file.path, names) for source in sources} | {
-            *choices.get(handin.id, ())
-        }
-        senders.update(id for id in named if id)
-        authors += bool(sources)
-    ids = ", ".join(exercise.id for exercise in course.exercises[:12])
-    if not senders:
-        raise UsageError(
-            f"No file is named after an exercise, so say which one this work is for, as in: "
-            f"-e {course.exercises[0].id}. The exercises are: {ids}{', ...' * (len(course.exercises) > 12)}"
-        )
-    exercises = tuple(exercise for exercise in course.exercises if every_exercise or senders[exercise.id])
-    if left_out := [exercise.id for exercise in course.exercises if exercise not in exercises]:
-        notes.append(
-            f"Left out, since no file is named after them: {listed(left_out)}. Use -e to grade them."
-        )
-    if len(exercises) > 1 and sum(handin.is_loose and handin.id == handin.name for handin in handins) > 1:
-        notes.append(
-            'Each loose file counts as a student. To join them, use --pattern, as in "{name}_{exercise}".'
-        )
-    if not exercises:
-        return course.exercises, False
-    return exercises, len(exercises) == 1 and 2 * senders[exercises[0].id] >= authors
 
 
 def _natural_order(text: str) -> tuple[list[str | tuple[int, str]], str]:

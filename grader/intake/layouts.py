@@ -6,15 +6,14 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from grader.intake.files import MAX_PROGRAM_MIB, File, Refused, is_archive
+from grader.intake.files import File, Refused, is_archive
 from grader.intake.handins import Place
 from grader.intake.lms_layouts import lms_places
 from grader.intake.names import ExerciseNames, squeezed, stem, without_copy_suffix
 from grader.intake.sources import as_source, guess_extension, text_of
 from grader.model.course import Course
-from grader.model.errors import UsageError
+from grader.model.run import MIB
 
-_PLACEHOLDERS = {"id": "[^/]+?", "name": "[^/]+?", "exercise": "[^/]+?", "file": ".+"}
 _TEACHERS_FILES = r"(?i)(readme|licen[cs]e|index)(\.\w+)?|.*\.(csv|tsv|xlsx?|ods|ya?ml|json|md|log)"
 
 
@@ -26,8 +25,8 @@ class Sorted(NamedTuple):
 
 def sort_files(files: Sequence[File], course: Course, label: str, known_ids: Collection[str]) -> Sorted:
     """`label` is the name of the folder or archive that held them."""
-    levels = list(_levels(files, course))
-    for inside, outside in reversed(levels):
+    nested = list(levels(files, course))
+    for inside, outside in reversed(nested):
         if found := lms_places(inside, known_ids):
             taken = {file for file, _ in found}
             # What a teacher added to a download, such as a late student's folder, counts too.
@@ -35,8 +34,8 @@ def sort_files(files: Sequence[File], course: Course, label: str, known_ids: Col
             rest = [f for f in inside if f not in taken and (f.name or f.path.partition("/")[0] not in tops)]
             plain = _plain(rest, course, is_flat=False)
             return Sorted([place for _, place in found] + plain.places, plain.strays + outside)
-    inside, outside = levels[0]
-    for deeper in levels[1:]:
+    inside, outside = nested[0]
+    for deeper in nested[1:]:
         if not _is_wrapper(_top_folders(inside).pop(), deeper[0], course, label):
             break
         inside, outside = deeper
@@ -44,45 +43,7 @@ def sort_files(files: Sequence[File], course: Course, label: str, known_ids: Col
     return Sorted(plain.places, plain.strays + outside)
 
 
-def sort_by_pattern(files: Sequence[File], course: Course, pattern: str) -> Sorted:
-    expression = _compiled(pattern)
-    for inside, outside in _levels(files, course):
-        matches = [(file, expression.fullmatch(file.path)) for file in inside if file.path]
-        if any(match for _, match in matches):
-            places = [_pattern_place(file, match.groupdict()) for file, match in matches if match]
-            return Sorted(places, [file for file, match in matches if file.name and not match] + outside)
-    example = next((f" such as {file.path}" for file in files if file.name), "")
-    raise UsageError(f"The pattern {pattern} fits none of the files{example}.")
-
-
-def _compiled(pattern: str) -> re.Pattern[str]:
-    expression = ""
-    seen = set()
-    for piece in re.split(r"(\{\w*\}|\*)", pattern.replace("\\", "/").rstrip("/")):
-        key = piece[1:-1] if piece.startswith("{") and piece.endswith("}") else None
-        if key is None:
-            expression += "[^/]*" if piece == "*" else re.escape(piece)
-        elif key not in _PLACEHOLDERS:
-            raise UsageError(
-                f"A pattern cannot hold {piece}. It may hold {{id}}, {{name}}, {{exercise}}, {{file}} and *."
-            )
-        else:
-            expression += f"(?P={key})" if key in seen else f"(?P<{key}>{_PLACEHOLDERS[key]})"
-            seen.add(key)
-    if not seen & {"id", "name"}:
-        raise UsageError('A pattern needs {id} or {name}, as in: --pattern "{name}_{id}_{file}"')
-    return re.compile(rf"{expression}(?:/(?P<below>.*)|(?:\.\w+)*)", re.IGNORECASE | re.DOTALL)
-
-
-def _pattern_place(file: File, parts: dict[str, str | None]) -> Place:
-    path = parts.get("file") or parts["below"]
-    if exercise := parts.get("exercise"):
-        path = exercise + file.name[len(stem(file.name)) :] if path is None else f"{exercise}/{path}"
-    id = (parts.get("id") or parts.get("name") or "").strip()
-    return Place(id, (parts.get("name") or id).strip(), file.moved(file.name if path is None else path))
-
-
-def _levels(files: Sequence[File], course: Course) -> Iterator[tuple[Sequence[File], list[File]]]:
+def levels(files: Sequence[File], course: Course) -> Iterator[tuple[Sequence[File], list[File]]]:
     """The files as they are, then from inside each lone folder, with the files that this leaves outside."""
     outside: list[File] = []
     while True:
@@ -126,7 +87,7 @@ def _is_work(file: File, course: Course) -> bool:
         or as_source(file, course.languages)
     ):
         return True
-    if file.name.lower().endswith(".txt") and file.size <= MAX_PROGRAM_MIB << 20:
+    if file.name.lower().endswith(".txt") and file.size <= MIB:
         try:
             return guess_extension(text_of(file.read())) is not None
         except Refused:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
+from grader.intake.canvas_layout import canvas_places
 from grader.intake.files import File, Refused, require_program_size
 from grader.intake.handins import Place
 from grader.intake.sources import text_of
@@ -23,7 +23,7 @@ def lms_places(files: Sequence[File], known_ids: Collection[str]) -> list[tuple[
     for layout in (_moodle, _gradescope, _blackboard, _brightspace, _teams):
         if found := list(layout(files)):
             return found
-    return list(_canvas(files, known_ids))
+    return list(canvas_places(files, known_ids))
 
 
 def _matching(pattern: str, hint: str, files: Sequence[File]) -> Iterator[tuple[File, re.Match[str]]]:
@@ -34,9 +34,10 @@ def _matching(pattern: str, hint: str, files: Sequence[File]) -> Iterator[tuple[
 
 
 def _moodle(files: Sequence[File]) -> Found:
-    pattern = r"([^/]*?)_(\d+)_assignsubmission_[a-z]+(?:_?/|_)(.*)"
+    pattern = r"([^/]*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_?/|_)(.*)"
     for file, match in _matching(pattern, "_assignsubmission_", files):
         name, id, path = match.groups()
+        id = id or name  # The default group has no number.
         yield file, Place(id, name.strip() or id, file.moved(path), system="Moodle")
 
 
@@ -139,53 +140,3 @@ def _gradescope(files: Sequence[File]) -> Found:
     for file, match in _matching(r"(submission_(\d+))/(.*)", "submission_", files):
         for id, name in people.get(match[1]) or [(match[2], match[1])]:
             yield file, Place(id, name, file.moved(match[3]), system="Gradescope")
-
-
-class _CanvasName(NamedTuple):
-    name: str
-    is_late: bool
-    user: str
-    attachment: str
-    path: str
-
-
-def _canvas(files: Sequence[File], known_ids: Collection[str]) -> Found:
-    readings = {
-        file: found for file in files if file.path.count("_") > 1 and (found := _canvas_names(file.path))
-    }
-    certain = [found[0] for found in readings.values() if len(found) == 1 and found[0].attachment]
-    users = {*known_ids, *(name.user for name in certain)}
-    usual = certain[len(certain) // 2] if certain else None
-
-    def oddness(name: _CanvasName) -> tuple[bool, int]:
-        if usual is None:
-            return name.user not in users, -min(len(name.user), len(name.attachment), 3)
-        gap = abs(len(name.user) - len(usual.user)) + abs(len(name.attachment) - len(usual.attachment))
-        return name.user not in users, gap
-
-    chosen = {file: min(found, key=oddness) for file, found in readings.items()}
-    # A plain class may name its files lab_1_2_anna.py; Canvas never repeats an attachment's number.
-    attachments = [name.attachment for name in chosen.values() if name.attachment]
-    tops = {file.path.partition("/")[0] for file in files}
-    if len(set(attachments)) < len(attachments) or 2 * len(chosen) < len(tops):
-        return
-    for file, name in chosen.items():
-        note = say("Canvas marks this work as late.") if name.is_late else None
-        shown = name.user if name.name == "anon" else name.name
-        yield file, Place(name.user, shown, file.moved(name.path), note=note, system="Canvas")
-
-
-def _canvas_names(path: str) -> list[_CanvasName]:
-    """Both the student's name and the file's may hold numbers, so there can be several readings."""
-    text = re.fullmatch(r"([^/]+?)(_LATE)?_(\d+)_((?:text|link)\.html)", path)
-    if text and not re.search(r"_\d+$", text[1]):
-        return [_CanvasName(text[1], bool(text[2]), text[3], "", text[4])]
-    found = []
-    for match in re.finditer(r"(?=_([1-9]\d*)_([1-9]\d*)_(.+))", path):
-        head = path[: match.start()]
-        name = head.removeprefix("LATE_").removesuffix("_LATE").removesuffix("_late")
-        if head and "/" not in head and name == name.lower():
-            found.append(_CanvasName(name, name != head, match[1], match[2], match[3]))
-            if head.upper().endswith("_LATE") or name == "anon":
-                return found[-1:]
-    return found

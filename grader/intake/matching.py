@@ -126,7 +126,7 @@ class _Attempt:
         return Submission(_harmlessly_named(program) if self.handin.is_loose else program, notes)
 
     def _unexplained(self, exercise: Exercise) -> Submission | None:
-        """No program is clearly this exercise's. It is missing only if nothing else could be it."""
+        """No program is clearly this exercise's. It is missing only if nothing could be it."""
         refusals = [
             f.refusal for f in self.files.refused if f.refusal and self.named[f.path] in (None, exercise.id)
         ]
@@ -169,7 +169,8 @@ def _review(*notes: Message) -> Submission:
 
 def _several(paths: str) -> Message:
     return say(
-        "Several files could be the program: {files}. The teacher can name one under `files` in decisions.yaml.",
+        "Several files could be the program: {files}. "
+        "The teacher can name one under `files` in decisions.yaml.",
         files=paths,
     )
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 # Windows writes the names in a zip in its console's code page, not in that of its text files.
 _CONSOLE_ENCODINGS = {"cp1250": "cp852", "iso8859-2": "cp852", "cp1251": "cp866", "cp1252": "cp850"}
 _LETTERS_WITHOUT_MARKS = str.maketrans("łøđı", "lodi")
+EXTENSION = r"\.(?:py|c|cpp|java|js)\.(?:txt|py|c|cpp|java|js)|\.tar\.\w+|\.\w+"
 _COPY_SUFFIX = r"(?i)(\s*\(\d+\)|-\d{1,2}|[\s_–—-]+(copy|kopia|kopie)( \d+)?)$"
 
 
@@ -42,9 +43,7 @@ def squeezed(name: str) -> str:
 
 def stem(name: str) -> str:
     """Without the extension, or both of them in `a.py.txt`, `a.py.py` and `a.tar.gz`."""
-    return re.sub(
-        r"(?i)(?<=.)((\.[a-z]{1,4})\2|\.tar\.\w+|\.(py|c|cpp|java|js)\.txt|\.\w+)$", "", name, count=1
-    )
+    return re.sub(rf"(?i)(?<=.)({EXTENSION})$", "", name, count=1)
 
 
 def without_copy_suffix(name: str) -> str:

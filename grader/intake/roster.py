@@ -86,7 +86,8 @@ class _Index:
         """The row, and whether an id rather than a name led to it."""
         if handin.system and handin.system == self._roster.system:
             row = self._by_number.get(_id_key(handin.id))
-            return None if row is None else (row, True)
+            is_someone_else = row not in self._spellings.get(squeezed(handin.name), (row,))
+            return None if row is None or is_someone_else else (row, True)
         by_id = {row for row in self._ids.get(_id_key(handin.id), ()) if self._may_be(handin, row)}
         if len(by_id) == 1:
             return by_id.pop(), True

@@ -1,0 +1,62 @@
+"""Sorts files by the teacher's own pattern, such as `{name}_{id}_{file}`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from grader.intake.files import File
+from grader.intake.handins import Place
+from grader.intake.layouts import Sorted, levels
+from grader.intake.names import EXTENSION, stem
+from grader.model.course import Course
+from grader.model.errors import UsageError
+
+_PART = "[^/]+?"
+_PLACEHOLDERS = {"id": _PART, "name": _PART, "exercise": _PART, "file": ".+?"}
+
+
+def sort_by_pattern(files: Sequence[File], course: Course, pattern: str) -> Sorted:
+    loose = _compiled(pattern, _PLACEHOLDERS)
+    # In `First_Last_123_task.py` only the digits show where the name ends.
+    strict = _compiled(pattern, _PLACEHOLDERS | {"id": r"\d+"}) if "{name}" in pattern else loose
+    for inside, outside in levels(files, course):
+        matches = [(file, strict.fullmatch(file.path) or loose.fullmatch(file.path)) for file in inside]
+        if places := [_place(file, match.groupdict()) for file, match in matches if match]:
+            return Sorted(places, [file for file, match in matches if file.name and not match] + outside)
+    example = next((f", such as {file.path}" for file in files if file.name), "")
+    raise UsageError(f"The pattern {pattern} fits none of the files{example}.")
+
+
+def _compiled(pattern: str, placeholders: dict[str, str]) -> re.Pattern[str]:
+    """Matches a file, with or without its extension, or a folder and all that is below it."""
+    expression = ""
+    seen = set()
+    for piece in re.split(r"(\{\w*\}|\*)", pattern.replace("\\", "/").rstrip("/")):
+        key = piece[1:-1] if piece.startswith("{") and piece.endswith("}") else None
+        if key is None:
+            expression += "[^/]*" if piece == "*" else re.escape(piece)
+        elif key not in placeholders:
+            raise UsageError(
+                f"A pattern cannot hold {piece}, only {{id}}, {{name}}, {{exercise}}, {{file}} and *."
+            )
+        else:
+            expression += f"(?P={key})" if key in seen else f"(?P<{key}>{placeholders[key]})"
+            seen.add(key)
+    if not seen & {"id", "name"}:
+        raise UsageError('A pattern needs {id} or {name}, as in: --pattern "{name}_{id}_{file}"')
+    return re.compile(rf"{expression}(?:/(?P<below>.*)|(?:{EXTENSION})?)", re.IGNORECASE | re.DOTALL)
+
+
+def _place(file: File, parts: dict[str, str | None]) -> Place:
+    own_name, exercise, below = parts.get("file"), parts.get("exercise"), parts["below"]
+    if below is None:
+        name = own_name or exercise or file.name
+        extension = file.name[len(stem(file.name)) :]
+        below = name if name.endswith(extension) else name + extension
+        folders = [exercise if own_name else None]
+    else:
+        folders = [exercise, own_name]
+    path = "".join(f"{folder}/" for folder in folders if folder) + below
+    id = (parts.get("id") or parts.get("name") or "").strip()
+    return Place(id, (parts.get("name") or id).strip(), file.moved(path))

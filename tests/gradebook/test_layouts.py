@@ -1,0 +1,182 @@
+"""Whose each file is."""
+
+import pytest
+
+from grader.intake.gathering import gather_students
+from grader.model.errors import UsageError
+
+from support.downloads import RIGHT, WRONG, course_of, notes_of, outcomes, take_in, zipped
+
+GRADESCOPE = """\
+submission_501:
+  :submitters:
+  - {":name": Student A, ":sid": '0031', ":email": a@example.org}
+  - {":name": Student B, ":sid": '', ":email": b@example.org}
+  :created_at: 2024-09-24 21:26:00.000000000 Z
+submission_502:
+  :submitters:
+  - :name: Student C
+    :sid: '33'
+"""
+LAYOUTS = {
+    "folders": ({"a/task.py": RIGHT, "b/task.py": WRONG}, {"a": RIGHT, "b": WRONG}),
+    "flat": (
+        {"a.py": RIGHT, "b.v2.py.txt": WRONG, "c.pdf": "%PDF"},
+        {"a": RIGHT, "b.v2": WRONG, "c": "review"},
+    ),
+    "a zip each": ({"a.zip": zipped({"hw/x.py": RIGHT}), "b/task.py": WRONG}, {"a": RIGHT, "b": WRONG}),
+    "wrapped": ({"download/a/task.py": RIGHT, "download/b/task.py": WRONG}, {"a": RIGHT, "b": WRONG}),
+    "one student": ({"a/task.py": RIGHT, "a/old/task.py": WRONG}, {"a": RIGHT}),
+    "git clones": (
+        {
+            "a/.git/hooks/x.py": WRONG,
+            "a/src/task.py": RIGHT,
+            "a/tests/test_task.py": WRONG,
+            "b/.git/HEAD": "x",
+        },
+        {"a": RIGHT, "b": "missing"},
+    ),
+    "numbers in plain names": (
+        {"lab_1_2_a.py": RIGHT, "lab_1_2_b.py": WRONG},
+        {"lab_1_2_a": RIGHT, "lab_1_2_b": WRONG},
+    ),
+    "Moodle namesakes": (
+        {"A_1_assignsubmission_file/task.py": RIGHT, "A_2_assignsubmission_file_/task.py": WRONG},
+        {"1": RIGHT, "2": WRONG},
+    ),
+    "Moodle, flat and wrapped": (
+        {"week/A_1_assignsubmission_file_B_2_assignsubmission_file_task.py": RIGHT, "sheet.csv": "x"},
+        {"1": RIGHT},
+    ),
+    "Moodle and a late folder": (
+        {"A_1_assignsubmission_file/task.py": RIGHT, "late/task.py": WRONG},
+        {"1": RIGHT, "late": WRONG},
+    ),
+    "Moodle's default group": ({"Default group_assignsubmission_file/x.py": RIGHT}, {"Default group": RIGHT}),
+    "Canvas": (
+        {
+            "a_31_900_task-1.py": RIGHT,
+            "b_2_32_901_task.py": WRONG,
+            "c_33_902_1_task.py": RIGHT,
+            "d_LATE_34_903_12_345_x.py": WRONG,
+            "LATE_anon_x3F5q_904_task.py": RIGHT,
+            "e_36_link.html": "<a href=x>",
+            "f_37_text.html": "<title>T: F</title><h1>T: F</h1><div><p>print(0)</p></div>",
+        },
+        {"31": RIGHT, "32": WRONG, "33": RIGHT, "34": WRONG, "x3F5q": RIGHT, "36": "review", "37": WRONG},
+    ),
+    "Blackboard": (
+        {
+            "Week_1_a_x_attempt_2024-09-24-21-26-00_task.py": WRONG,
+            "Week_1_a_x_attempt_2024-10-01-08-00-00_task.py": RIGHT,
+            "Week_1_a_x_attempt_2024-10-01-08-00-00.txt": "Name: Student A (a_x)\r\nAssignment: Week_1\r\n",
+            "Week_1_b_attempt_2024-09-24-21-26-00.txt": "",
+        },
+        {"a_x": RIGHT, "b": "review"},
+    ),
+    "Brightspace": (
+        {
+            "11-70 - Student A - Sep 24, 2024 926 PM/task.py": RIGHT,
+            "11-70 - Student A - Sep 24, 2024 1226 PM/task.py": WRONG,
+            "12-70 - Student B-C - 24 wrz 2024 926/task.py": RIGHT,
+            "12-70 - Student B-C - 25 wrz 2024 926/task.py": WRONG,
+            "index.html": "<p>",
+        },
+        {"11": RIGHT, "12": "review"},
+    ),
+    "Teams": (
+        {
+            "Submitted files/A/Week 1/Version 2/task.py": WRONG,
+            "Submitted files/A/Week 1/Version 10/task.py": RIGHT,
+            "Submitted files/B/Week 1/Wersja 1/x.py": WRONG,
+            "Working files/A/Week 1/task.py": WRONG,
+            "Working files/C/Week 1/task.py": RIGHT,
+        },
+        {"A": RIGHT, "B": WRONG, "C": "review"},
+    ),
+    "Gradescope": (
+        {"export/submission_metadata.yml": GRADESCOPE, "export/submission_501/task.py": RIGHT},
+        {"0031": RIGHT, "b@example.org": RIGHT, "33": "missing"},
+    ),
+}
+
+
+@pytest.mark.parametrize("as_zip", [True, False], ids=["zip", "folder"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_is_recognised(tmp_path, layout, as_zip):
+    files, expected = LAYOUTS[layout]
+    assert outcomes(take_in(tmp_path, files, as_zip=as_zip)) == expected
+
+
+def test_a_download_dropped_in_the_folder_is_opened(tmp_path):
+    files, expected = LAYOUTS["Moodle namesakes"]
+    assert outcomes(take_in(tmp_path, {"week.zip": zipped(files)}, as_zip=False)) == expected
+
+
+def test_names_come_from_the_lms_and_sort_as_people_expect(tmp_path):
+    names = ["s10", "Łucja", "Marta", "s2", "Lena"]
+    intake = take_in(
+        tmp_path, {f"{name}_{n}_assignsubmission_file/x.py": RIGHT for n, name in enumerate(names)}
+    )
+    assert [student.name for student in intake.students] == ["Lena", "Łucja", "Marta", "s2", "s10"]
+
+
+def test_files_that_are_nobodys_are_listed_for_the_teacher_only(tmp_path):
+    intake = take_in(tmp_path, {"a/task.py": RIGHT, "b/task.py": RIGHT, "marks of b.txt": "5"})
+    assert "marks of b.txt" in str(intake.notes[0])
+    assert [notes_of(student) for student in intake.students] == ["", ""]
+
+
+def test_an_earlier_attempt_supplies_only_what_the_latest_lacks(tmp_path):
+    old, new = (f"W_a_attempt_2024-09-0{day}-00-00-00_" for day in (1, 2))
+    files = {old + "sum.py": WRONG, old + "max.py": WRONG, new + "sum.py": RIGHT}
+    intake = take_in(tmp_path, files, course_of("sum", "max"))
+    assert (outcomes(intake, "sum"), outcomes(intake, "max")) == ({"a": RIGHT}, {"a": WRONG})
+    assert "earlier attempt" in notes_of(intake.students[0])
+
+
+@pytest.mark.parametrize(
+    "pattern, files",
+    [
+        ("{name}_{id}_{file}", ["Student A_7_sum.py", "Student A_7_max.py"]),
+        ("{exercise}-{id} ({name}).py", ["sum-7 (Student A).py", "max-7 (Student A).PY"]),
+        ("{exercise}/{name}, {id}", ["sum/Student A, 7/main.py", "max/Student A, 7/main.py"]),
+        ("{file} - {name}_{id}", ["sum - Student A_7.py", "max - Student A_7.py.txt"]),
+        ("*/{id}-{name}", ["3a/7-Student A/sum.py", "3b/7-Student A/max.py"]),
+    ],
+)
+def test_a_pattern_says_whose_a_file_is(tmp_path, pattern, files):
+    files = dict(zip(files, (RIGHT, WRONG), strict=True)) | {"stray.py": RIGHT}
+    intake = take_in(tmp_path, files, course_of("sum", "max"), pattern=pattern)
+    assert (outcomes(intake, "sum"), outcomes(intake, "max")) == ({"7": RIGHT}, {"7": WRONG})
+    assert intake.students[0].name == "Student A" and "stray.py" in str(intake.notes[-1])
+
+
+def test_a_pattern_keeps_dotted_and_underscored_names_whole(tmp_path):
+    files = {"hw a.x.py": RIGHT, "hw a.y.py": WRONG}
+    assert outcomes(take_in(tmp_path, files, pattern="hw {id}")) == {"a.x": RIGHT, "a.y": WRONG}
+    files = {"a_x_7_task.py": RIGHT, "b_s8_task.py": WRONG}
+    assert outcomes(take_in(tmp_path, files, pattern="{name}_{id}_{file}")) == {"7": RIGHT, "s8": WRONG}
+
+
+@pytest.mark.parametrize("pattern, cause", [("{who}", "{who}"), ("{file}", "needs"), ("x{id}", "a.py")])
+def test_a_wrong_pattern_is_explained(tmp_path, pattern, cause):
+    with pytest.raises(UsageError, match=cause):
+        take_in(tmp_path, {"a.py": RIGHT}, pattern=pattern)
+
+
+@pytest.mark.parametrize(
+    "name, content, cause",
+    [
+        ("d.zip", b"PK\3\4 cut", "Download it again"),
+        ("d.zip", zipped({"README.md": "x"}), "README.md"),
+        ("d.rar", b"Rar!", "7-Zip"),
+        ("absent", None, "There is no"),
+    ],
+    ids=["cut short", "no work", "rar", "absent"],
+)
+def test_an_unusable_download_is_refused(tmp_path, name, content, cause):
+    if content:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(UsageError, match=cause):
+        gather_students(course_of(), tmp_path / name)
