@@ -31,7 +31,7 @@ def admit(exercise: Exercise, program: Program, legacy_encoding: str) -> Admissi
     if finding is None and (exercise.forbid or exercise.require):
         if program.language.id != PYTHON.id:
             note = say(
-                "The exercise's rules can be checked only in Python, so the teacher must look at this program."
+                "The exercise's rules can be checked only in Python; the teacher must judge this program."
             )
             review = ExerciseResult(
                 exercise.id, Status.NEEDS_REVIEW, None, exercise.max_score, (), (*notes, note), program
@@ -85,7 +85,7 @@ def _in_utf8(
         if encoding:
             notes.append(
                 say(
-                    "The file {file} was read as {encoding}. Save it as plain UTF-8, with no other coding line.",
+                    "The file {file} was read as {encoding}. Save it as UTF-8, without a coding line.",
                     file=snippet(name),
                     encoding=encoding,
                 )

@@ -1,4 +1,4 @@
-"""Asks a teacher's checker about an output, in our own convention, testlib's or Kattis's."""
+"""Asks a teacher's checker about an output, in our own convention, testlib's, Kattis's or sinol's."""
 
 from __future__ import annotations
 
@@ -56,6 +56,8 @@ def read_checker(checker: Checker, run: Run) -> Finding | None:
     """What the checker's own run says about the output: `None` for right."""
     if fault := _fault(checker, run):
         return fault
+    if checker.style is CheckerStyle.SINOL:
+        return _read_sinol(checker, run)
     if run.exit_status == RIGHT[checker.style]:
         return None
     remark = {
@@ -71,6 +73,21 @@ def read_checker(checker: Checker, run: Run) -> Finding | None:
     points = re.match(rb"\s*(?:points )?([01](?:\.[0-9]{1,20})?)(?!\S)", run.stderr)
     if not points or (share := Fraction(points[1].decode())) > 1:
         return _failed("its points must be from 0 to 1", _stderr(checker, run))
+    message = say("The exercise's checker accepts this answer only in part.")
+    return Finding(Verdict.WRONG_ANSWER, message, advice, share=share) if share < 1 else None
+
+
+def _read_sinol(checker: Checker, run: Run) -> Finding | None:
+    """It prints up to three lines: `OK` or anything else, a remark, and a percentage."""
+    word, remark, percentage, *_ = map(str.strip, (output_text(run.stdout) + "\n\n").split("\n", 3))
+    if not 0 <= run.exit_status <= 2 or not word:
+        return _failed(f"exit status {run.exit_status}", _stderr(checker, run))
+    advice = (verbatim(error_text(remark, 500)),) if remark else ()
+    if word != "OK":
+        return Finding(Verdict.WRONG_ANSWER, say("The exercise's checker rejects this answer."), advice)
+    is_number = re.fullmatch(r"([0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,20})?)?", percentage)
+    if not is_number or (share := Fraction(percentage or 100) / 100) > 1:
+        return _failed("its points must be from 0 to 100")
     message = say("The exercise's checker accepts this answer only in part.")
     return Finding(Verdict.WRONG_ANSWER, message, advice, share=share) if share < 1 else None
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.model.exercise import Exercise
 from grader.model.message import Message, verbatim
-from grader.model.results import ExerciseResult, Gradebook, Status, StudentResult, Verdict
+from grader.model.results import CaseResult, ExerciseResult, Gradebook, Status, StudentResult, Verdict
 
 BANDS = 10
 
@@ -45,7 +45,7 @@ class SharedMistake(NamedTuple):
     mistake: str
     """The name of the known mistake, if it is one."""
     description: Message
-    """The known mistake's advice, or else what the first failing case says."""
+    """The known mistake's advice, or else what is wrong in the first of those cases."""
 
 
 def summarise(gradebook: Gradebook) -> ClassSummary:
@@ -68,15 +68,14 @@ def summarise(gradebook: Gradebook) -> ClassSummary:
 
 
 def shared_mistakes(gradebook: Gradebook) -> tuple[SharedMistake, ...]:
-    """Groups of two or more with one known mistake, or with the same wrong answers. The largest first."""
+    """Groups of two or more with the same known mistake, diagnosis or wrong answers. The largest first."""
     found = []
     for index, exercise in enumerate(gradebook.exercises):
         groups: dict[object, list[StudentResult]] = defaultdict(list)
         for student in gradebook.students:
             result = student.exercises[index]
-            answers = tuple(case.answer_digest for case in result.cases)
-            if result.status is Status.GRADED and any(answers):
-                groups[result.mistake or answers].append(student)
+            if result.status is Status.GRADED and (way := _way_of_failing(result)):
+                groups[way].append(student)
         found += [
             _shared_mistake(exercise, students, [student.exercises[index] for student in students])
             for students in groups.values()
@@ -99,15 +98,40 @@ def _shared_mistake(
 ) -> SharedMistake:
     failures = Counter(case.name for result in results for case in result.cases if case.answer_digest)
     names = tuple(name for name, count in failures.items() if count == len(results))
-    known = next((mistake for mistake in exercise.mistakes if mistake.name == results[0].mistake), None)
-    if known:
-        description = verbatim(known.advice)
-    else:
-        # One student's message may name a line of their file, or quote their spacing.
-        firsts = [next(case for case in result.cases if case.answer_digest) for result in results]
-        message = firsts[0].message
-        is_common = all(case.message == message for case in firsts)
-        description = (
-            message if message and is_common else verbatim(firsts[0].verdict.value.replace("_", " "))
-        )
-    return SharedMistake(exercise.id, tuple(students), names, results[0].mistake, description)
+    return SharedMistake(
+        exercise.id, tuple(students), names, results[0].mistake, _describe(exercise, results)
+    )
+
+
+def _way_of_failing(result: ExerciseResult) -> object:
+    """Falsy for a program that fails nothing."""
+    failures = [case for case in result.cases if case.answer_digest]
+    if result.mistake or not failures:
+        return result.mistake
+    # Two different printed prompts are one mistake, although the outputs differ.
+    slips = [_slip(case) for case in failures]
+    if len({slip and slip.template for slip in slips}) == 1 and slips[0]:
+        return slips[0], tuple(case.name for case in failures)
+    return tuple((case.name, case.answer_digest) for case in failures)
+
+
+def _slip(case: CaseResult) -> Message | None:
+    """The diagnosis of a wrong answer. A hint is no diagnosis: everyone who fails the case gets it."""
+    advice = case.advice[0] if case.advice and case.verdict is Verdict.WRONG_ANSWER else None
+    return advice if advice and advice.template != verbatim("").template else None
+
+
+def _describe(exercise: Exercise, results: Sequence[ExerciseResult]) -> Message:
+    """The most telling sentence that is true of every program in the group."""
+    for mistake in exercise.mistakes:
+        if mistake.name == results[0].mistake:
+            return verbatim(mistake.advice)
+    firsts = [next(case for case in result.cases if case.answer_digest) for result in results]
+    for sentences in ({_slip(case) for case in firsts}, {case.message for case in firsts}):
+        if len(sentences) == 1 and (sentence := sentences.pop()):
+            return sentence
+    # The messages name different lines, of the sources or of the outputs.
+    values = dict(firsts[0].message.values) if firsts[0].message else {}
+    if firsts[0].verdict is Verdict.RUNTIME_ERROR and "error" in values:
+        return verbatim(f"The program stopped with {values['error']}.")
+    return verbatim(f"{firsts[0].verdict.value.replace('_', ' ').capitalize()}.")

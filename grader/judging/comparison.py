@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grader.judging.normal_form import normal_form
-from grader.judging.numbers import has_tolerance, is_close, number_value, numerals
+from grader.judging.numbers import has_tolerance, is_close, is_plainly_close, number_value, numerals
 from grader.model.exercise import Comparison
 
 
@@ -22,10 +22,15 @@ def first_difference(expected: str, actual: str, comparison: Comparison) -> tupl
         return None
     expected_at = actual_at = 0
     if has_tolerance(comparison):
-        for wanted, given in zip(numerals().finditer(expected), numerals().finditer(actual), strict=False):
-            if expected[expected_at : wanted.start()] != actual[actual_at : given.start()]:
+        pattern = numerals()
+        bounds = float(comparison.tolerance or 0), float(comparison.relative_tolerance or 0)
+        # The answer leads, so that no amount of output is searched for numbers.
+        for wanted in pattern.finditer(expected):
+            words = expected[expected_at : wanted.start()]
+            given = actual.startswith(words, actual_at) and pattern.match(actual, actual_at + len(words))
+            if not given:
                 break
-            if not _numerals_match(wanted[0], given[0], comparison):
+            if not _numerals_match(wanted[0], given[0], comparison, bounds):
                 return wanted.start(), given.start()
             expected_at, actual_at = wanted.end(), given.end()
     expected, actual = expected[expected_at:], actual[actual_at:]
@@ -35,8 +40,8 @@ def first_difference(expected: str, actual: str, comparison: Comparison) -> tupl
     return expected_at + shared, actual_at + shared
 
 
-def _numerals_match(expected: str, actual: str, comparison: Comparison) -> bool:
-    if expected == actual:
+def _numerals_match(expected: str, actual: str, comparison: Comparison, bounds: tuple[float, float]) -> bool:
+    if expected == actual or is_plainly_close(expected, actual, *bounds):
         return True
     wanted, given = number_value(expected), number_value(actual)
     return wanted is not None and given is not None and is_close(wanted, given, comparison)

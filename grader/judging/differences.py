@@ -17,7 +17,7 @@ from grader.model.results import Verdict
 
 QUOTE_BEFORE = 12
 QUOTE_AFTER = 24
-COARSENED_NUMBERS = 10_000
+COARSENED_LENGTH = 20_000
 
 
 def text_difference(expected: str, actual: str, comparison: Comparison) -> Finding | None:
@@ -66,7 +66,9 @@ def text_signature(normal: str, comparison: Comparison) -> str:
         number = number_value(numeral[0])
         return numeral[0] if number is None else coarsened(number, comparison)
 
-    return numerals().sub(coarsen, normal, count=COARSENED_NUMBERS) if has_tolerance(comparison) else normal
+    if not has_tolerance(comparison):
+        return normal
+    return numerals().sub(coarsen, normal[:COARSENED_LENGTH]) + normal[COARSENED_LENGTH:]
 
 
 def _rest(text: str, position: int) -> str:

@@ -63,7 +63,7 @@ def _by_type(error: PythonError) -> Message | None:
             )
         case "ModuleNotFoundError" if name := _quoted(error.message):
             return say(
-                "The module {name} is not available here. Check its spelling; if it is your own, hand it in too.",
+                "There is no module {name} here. Check its spelling; if it is your own, hand it in too.",
                 name=name,
             )
         case "FileNotFoundError":

@@ -95,7 +95,7 @@ def _rounding(expected: str, actual: str, comparison: Comparison) -> Message | N
             actual=example[1],
         )
     return say(
-        "A number is rounded differently: {actual} in place of {expected}. Check the number of decimal places.",
+        "A number is rounded differently: {actual} in place of {expected}. Check the decimal places.",
         expected=example[0],
         actual=example[1],
     )
@@ -152,11 +152,10 @@ def _extra_text(expected: str, actual: str, comparison: Comparison) -> Message |
     words = [word.span() for word in re.finditer(r"\S+", actual)]
     if len(words) > count and texts_match(expected, actual[: words[count - 1][1]] + "\n", comparison):
         return say("The right answer is followed by extra text. Print only what the task asks for.")
-    if len(words) >= count and _ends_with(
-        actual[words[-count][0] :], expected, comparison, len(words) > count
-    ):
+    if len(words) >= count and _follows_a_label(expected, actual, words[-count][0], comparison):
         return say(
-            "The right answer comes after extra text, such as a prompt or a label. Print only what the task asks for."
+            "The right answer comes after extra text, such as a prompt or a label. "
+            "Print only what the task asks for."
         )
     wanted, given = _split_lines(expected), _split_lines(actual)
 
@@ -170,21 +169,31 @@ def _extra_text(expected: str, actual: str, comparison: Comparison) -> Message |
     return None
 
 
-def _ends_with(tail: str, expected: str, comparison: Comparison, follows_words: bool) -> bool:
-    """A prompt may be glued to the answer's first word, as in `n=42`."""
-    first_word = tail.split(maxsplit=1)[0]
-    cut = max(map(first_word.rfind, PROMPT_ENDS)) + 1
+def _follows_a_label(expected: str, actual: str, start: int, comparison: Comparison) -> bool:
+    """`start` is where the answer's first word would be. A prompt may be glued to it, as in `n=42`."""
+    first_word = actual[start:].split(maxsplit=1)[0]
     indent = expected[: len(expected) - len(expected.lstrip())]
-    return (follows_words and texts_match(expected, indent + tail, comparison)) or (
-        cut > 0 and first_word[0].isalpha() and texts_match(expected, tail[cut:], comparison)
+    return any(
+        _is_label(actual[:cut], expected) and texts_match(expected, indent + actual[cut:], comparison)
+        for cut in (start, start + max(map(first_word.rfind, PROMPT_ENDS)) + 1)
     )
+
+
+def _is_label(text: str, answer: str) -> bool:
+    """Lines of their own, or words. Not the `12:` of `12:30`, nor the `not` of `not prime`."""
+    earlier_lines, _, line = text.rpartition("\n")
+    if not (line := line.strip()):
+        return bool(earlier_lines.strip())
+    if line[-1] in PROMPT_ENDS:
+        return any(map(str.isalpha, line)) or not line.strip(PROMPT_ENDS)
+    return any(map(str.isalpha, line)) and not answer.lstrip()[:1].isalpha()
 
 
 def _is_labelled(line: str, answer: str) -> bool:
     """Whether words, and no other numbers, stand around the answer."""
     before, found, after = f" {line} ".partition(f" {answer} ")
-    around = before + after
-    return bool(found) and any(map(str.isalpha, around)) and not any(map(str.isdigit, around))
+    starts_well = _is_label(before, answer) if before else any(map(str.isalpha, after))
+    return bool(found) and starts_well and not any(map(str.isdigit, before + after))
 
 
 def _is_subsequence(part: list[str], whole: list[str], same: Callable[[str, str], bool]) -> bool:

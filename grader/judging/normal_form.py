@@ -71,7 +71,10 @@ def _composed(text: str) -> str:
 
 
 def _composed_blocks(text: str) -> Iterator[str]:
-    """Python takes quadratic time over a long run of combining marks, so it never gets one."""
+    """Python takes quadratic time over a long run of combining marks, so it never gets one.
+
+    No script puts `LONGEST_CLUSTER` marks on one letter; such a block is compared as it stands.
+    """
     start = 0
     while start < len(text):
         end = start + COMPOSING_BLOCK
@@ -80,5 +83,6 @@ def _composed_blocks(text: str) -> Iterator[str]:
             if not is_hangul_part and unicodedata.category(character)[0] != "M":
                 break
             end += 1
-        yield unicodedata.normalize("NFC", text[start:end])
+        is_writing = end - start < COMPOSING_BLOCK + LONGEST_CLUSTER
+        yield unicodedata.normalize("NFC", text[start:end]) if is_writing else text[start:end]
         start = end

@@ -9,7 +9,10 @@ from grader.model.exercise import Comparison
 
 # A sign or a leading point belongs to the number unless it follows a word, as in `3-5` and `No.5`.
 # This also takes in `1_0` and `1.2.3`, so that no part of such a word passes for a number.
-NUMERAL = r"(?:(?<![\w)\]])[+-])?(?:(?<![\w.])\.)?[0-9]+(?:[._][0-9]+){0,8}(?:[eE][+-]?[0-9]+)?"
+NUMERAL = (
+    r"(?=[-+.0-9])(?:(?<![\w)\]])[+-])?(?:(?<![\w.])\.)?"
+    r"[0-9]+(?:[._][0-9]+){0,8}(?:[eE][+-]?[0-9]+)?"
+)
 # What `decimal` can hold on a 32-bit machine, such as a browser.
 EXPONENT_DIGITS = 8
 
@@ -42,6 +45,15 @@ def is_close(expected: Decimal, actual: Decimal, comparison: Comparison) -> bool
     context = _context(len(f"{expected!s}{absolute!s}{relative!s}"), ROUND_UP)
     distance = context.subtract(actual, expected).copy_abs()
     return distance <= absolute or distance <= context.multiply(relative, expected.copy_abs())
+
+
+def is_plainly_close(expected: str, actual: str, absolute: float, relative: float) -> bool:
+    """A short cut in binary, true only with room to spare for its rounding errors."""
+    if expected.count(".") != 1 or actual.count(".") != 1 or "_" in expected or "_" in actual:
+        return False
+    wanted, given = float(expected), float(actual)
+    error = (abs(wanted) + abs(given)) * 1e-15 + 1e-300
+    return abs(wanted - given) + error < 0.999 * max(absolute, relative * abs(wanted))
 
 
 def coarsened(number: Decimal, comparison: Comparison) -> str:

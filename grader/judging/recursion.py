@@ -6,6 +6,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from grader.judging.name_uses import is_self
 from grader.judging.scopes import FUNCTIONS, Scope, SourceFile
@@ -32,7 +33,7 @@ def recursive_line(file: SourceFile, *, certain: bool) -> int | None:
         TopologicalSorter(calls).prepare()
     except CycleError as error:
         cycle = error.args[1]
-        return max(calls[caller][callee] for callee, caller in zip(cycle, cycle[1:], strict=False))
+        return max(calls[caller][callee] for callee, caller in pairwise(cycle))
     return None
 
 

@@ -29,7 +29,6 @@ CONSTRUCTS: dict[str, tuple[type[ast.AST], ...]] = {
     "loop": (ast.For, ast.AsyncFor, ast.While, *COMPREHENSIONS),
     "comprehension": COMPREHENSIONS,
     "if": (ast.If, ast.IfExp),
-    "match": (ast.Match,),
     "break": (ast.Break,),
     "continue": (ast.Continue,),
     "def": (ast.FunctionDef, ast.AsyncFunctionDef),
@@ -53,7 +52,8 @@ BUILT_IN_TYPES = ("list.", "str.", "dict.", "set.", "tuple.", "int.", "float.", 
 
 def rule_problem(rule: str) -> str | None:
     """For the teacher: why no program could ever match this entry of `forbid` or `require`."""
-    parts = rule.removeprefix("def ").removeprefix("class ").split(".")
+    kind, _, name = rule.rpartition(" ")
+    parts = [name] if kind in ("def", "class") else rule.split(".")
     if rule in CONSTRUCTS or all(part.isidentifier() and not keyword.iskeyword(part) for part in parts):
         return None
     return (
@@ -126,6 +126,8 @@ def _lines_with(rule: str, file: SourceFile, uses: list[tuple[str, int]], *, req
                 for test in node.ifs
             )
     else:
+        if rule == "match":  # A statement, and also a name, as in `re.match`.
+            yield from (node.lineno for node in file.scopes if isinstance(node, ast.Match))
         kind, _, name = rule.rpartition(" ")
         if kind or required:
             yield from _definitions(file, name, CONSTRUCTS.get(kind, DEFINITIONS))

@@ -23,7 +23,7 @@ def decode_value(encoded: object) -> object:
         return Opaque("object", "<object>")
 
 
-def _decode(encoded: object, depth: int) -> Any:
+def _decode(encoded: Any, depth: int) -> Any:
     if depth > DEEPEST:
         raise ValueError("nested too deeply")
     match encoded:

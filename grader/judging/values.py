@@ -32,12 +32,13 @@ class Opaque:
 def parse_literal(text: str) -> object:
     """Like `ast.literal_eval`, with `inf`, `nan` and the calls in `CONSTRUCTORS`. Raises `ValueError`."""
     try:
-        (statement,) = parse_quietly(f"({text.strip()}\n)" if text.strip() else "?").body
-    except (SyntaxError, ValueError) as error:
-        raise ValueError(f"not a Python literal ({getattr(error, 'msg', 'several statements')})") from None
-    try:
-        return _evaluate(statement.value if isinstance(statement, ast.Expr) else statement)
-    except (TypeError, ArithmeticError, RecursionError) as error:
+        body = parse_quietly(text.strip()).body
+        return _evaluate(body[0].value if len(body) == 1 and isinstance(body[0], ast.Expr) else None)
+    except SyntaxError as error:
+        raise ValueError(f"not a Python literal ({error.msg})") from None
+    except ArithmeticError:
+        raise ValueError("not a Python literal (there is no such number)") from None
+    except (TypeError, RecursionError) as error:
         raise ValueError(f"not a Python literal ({error})") from None
 
 

@@ -1,4 +1,4 @@
-"""From the facts of one run to the verdict of its case. The modules that explain a failure load only for one."""
+"""From the facts of one run to the verdict of its case. What explains a failure loads only on one."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from grader.model.results import CaseResult, Excerpt, Verdict
 from grader.model.run import Run
 
 LAST_INPUT_NOTE = say(
-    "After the right answer, the program calls input() once more, with nothing left to read. This was forgiven."
+    "After the right answer, the program calls input() with nothing left to read. This was forgiven."
 )
 DIGEST_LENGTH = 16
 
