@@ -1,1 +1,34 @@
-"""Grades students' programs."""
+"""Grades students' programs. The names here are the whole public API; see docs/api.md."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grader.api import check, grade, load_course
+    from grader.model.course import Course
+    from grader.model.errors import UsageError
+    from grader.model.results import CaseResult, ExerciseResult, Gradebook, Status, StudentResult, Verdict
+
+__all__ = [
+    "CaseResult",
+    "Course",
+    "ExerciseResult",
+    "Gradebook",
+    "Status",
+    "StudentResult",
+    "UsageError",
+    "Verdict",
+    "check",
+    "grade",
+    "load_course",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Loads on first use: every command, and the browser page, imports this file too."""
+    from importlib import import_module
+
+    if name in __all__:
+        for module in map(import_module, ("grader.model.results", "grader.model.errors", "grader.api")):
+            if hasattr(module, name):
+                return getattr(module, name)
+    raise AttributeError(f"module 'grader' has no attribute {name!r}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import platform
+import sys
 import textwrap
 from dataclasses import replace
 from pathlib import Path
@@ -33,7 +33,7 @@ def command(course_path: Path, options: RunOptions) -> None:
     """
     style = terminal_style()
     with Engine(load_outline(course_path), replace(options, cache=False)) as engine:
-        click.echo(f"grader {VERSION} on {platform.system()} {platform.release()}\n\nLanguages")
+        click.echo(f"grader {VERSION} on {sys.platform}\n\nLanguages")
         for language in engine.course.languages:
             state = examine_language(engine, language)
             click.echo(row(style, state.works, f"{language.name}: {state.detail}"))
