@@ -28,7 +28,7 @@ def board(seed, size):
 
 
 def gradebook(size):
-    """Distinct programs of about 50 lines. Half the class gets a third of the boards wrong, each differently."""
+    """Programs of about 50 lines. Half the class gets a third of the boards wrong, each differently."""
     cases = tuple(Case(f"case-{n}", board(-n, n), board(n, n)) for n in range(1, CASES + 1))
     exercise = Exercise("boards", cases, grid=Grid())
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -117,11 +118,24 @@ def command(
             if watch:
                 from grader.cli.watching import keep_checking
 
+                _show_warnings(engine, catalogue)
                 keep_checking(file, lambda: read_program(file, course, exercise), check, catalogue)
             status = check(program)
-        for warning in engine.warnings:
-            warn(warning, catalogue)
+        _show_warnings(engine, catalogue)
     sys.exit(status)
+
+
+def _show_warnings(engine: Engine, catalogue: Catalogue) -> None:
+    """A student, who runs their own program, needs no list of the missing protections."""
+    missing = engine.missing_protections
+    if missing:
+        warn(
+            say("Programs are not fully confined here. Check only those that you trust.").render(catalogue),
+            catalogue,
+        )
+    for warning in dict.fromkeys(engine.warnings):
+        if not (missing and missing[0] in warning):
+            warn(warning, catalogue)
 
 
 def _wants_json(format_name: str | None, output: Path | None, source: Path) -> bool:
@@ -137,6 +151,7 @@ def _wants_json(format_name: str | None, output: Path | None, source: Path) -> b
 def _own_data(typed: str, exercise: Exercise, legacy_encoding: str) -> str:
     if typed == "-":
         return decode_text(sys.stdin.buffer.read(), legacy_encoding).text
+    typed = decode_text(os.fsencode(typed), legacy_encoding).text
     # In a call, backslashes are Python's.
     if all(case.call is not None for case in exercise.cases):
         return typed

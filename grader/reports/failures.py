@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.model.exercise import Case, Exercise
+from grader.model.message import Message, say, verbatim
 from grader.model.results import CaseResult, Counterexample, ExerciseResult, Verdict
 
 NEVER_RAN = (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION)
@@ -45,6 +46,16 @@ def telling_counterexample(result: ExerciseResult, shown: Sequence[Failure]) -> 
     ):
         return None
     return found
+
+
+def review_sentences(result: ExerciseResult) -> list[Message]:
+    """What a student reads while there is no score: the faults of what they handed in, but not the teacher's."""
+    reasons = [] if result.cases else [note for note in result.notes if not is_verbatim(note)]
+    return [say("Your teacher will look at this work. It has no score yet."), *reasons]
+
+
+def is_verbatim(message: Message) -> bool:
+    return message.template == verbatim("").template
 
 
 def _size(case: Case) -> int:

@@ -10,7 +10,7 @@ from grader.model.exercise import Exercise
 from grader.model.message import Catalogue, Message, say, verbatim
 from grader.model.results import ExerciseResult, Gradebook, Status, StudentResult, Verdict
 from grader.model.student_view import result_for_students
-from grader.reports.failures import distinct_failures
+from grader.reports.failures import distinct_failures, review_sentences
 from grader.reports.verdict_marks import MARKS
 
 _LONGEST_SENTENCE = 300
@@ -36,7 +36,7 @@ def feedback_summary(gradebook: Gradebook, student: StudentResult, catalogue: Ca
 
 def _sentences(exercise: Exercise, result: ExerciseResult) -> list[Message]:
     if result.score is None:
-        return [say("Your teacher will look at this work. It has no score yet.")]
+        return review_sentences(result)
     points = format_points(result.score), format_points(result.max_score)
     sentences = [say("Points: {score} of {maximum}.", score=points[0], maximum=points[1])]
     if result.status is Status.MISSING:

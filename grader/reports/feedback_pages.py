@@ -9,7 +9,7 @@ from dataclasses import replace
 from grader.model.message import Catalogue
 from grader.model.results import Gradebook, StudentResult
 from grader.model.student_view import exercise_for_students, result_for_students
-from grader.reports.failures import distinct_failures, telling_counterexample
+from grader.reports.failures import distinct_failures, review_sentences, telling_counterexample
 from grader.reports.html_pages import Highlighter
 from grader.reports.result_pages import listings, results_environment
 
@@ -38,6 +38,7 @@ def render_feedback(gradebook: Gradebook, catalogue: Catalogue) -> dict[str, byt
             max_score=student.max_score,
             grade=student.grade,
             works=works,
+            review_sentences=review_sentences,
         )
         files[_unused_name(student, taken)] = page.encode()
     return files

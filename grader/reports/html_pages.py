@@ -9,7 +9,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
-from pygments.lexers import TextLexer, get_lexer_by_name, get_lexer_for_filename
+from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Token, is_token_subtype
 from pygments.util import ClassNotFound
 
@@ -99,4 +99,4 @@ def _find_lexer(extension: str) -> Lexer:
         return get_lexer_by_name(extension)
     with contextlib.suppress(ClassNotFound):
         return get_lexer_for_filename(f"file.{extension}")
-    return TextLexer()
+    return get_lexer_by_name("text")

@@ -16,6 +16,7 @@ from grader.reports.class_digest import (
     rates_by_exercise,
     some_of,
 )
+from grader.reports.failures import is_verbatim
 from grader.reports.style import Style
 from grader.reports.text_layout import pad, width_of, wrap
 
@@ -136,5 +137,4 @@ class _Entries:
 
 def _kind_of(group: NoteGroup) -> object:
     """Notes that differ only in a detail, such as a file's name, are of one kind."""
-    is_free_text = group.note.template == "{text}"
-    return group.note if is_free_text else group.note.template
+    return group.note if is_verbatim(group.note) else group.note.template

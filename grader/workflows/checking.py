@@ -9,13 +9,14 @@ from pathlib import Path
 from grader.engine.assessing import assess
 from grader.engine.engine import Engine
 from grader.intake.names import ExerciseNames, stem
+from grader.judging.scoring import score_exercise
 from grader.model.errors import UsageError
 from grader.model.exercise import Case, Exercise
 from grader.model.message import say
 from grader.model.program import Program
 from grader.model.results import ExerciseResult, Verdict
 from grader.model.student_view import result_for_students
-from grader.workflows.preparing import prepare_exercises
+from grader.workflows.preparing import prepare_exercises, with_recorded_mistakes
 
 _MOST_LISTED = 30
 
@@ -46,11 +47,12 @@ def listed(names: Sequence[str]) -> str:
 
 def prepare_check(engine: Engine, exercise: Exercise, hidden: bool, case_names: Sequence[str]) -> Exercise:
     """The cases to run, with their answers."""
-    (prepared,) = prepare_exercises(engine, [exercise], hidden=hidden)
+    (prepared,) = prepare_exercises(engine, [replace(exercise, mistakes=())], hidden=hidden)
     if not prepared.cases:
         raise UsageError(say("Every case of this exercise is hidden. Try your own data with --input."))
     if not case_names:
-        return prepared
+        return replace(prepared, mistakes=exercise.mistakes)
+    # Known mistakes stay out: a case or two are too few to tell one from another.
     chosen = {find_case(prepared.cases, name).name for name in case_names}
     return replace(prepared, cases=tuple(case for case in prepared.cases if case.name in chosen))
 
@@ -65,16 +67,24 @@ def find_case(cases: Sequence[Case], name: str) -> Case:
 
 
 def check_program(engine: Engine, exercise: Exercise, program: Program) -> ExerciseResult:
-    (result,) = assess(engine, [(exercise, program)])
-    return result
+    """The known mistakes are run only once there is a failure to compare them with."""
+    (result,) = assess(engine, [(replace(exercise, mistakes=()), program)])
+    if not (exercise.mistakes and _has_failed(result)):
+        return result
+    return score_exercise(
+        with_recorded_mistakes(engine, exercise), result.cases, result.notes, result.program
+    )
+
+
+def _has_failed(result: ExerciseResult) -> bool:
+    return any(case.verdict is not Verdict.PASSED for case in result.cases)
 
 
 def with_counterexample(
     engine: Engine, whole: Exercise, checked: Exercise, result: ExerciseResult
 ) -> ExerciseResult:
     """Adds a small failing input, where there is one that is no hidden case of `whole`."""
-    has_failed = any(case.verdict is not Verdict.PASSED for case in result.cases)
-    if not (has_failed and whole.generator and whole.reference):
+    if not (whole.generator and whole.reference and _has_failed(result)):
         return result
     from grader.analysis.counterexamples import add_counterexamples
     from grader.analysis.generated_cases import with_generated_cases

@@ -141,10 +141,11 @@ def test_a_broken_checker_is_no_failure_of_the_student(course):
     assert done.returncode == 3 and "no score yet" in done.stdout
 
 
-def test_a_bundle_gives_the_advice_and_the_count_of_hidden_cases(course):
+def test_the_course_and_its_bundle_give_the_advice_for_a_known_mistake(course):
     course.put("reference/mistakes/thrice.py", TRIPLER)
     mistakes = [{"file": "mistakes/thrice.py", "advice": "You multiply by three."}]
     course.add_exercise({"cases": CASES, "mistakes": mistakes}, DOUBLER)
+    assert "You multiply by three." in check(course, "print(int(input()) * 3)").stdout
     assert course.grader("bundle", "-o", "bundle.zip").returncode == 0
     done = check(course, "print(int(input()) * 3)", "--course", "bundle.zip", "--all")
     assert done.returncode == 1 and "You multiply by three." in done.stdout and "grade: 1" in done.stdout

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from grader.model.exercise import Case, Exercise
-from grader.model.message import verbatim
+from grader.model.message import say, verbatim
 from grader.model.results import Counterexample, Verdict
 from grader.model.run import Run
 from grader.reports.feedback import feedback_files, feedback_summary
@@ -50,7 +50,7 @@ def test_the_words_of_a_failing_checker_stay_with_the_teacher():
 def test_a_counterexample_is_shown_unless_it_is_a_hidden_case():
     book = class_of(EXERCISE, {"a": wrong})
     failure = book.students[0].exercises[0].cases[0]
-    for case, is_shown in [(Case("found", "31337\n", "0\n"), True), (replace(SECRET, hidden=False), False)]:
+    for case, is_shown in [(Case("found", "§§\n", "0\n"), True), (replace(SECRET, hidden=False), False)]:
         text = everything_for_first(with_result(book, counterexample=Counterexample(case, failure)))
         assert (case.input.strip() in text) == is_shown
 
@@ -71,6 +71,13 @@ def test_missing_work_and_work_under_review_get_a_page_too():
     missing, waiting = (page.decode() for page in feedback_files(book, {}).values())
     assert "Nothing was handed in." in missing
     assert "no score yet" in waiting and "Student C" not in waiting
+
+
+def test_a_student_under_review_learns_what_was_wrong_with_their_file():
+    book = with_result(
+        class_of(doubling(), {"a": "?"}), notes=(say("{file} is an empty archive.", file="hw.zip"),)
+    )
+    assert everything_for_first(book).count("hw.zip is an empty archive.") == 2
 
 
 def test_the_summary_is_short_and_translated():
