@@ -8,7 +8,7 @@ from fractions import Fraction
 from grader.judging.endings import ending_of
 from grader.judging.finding import Finding
 from grader.judging.normal_form import output_text
-from grader.judging.run_report import read_report
+from grader.judging.run_report import read_report, shows_uncaught_exception
 from grader.judging.visible_text import error_text, snippet
 from grader.model.exercise import Case, Checker, CheckerStyle, Exercise
 from grader.model.message import say, verbatim
@@ -107,7 +107,7 @@ def _fault(checker: Checker, run: Run) -> Finding | None:
     # testlib's `_pc(n)` exits with n, which would read as any verdict at all.
     if checker.style is CheckerStyle.TESTLIB and run.stderr.startswith(b"partially correct"):
         return _failed("_pc is not supported; use quitp with points from 0 to 1")
-    if run.exit_status == 1 and re.search(rb'Exception in thread "|\nNode\.js v[0-9]', run.stderr):
+    if run.exit_status == 1 and shows_uncaught_exception(run.stderr):
         return _failed("uncaught exception", _stderr(checker, run))
     return None
 

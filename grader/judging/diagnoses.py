@@ -5,14 +5,13 @@ from __future__ import annotations
 from grader.judging.exception_advice import explain_exception, explain_foreign_error
 from grader.judging.finding import Finding
 from grader.judging.normal_form import output_text
-from grader.judging.run_report import PythonError, Report, read_report
+from grader.judging.run_report import PythonError, Report, read_report, shows_uncaught_exception
 from grader.judging.visible_text import error_text, snippet
 from grader.model.message import Message, say
 from grader.model.results import Verdict
 from grader.model.run import Limits, Run, Stop
 
 OUT_OF_MEMORY = ("std::bad_alloc", "java.lang.OutOfMemoryError", "JavaScript heap out of memory")
-UNCAUGHT_IN_JAVA = 'Exception in thread "main"'
 # Signals (negative) as Linux and macOS share them, and Windows's NTSTATUS codes.
 BAD_ADDRESS = (-11, 0xC0000005)
 BAD_DIVISION = (-8, 0xC0000094, 0xC000008E)
@@ -40,7 +39,7 @@ def run_failure(run: Run, report: Report, limits: Limits, exit_status: int) -> F
         return _stopped(run.stop, limits)
     if report.error:
         return python_failure(report.error, limits)
-    if run.exit_status != exit_status or (exit_status and UNCAUGHT_IN_JAVA.encode() in run.stderr):
+    if run.exit_status != exit_status or (exit_status and shows_uncaught_exception(run.stderr)):
         return _bad_ending(run, limits, exit_status)
     return None
 
@@ -102,7 +101,7 @@ def _bad_ending(run: Run, limits: Limits, expected_status: int) -> Finding:
     verdict = Verdict.RUNTIME_ERROR
     if not 0 <= status < FIRST_NTSTATUS:
         message = _crash(status if status > -256 else status & 0xFFFFFFFF)
-    elif expected_status and UNCAUGHT_IN_JAVA not in stderr:
+    elif expected_status and not shows_uncaught_exception(run.stderr):
         verdict = Verdict.WRONG_ANSWER
         message = say(
             "The program should end with exit status {expected}, but ended with {actual}.",

@@ -42,12 +42,17 @@ def text_difference(expected: str, actual: str, comparison: Comparison) -> Findi
             actual=_rest(actual, actual_at),
         )
     else:
+        # Against a gap, the start of the word is the same on both sides and would only confuse.
+        in_words = (
+            expected[expected_at : expected_at + 1].strip() and actual[actual_at : actual_at + 1].strip()
+        )
+        lead = QUOTE_BEFORE if in_words else 0
         message = say(
             "Line {line}, column {column}: expected {expected}, but found {actual}.",
             line=line,
             column=column,
-            expected=_what_stands_at(expected, expected_at),
-            actual=_what_stands_at(actual, actual_at),
+            expected=_what_stands_at(expected, expected_at, lead),
+            actual=_what_stands_at(actual, actual_at, lead),
         )
     return Finding(
         Verdict.WRONG_ANSWER,
@@ -75,7 +80,7 @@ def _rest(text: str, position: int) -> str:
     return snippet(text[position:].lstrip(WHITESPACE)[:100].partition("\n")[0].rstrip(WHITESPACE), 40)
 
 
-def _what_stands_at(text: str, position: int) -> Message:
+def _what_stands_at(text: str, position: int, lead: int) -> Message:
     character = text[position : position + 1]
     if not character:
         return say("the end of the text")
@@ -87,12 +92,11 @@ def _what_stands_at(text: str, position: int) -> Message:
         return say("the byte {byte}, which is not UTF-8 text", byte=printable(character))
     if is_invisible(character):
         return say("the invisible character {name}", name=character_name(character))
-    before = re.split(r"[ \t\n]", text[max(position - QUOTE_BEFORE, 0) : position])[-1]
+    before = re.split(r"[ \t\n]", text[max(position - lead, 0) : position])[-1]
     after = re.split(r"[ \t\n]", text[position : position + QUOTE_AFTER])[0]
     start, end = position - len(before), position + len(after)
-    word = (
-        "…" * bool(text[start - 1 : start].strip()) + before + after + "…" * bool(text[end : end + 1].strip())
-    )
+    opening = "…" if lead and text[start - 1 : start].strip() else ""
+    word = opening + before + after + ("…" if text[end : end + 1].strip() else "")
     if character.isascii() or character_name(character).partition(" ")[2].startswith("LATIN"):
         return say("“{text}”", text=printable(word))
     # A dash or a Cyrillic letter can look just like the character that was expected.

@@ -103,7 +103,8 @@ def _is_own_name(file: SourceFile, node: ast.Name, scope: Scope) -> bool:
     )
     if file.is_called(node):
         makes_function = isinstance(first, (*DEFINITIONS, ast.Import, ast.ImportFrom))
-        return is_later and (makes_function or isinstance(getattr(first, "value", None), ast.Lambda))
+        value = getattr(first, "value", None)
+        return is_later and (makes_function or isinstance(value, ast.Lambda | ast.Name | ast.Attribute))
     return is_later or not isinstance(file.parents[node], ast.Assign | ast.keyword)
 
 

@@ -50,6 +50,11 @@ def read_report(data: bytes) -> Report:
     )
 
 
+def shows_uncaught_exception(stderr: bytes) -> bool:
+    """Java and Node send no report. Like Python they exit with 1, which a case or a checker may also mean."""
+    return b'Exception in thread "main"' in stderr or b"\nNode.js v" in stderr
+
+
 def _read_error(fields: dict[str, Any]) -> PythonError:
     def text(key: str) -> str:
         value = fields.get(key)

@@ -51,6 +51,7 @@ def test_a_board_is_kept_whole():
     [
         ("8642", "12963", "expected “8642”, but found “12963”"),
         ("1", "", "printed nothing"),
+        ("abcd", "ab", "column 3: expected “cd”, but found the end of the line"),
         ("1\n2\n", "1\n", "ends too early. Next should come “2”"),
         ("1\n", "1\nBye\n", "Line 2: the output should have ended"),
         ("ok", b"ok\xff", "the byte \\xff"),

@@ -72,6 +72,7 @@ def test_a_forbidden_use_is_found_with_its_line(rule, source, line):
         ("sorted", "# sorted(xs)\nprint('sorted(xs)', is_sorted)"),
         ("sorted", "def f(xs):\n    sorted = []\n    return sorted"),
         ("sorted", "def f(xs): return sorted(xs)\ndef sorted(xs): return xs\nprint(sorted([]))"),
+        ("sorted", "def mine(xs): return xs\nsorted = mine\nsorted([])"),
         ("sum", "sum = 0\nfor x in xs:\n    sum = sum + x\nprint(sum)"),
         ("sum", "def f():\n    global sum\n    sum = 1\nf()\nprint(sum)"),
         ("max", "for i, x in enumerate(xs):\n    if i == 0 or x > max:\n        max = x\nbest = max"),
