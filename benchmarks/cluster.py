@@ -14,7 +14,13 @@ MOST_RATIO = 1.2
 CASES = 8
 # Name, students, CPU seconds a case.
 CLASSES = (("one student", 1, 0), ("light", 100, 0), ("heavy", 5, 1))
-BUSY = "import time\nend = time.process_time() + {}\nwhile time.process_time() < end: sum(range(9999))\nprint(42)\n"
+BUSY = """
+import time
+end = time.process_time() + {}
+while time.process_time() < end:
+    sum(range(9999))
+print(42)
+"""
 
 
 def seconds(course, *arguments):

@@ -10,19 +10,21 @@ from typing import BinaryIO
 import click
 
 from grader.cli.console import warn
+from grader.cli.destinations import require_writable
 from grader.cli.options import course_option, exercise_option, locale_option
 from grader.cli.run_options import run_options
 from grader.course.atomic_files import write_atomically
 from grader.course.loading import load_course
 from grader.engine.engine import Engine
 from grader.engine.options import RunOptions
+from grader.intake.decisions import read_decisions
 from grader.judging.scoring import format_points
 from grader.judging.text_files import decode_text
 from grader.model.errors import UsageError
 from grader.model.language import BUILT_IN_LANGUAGES
 from grader.reports.gradescope_zip import render_autograder
 from grader.workflows.autograding import needed_languages
-from grader.workflows.preparing import prepare_exercises
+from grader.workflows.grading import prepare_as_decided
 
 
 @click.command()
@@ -53,23 +55,21 @@ def command(
     grader gradescope -o autograder.zip
     grader gradescope -o week-3.zip -e life --setup install-numpy.sh
     """
-    if output.suffix.lower() != ".zip" or output.resolve() == course_path.resolve():
-        raise UsageError(f"The autograder cannot be written to {output}. Name a new zip: -o autograder.zip")
+    if output.suffix.lower() != ".zip":
+        raise UsageError(f"An autograder is a zip file, and {output} is not. Try: -o autograder.zip")
     course = load_course(course_path, exercise_ids)
+    require_writable(output, course, [course_path] if course_path.is_file() else [])
     script = decode_text(setup.read(), course.legacy_encoding).text if setup else None
     with Engine(course, options) as engine:
-        course = replace(
-            course, exercises=prepare_exercises(engine, course.exercises), locale=locale or course.locale
-        )
+        exercises = prepare_as_decided(engine, course.exercises, read_decisions(course))
+    course = replace(course, exercises=exercises, locale=locale or course.locale)
     write_atomically(output, render_autograder(course, script))
     languages = needed_languages(course)
     unknown = [each.name for each in languages if each.id not in {known.id for known in BUILT_IN_LANGUAGES}]
     for warning in (*course.warnings, *engine.warnings):
         warn(str(warning))
     if unknown and script is None:
-        warn(
-            f"The image will not build without {', '.join(unknown)}. Install that in a script, given with --setup."
-        )
+        warn(f"The image will not build without {', '.join(unknown)}. Install that with --setup SCRIPT.")
     if course.readable or course.python or options.python:
         warn("Gradescope has neither your Python nor your `readable` folders. Install packages with --setup.")
     points = format_points(sum((exercise.max_score for exercise in course.exercises), Fraction(0)))

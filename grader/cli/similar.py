@@ -8,13 +8,16 @@ import click
 
 from grader.analysis.similarity.leads import Leads, find_leads
 from grader.cli.console import terminal_style, warn
+from grader.cli.destinations import require_writable
 from grader.cli.options import course_option, exercise_option
 from grader.course.atomic_files import write_atomically
 from grader.course.loading import load_course
+from grader.intake.decisions import read_decisions
 from grader.intake.gathering import gather_students
 from grader.model.errors import UsageError
 from grader.reports.similarity_text import remarks, render_similarity_json, render_similarity_table, summary
 from grader.reports.style import Style
+from grader.workflows.deciding import file_choices
 
 FORMATS = {".txt": "table", ".json": "json", ".html": "html", ".htm": "html"}
 
@@ -29,6 +32,7 @@ FORMATS = {".txt": "table", ".json": "json", ".html": "html", ".htm": "html"}
     "--min", "least", type=click.IntRange(1, 100), default=60, metavar="PERCENT", help="Default: 60."
 )
 @click.option("--top", type=click.IntRange(1), default=50, metavar="N", help="Pairs to show (default: 50).")
+@click.option("--pattern", metavar="TEXT", help="How files are named, as for `grader grade`.")
 def command(
     submissions: Path | None,
     course_path: Path,
@@ -37,6 +41,7 @@ def command(
     output: Path | None,
     least: int,
     top: int,
+    pattern: str | None,
 ) -> None:
     """List pairs of submissions worth a look. Runs no program and changes no grade.
 
@@ -48,7 +53,12 @@ def command(
     if format_name is None:
         raise UsageError(f"{output}: end the name in .html, .json or .txt, or give --format.")
     course = load_course(course_path, exercise_ids)
-    intake = gather_students(course, submissions or course.root / "submissions")
+    submissions = submissions or course.root / "submissions"
+    if output:
+        require_writable(output, course, [submissions])
+    intake = gather_students(
+        course, submissions, pattern=pattern, choices=file_choices(read_decisions(course))
+    )
     for note in intake.notes:
         warn(str(note))
     leads = find_leads(course, intake.students, least / 100)

@@ -50,7 +50,8 @@ class Member:
         message = pickle.dumps(Call(pickle.dumps, Call(function, *arguments)))
         answer = asyncio.ensure_future(self._answer(message))
         try:
-            await asyncio.wait([answer, self.dismissed], return_when=asyncio.FIRST_COMPLETED)
+            either: list[asyncio.Future[Any]] = [answer, self.dismissed]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not answer.done() or answer.cancelled():
                 raise WorkerTrouble("it was lost")
             result: Result = pickle.loads(answer.result())

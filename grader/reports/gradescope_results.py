@@ -40,7 +40,7 @@ def _render(exercises: Sequence[Exercise], results: Sequence[ExerciseResult], ca
     ungraded = [result.id for result in results if result.score is None]
     report = {
         # Gradescope has no blank score, so the first thing on the page says that this one is not final.
-        "score": _points(sum((result.score or 0 for result in results), Fraction(0))),
+        "score": _points(sum((result.score for result in results if result.score), Fraction(0))),
         "output": _not_final(ungraded).render(catalogue) if ungraded else "",
         "output_format": "text",
         "test_output_format": "text",
@@ -68,7 +68,7 @@ def _tests(exercise: Exercise, full_result: ExerciseResult, catalogue: Catalogue
     elif result.status is Status.MISSING:
         notes.append(
             say(
-                "No program was found for this exercise. Its file should be named {name}, with the ending of your language.",
+                "No program was found for this exercise. Its file should be named after it: {name}.",
                 name=result.id,
             )
         )

@@ -32,7 +32,7 @@ def grade_class(
     progress: Callable[[int, int], None] | None = None,
 ) -> Gradebook:
     """Grades `course.exercises`. `notes` are about the class as a whole."""
-    exercises = _prepared(engine, course.exercises, decisions)
+    exercises = prepare_as_decided(engine, course.exercises, decisions)
     rulings = Rulings(decisions, students, exercises)
     work = {
         (student.id, exercise.id): (exercise, submission.program)
@@ -52,7 +52,7 @@ def grade_class(
     )
 
 
-def _prepared(
+def prepare_as_decided(
     engine: Engine, written: Sequence[Exercise], decisions: Sequence[Decision]
 ) -> tuple[Exercise, ...]:
     """Drops cases before the reference can fail on them, and again once the generated ones exist."""

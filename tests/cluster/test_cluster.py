@@ -126,14 +126,12 @@ def test_workers_that_die_or_join_and_a_lost_scheduler_lose_no_run(tmp_path, cou
 
 
 def test_unfit_workers_are_named_with_their_reasons(tmp_path, course, monkeypatch):
-    require_tool("gcc")
+    gcc = require_tool("gcc")
     course.add_doubling()
     course.hand_in("c", "int main(){}", "task.c")
     other_compiler = tmp_path / "bin/gcc"
     other_compiler.parent.mkdir()
-    other_compiler.write_text(
-        f'#!/bin/sh\n[ "$1" = --version ] && echo gcc 4.9 && exit\nexec {require_tool("gcc")} "$@"\n'
-    )
+    other_compiler.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo gcc 4.9 && exit\nexec {gcc} "$@"\n')
     other_compiler.chmod(0o755)
     with Cluster(tmp_path) as cluster:
         monkeypatch.setattr("grader.engine.cluster.SECONDS_FOR_A_WORKER", 0.5)

@@ -2,13 +2,16 @@
 
 import random
 
+BRACED = ("  return {};\n}}\n", "  {} = {};\n", "//")
+C_LIKE = ("#include <stdio.h>\n{}", "int {}(int {}, int {}) {{\n", *BRACED)
+# Extension, whole file, a function's head and foot, a statement, the comment sign.
 SHAPES = {
     "python": ("py", "{}", "def {}({}, {}):\n", "    return {}\n", "    {} = {}\n", "#"),
-    "c": ("c", "#include <stdio.h>\n{}", "int {}(int {}, int {}) {{\n", "  return {};\n}}\n", "  {} = {};\n", "//"),
-    "java": ("java", "class Main {{\n{}}}\n", "static int {}(int {}, int {}) {{\n", "  return {};\n}}\n", "  {} = {};\n", "//"),
-    "javascript": ("js", "{}", "function {}({}, {}) {{\n", "  return {};\n}}\n", "  {} = {};\n", "//"),
-}  # fmt: skip
-SHAPES["cpp"] = ("cpp", *SHAPES["c"][1:])
+    "c": ("c", *C_LIKE),
+    "cpp": ("cpp", *C_LIKE),
+    "java": ("java", "class Main {{\n{}}}\n", "static int {}(int {}, int {}) {{\n", *BRACED),
+    "javascript": ("js", "{}", "function {}({}, {}) {{\n", *BRACED),
+}
 
 
 def file_name(language):

@@ -11,6 +11,8 @@ from grader.analysis.similarity.leads import Work
 
 PLACES_TRIED = 8
 """A program that repeats one line a thousand times must not take a million steps."""
+LONGEST_BRIDGE = 3 * RUN
+"""A common line or two within a passage does not cut it in half."""
 
 
 class Lines(NamedTuple):
@@ -26,7 +28,7 @@ class Passage(NamedTuple):
 
 
 def matching_passages(a: Work, b: Work) -> Iterator[Passage]:
-    """In the order of `a`. Given code and what most of the class wrote are no part of them."""
+    """In the order of `a`. Each begins and ends with code that is neither given nor most of the class's."""
     ours, theirs = a.document.fingerprints, b.document.fingerprints
     places: dict[int, list[int]] = defaultdict(list)
     for position, fingerprint in enumerate(theirs):
@@ -34,12 +36,13 @@ def matching_passages(a: Work, b: Work) -> Iterator[Passage]:
             places[fingerprint].append(position)
 
     def length(start: int, other: int) -> int:
-        count = 0
-        while start + count < len(ours) and other + count < len(theirs):
-            if ours[start + count] != theirs[other + count] or ours[start + count] not in places:
+        last = 0
+        for step in range(min(len(ours) - start, len(theirs) - other)):
+            if ours[start + step] != theirs[other + step] or step > last + LONGEST_BRIDGE:
                 break
-            count += 1
-        return count + RUN - 1
+            if ours[start + step] in places:
+                last = step
+        return last + RUN
 
     start = 0
     while start < len(ours):

@@ -45,7 +45,8 @@ PYTHON = Dialect(
 # One family, so that a C program saved as C++ still meets its original.
 C = Dialect(
     "c",
-    ignored=rf"{SLASH_COMMENT}|\#[ \t]*(?:include|pragma)[^\n/]*|\b(?:using\s+namespace\s+\w+|std\s*::|const\b)",
+    ignored=rf"{SLASH_COMMENT}|\#[ \t]*(?:include|pragma)[^\n/]*"
+    r"|\b(?:using\s+namespace\s+\w+|std\s*::|const\b)",
     string=rf'R"\(.*?(?:\)"|\Z)|{QUOTED}',
     keywords=frozenset(f"{CONTROL} {TYPES} auto bool goto sizeof static struct typedef unsigned".split()),
 )
@@ -105,7 +106,8 @@ def _without_docstrings(tokens: Iterator[Token], text: str) -> Iterator[Token]:
 
 def _scan_other(text: str, language: Language) -> Iterator[Token]:
     """For a language that the course adds."""
-    from pygments import lexers, token, util
+    from pygments import lexers, util
+    from pygments.token import Comment, Name, String
 
     try:
         lexer = lexers.get_lexer_for_filename(f"program{language.extensions[0]}")
@@ -114,6 +116,6 @@ def _scan_other(text: str, language: Language) -> Iterator[Token]:
         return
     in_string = False
     for start, kind, word in lexer.get_tokens_unprocessed(text):
-        if word.strip() and kind not in token.Comment and not (in_string and kind in token.String):
-            in_string = kind in token.String
-            yield Token(STRING if in_string else word.strip(), kind in token.Name, start, start + len(word))
+        if word.strip() and kind not in Comment and not (in_string and kind in String):
+            in_string = kind in String
+            yield Token(STRING if in_string else word.strip(), kind in Name, start, start + len(word))
