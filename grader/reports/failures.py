@@ -49,7 +49,7 @@ def telling_counterexample(result: ExerciseResult, shown: Sequence[Failure]) -> 
 
 
 def review_sentences(result: ExerciseResult) -> list[Message]:
-    """What a student reads while there is no score: the faults of what they handed in, but not the teacher's."""
+    """What a student reads while there is no score. Only faults in what they handed in are named."""
     reasons = [] if result.cases else [note for note in result.notes if not is_verbatim(note)]
     return [say("Your teacher will look at this work. It has no score yet."), *reasons]
 
