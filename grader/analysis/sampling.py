@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from grader.model.run import Job, Limits, Run
 
 DRIVER = "_grader_choices.py"
 LIMITS = Limits(time=2, memory=512, output=64)
+KEYS = "input, call, args, files (text by a plain file name), output_files (a list of names)"
 MOST_HANGS = 2
 TILTS = (0.4, 0.5, 0.8, 0.3, 0.65, 0.45, 0.2, 0.35, 0.9, 0.5, 1.0, 0.0)
 
@@ -104,9 +106,7 @@ class Sampler:
                 return Sample(self._case(reply["made"]), recipe, reply["drawn"], reply["bounds"])
             self._complain(reply["line"], f"crashed with {reply['error']}")
         except (ValueError, TypeError, KeyError, AttributeError):
-            self._complain(
-                None, "must return text, or a dict with some of: input, call, args, files, output_files"
-            )
+            self._complain(None, f"must return text, or a dict with some of: {KEYS}")
         return None
 
     def _case(self, made: Any) -> Case:
@@ -124,13 +124,17 @@ class Sampler:
             limits=self._exercise.limits,
         )
         text.encode()  # Half of a surrogate pair is not text.
-        if made:
-            raise KeyError(made)
+        if made or not all(map(_is_plain_name, [*case.files, *case.output_files])):
+            raise ValueError
         return case
 
     def _complain(self, line: int | None, what: str) -> None:
         text = f"the generator of {self._exercise.id} {what}"
         self._problems.setdefault(line, Problem(f"reference/{self._entry}", line, text))
+
+
+def _is_plain_name(name: str) -> bool:
+    return re.fullmatch(r"\w[\w .-]*(/\w[\w .-]*)*", name) is not None
 
 
 def _why_stopped(run: Run) -> str:

@@ -34,6 +34,7 @@ from grader.model.submission import Student
 POOL_SHARE = 0.35
 """Of the time budget."""
 MOST_REFUSALS_SHOWN = 3
+SHORT_INPUT = 40
 
 Progress = Callable[[int, int], None]
 
@@ -83,7 +84,7 @@ class _Audit:
             self._make_inputs(self._sampler)
         self._progress(25, 100)
         cases = self._cases_that_count()
-        others = [sample.case for sample in self._for_goals or self._samples[:8]]
+        others = self._worth_watching()
         mutants = {Suspect(each.program, True): each for each in mutate(self._bench, cases, others, findings)}
         mistakes = {Suspect(each.program): each.name for each in findings.exercise.mistakes if each.program}
         pupils = {Suspect(program): each for each in students if (program := self._admitted(each))}
@@ -115,6 +116,12 @@ class _Audit:
         """Shortest first, since most suspects fall to any case."""
         counting = (case for case in self._findings.exercise.cases if case.points or case.group)
         return sorted(counting, key=lambda case: (answer_of(case) in case.input, len(text_of(case))))
+
+    def _worth_watching(self) -> list[Case]:
+        """A watched run is many times slower, so only the most promising inputs and the short ones are."""
+        first = max(len(self._for_goals), 8)
+        cases = [sample.case for sample in self._samples]
+        return cases[:first] + [case for case in cases[first:] if len(text_of(case)) <= SHORT_INPUT]
 
     def _admitted(self, student: Student) -> Program | None:
         submission = student.submissions.get(self._findings.exercise.id)
@@ -156,7 +163,7 @@ class _Audit:
             each.replaying({name: [each.numbers[name] - 1]}) for each in cycling for name in pool.settings
         ]
         offers += weigh(maker.collect(shorter))
-        offers.sort(key=lambda offer: -_richness(offer[0].case))
+        offers.sort(key=lambda offer: (-_richness(offer[0].case), offer[0].size))
         self._unmet = {question_of(sample.case): its_goals - met for sample, its_goals in offers}
         self._for_goals = [offers[place][0] for place in smallest_cover(list(self._unmet.values()))]
         asked.update(question_of(sample.case) for sample in self._for_goals)
@@ -229,4 +236,5 @@ class _Audit:
 
 def _richness(case: Case) -> int:
     """How much an answer says. The more, the fewer wrong programs give it by luck."""
-    return len(zlib.compress(answer_of(case).encode(), 1))
+    answer = answer_of(case)
+    return len(zlib.compress(answer.encode(), 1)) if len(set(answer) - {"\n"}) > 1 else 0

@@ -73,28 +73,32 @@ class Goals:
                     yield f"{first} = {numbers[first]} with {second} = {numbers[second]}"
 
     def _shapes(self, numbers: Mapping[str, int]) -> Iterator[str]:
+        bounds = self._readings.bounds
         roomy = [
-            name for name in self._pool.sizes if numbers.get(name, 0) >= self._readings.bounds[name][0] + 3
+            name for name in self._pool.sizes if name in numbers and numbers[name] >= bounds[name][0] + 3
         ]
         for first, second in combinations(roomy, 2):
-            if numbers[first] != numbers[second]:
+            if abs(numbers[first] - numbers[second]) > 1 and self._is_one_step(numbers):
                 yield f"{first} {'<' if numbers[first] < numbers[second] else '>'} {second}"
 
     def _crowds(self, case: Case, numbers: Mapping[str, int]) -> Iterator[str]:
-        """The largest board after one step: thin, even and crowded ones hold every kind of neighbourhood."""
-        bounds = self._readings.bounds
-        wanted = {name: bounds[name][1] for name in self._pool.sizes}
-        wanted |= {name: bounds[name][0] + 1 for name in self._pool.settings}
+        """Between them, a thin, an even and a crowded board hold every kind of neighbourhood."""
+        if not (self._has_cells and self._is_largest(numbers) and self._is_one_step(numbers)):
+            return
         cells = Counter(re.sub(r"\s", "", text_of(case).partition("\n")[2] or text_of(case)))
-        if self._has_cells and cells and numbers == wanted:
-            ((commonest, count),) = cells.most_common(1)
-            share = count / cells.total()
-            if share == 1:
-                yield f"largest size, only {commonest!r}"
-            elif share < 0.6:
+        for commonest, count in cells.most_common(1):
+            if count < 0.6 * cells.total():
                 yield "largest size, evenly mixed"
-            elif 0.68 < share < 0.86:
+            elif 0.68 < count / cells.total() < 0.86:
                 yield f"largest size, mostly {commonest!r}"
+
+    def _is_one_step(self, numbers: Mapping[str, int]) -> bool:
+        """One step shows every wrong cell; later steps can wipe a mistake out."""
+        return all(numbers.get(name) == self._readings.bounds[name][0] + 1 for name in self._pool.settings)
+
+    def _is_largest(self, numbers: Mapping[str, int]) -> bool:
+        sizes = self._pool.sizes
+        return bool(sizes) and all(numbers.get(name) == self._readings.bounds[name][1] for name in sizes)
 
     def _near_greatest(self, numbers: Mapping[str, int]) -> list[str]:
         bounds = self._readings.bounds
@@ -115,9 +119,9 @@ class Goals:
             repeats = next((n for n in range(len(answers) - 2) if answers[n] != answers[n + 2]), 0)
             if repeats >= 3:  # The cycle is entered after a while, and goes on long enough to be noticed.
                 yield f"{CYCLE} as {name} grows, ending on an {'odd' if repeats % 2 else 'even'} turn"
-        elif answers[0] != answers[1] and value == bounds[name][1]:
+        elif answers[0] != answers[1]:
             yield f"the answer still changes at {name} = {value}"
-            if self._pool.sizes and all(numbers.get(size) == bounds[size][1] for size in self._pool.sizes):
+            if value == bounds[name][1] and self._is_largest(numbers):
                 yield f"largest size, still changing at {name} = {value}"
 
     def _earlier(self, case: Case, name: str, value: int, count: int) -> list[Case]:

@@ -83,9 +83,9 @@ def _from_boards(cases: Sequence[Case]) -> Source | None:
         return None
     note = (
         "There is no generator. The cases look like boards that may hold any cells, so inputs were made by "
-        "redrawing the cells under the same first lines: check that your statement allows that. No other size, "
-        "shape or step count is known to be valid, so programs that go wrong only there STILL PASS. "
-        "A generator takes a few lines: see `grader audit --help`."
+        "redrawing the cells under the same first lines: check that your statement allows that. "
+        "No other size, shape or step count is known to be valid, so programs that go wrong only there "
+        "STILL PASS. A generator takes a few lines: see `grader audit --help`."
     )
     signs = "".join(sorted(cells, key=lambda cell: (cell not in ".0_-", cell)))
     return Source(_program(FROM_BOARDS.format(shapes=sorted(set(shapes)), cells=signs)), note)

@@ -16,6 +16,8 @@ CORNERS = 24
 INPUTS_A_CORNER = 3
 CROWDS = (0.25, 0.5, 0.8, 0.3, 0.55, 0.75, 0.0, 1.0)
 LONG_RUNS = 144
+SMALL_SHAPES = 4
+SMALL_BOARD = 16
 BATCH = 24
 MOST_CHOICES = 2_000_000
 """In the whole pool; it bounds our memory where inputs are huge."""
@@ -47,12 +49,7 @@ class PoolMaker:
         sizes = self._sizes(samples, list(bounds))
         settings = [name for name in bounds if name not in sizes]
         samples += self.collect(list(self._corners(bounds, sizes)))
-        if len(bounds) < len(samples[-1].drawn):
-            # The largest input after one step shows the most; later steps can wipe a mistake out.
-            given = {name: [high if name in sizes else low + 1] for name, (low, high) in bounds.items()}
-            samples += self.collect(
-                [Recipe(f"{self._seed}/crowd/{tilt}", tilt, given=given) for tilt in CROWDS]
-            )
+        samples += self.collect(list(self._one_step(bounds, sizes) if bounds else _nearly_full(samples)))
         long_runs = self.collect(list(self._long_runs(bounds, sizes))) if sizes and settings else []
         return Pool(samples, long_runs, sizes, settings)
 
@@ -92,6 +89,13 @@ class PoolMaker:
             given = {name: [value] for name, value in zip(bounds, corner, strict=True)}
             yield from self._recipes(f"corner/{number}", INPUTS_A_CORNER, given=given)
 
+    def _one_step(self, bounds: dict[str, tuple[int, int]], sizes: Sequence[str]) -> Iterator[Recipe]:
+        """The largest size at several densities, then each side in turn cut short."""
+        largest = {name: [high if name in sizes else low + 1] for name, (low, high) in bounds.items()}
+        yield from (Recipe(f"{self._seed}/crowd/{tilt}", tilt, given=largest) for tilt in CROWDS)
+        for name in sizes:
+            yield from self._recipes(f"short/{name}", 2, given={**largest, name: [sum(bounds[name]) // 2]})
+
     def _long_runs(self, bounds: dict[str, tuple[int, int]], sizes: Sequence[str]) -> Iterator[Recipe]:
         for number in range(LONG_RUNS):
             given = {
@@ -99,6 +103,19 @@ class PoolMaker:
                 for name, (low, high) in bounds.items()
             }
             yield Recipe(f"{self._seed}/long/{number}", (0.3, 0.4, 0.5, 0.6)[number % 4], given=given)
+
+
+def _nearly_full(samples: Sequence[Sample]) -> Iterator[Recipe]:
+    """Where no size can be raised: chance seldom fills a small board but for a cell or two."""
+    shapes = {
+        tuple(each[0] for each in sample.drawn.values() if len(each) == 1): sample for sample in samples
+    }
+    for sample in sorted(shapes.values(), key=lambda each: each.size)[:SMALL_SHAPES]:
+        for name, values in sample.drawn.items():
+            if 1 < len(values) <= SMALL_BOARD:
+                for start, gap in product(range(len(values)), (1, 2, 3)):
+                    cells = [int(not start <= place < start + gap) for place in range(len(values))]
+                    yield sample.replaying({name: cells})
 
 
 def _widest_bounds(samples: Sequence[Sample]) -> dict[str, tuple[int, int]]:
