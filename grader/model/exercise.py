@@ -67,6 +67,7 @@ class CheckerStyle(Enum):
     GRADER = "grader"
     TESTLIB = "testlib"
     KATTIS = "kattis"
+    SINOL = "sinol"
 
 
 @dataclass(frozen=True)
