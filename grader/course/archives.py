@@ -36,7 +36,8 @@ def _read_archive(path: Path) -> dict[str, bytes]:
             if count > MAX_FILES:
                 raise Unreadable(f"holds more than {MAX_FILES} files")
             name = posixpath.normpath(name.replace("\\", "/")).lstrip("/")
-            if len(name) < 1000 and not any(map(is_debris, name.split("/"))):
+            # Kattis packages keep their time limit in a dot file.
+            if len(name) < 1000 and not any(map(is_debris, name.removesuffix(".timelimit").split("/"))):
                 members[name] = content
     except Unreadable as error:
         raise UsageError(f"{path} is refused: it, or a file in it, {error}.") from error

@@ -13,10 +13,11 @@ from grader.course.shared_settings import read_limits
 from grader.course.storage import Storage, Unreadable
 from grader.course.typed_text import exact_text, is_left_empty, prose
 from grader.course.yaml_nodes import Node, quoted
+from grader.course.yaml_parsing import MAX_ITEMS
 from grader.judging.text_files import decode_text
 from grader.model.exercise import Case, Exercise, Whitespace
 
-MAX_CASES = 10_000
+MAX_CASES = MAX_ITEMS
 MAX_POINTS = 1_000_000
 CASE_KEYS = (
     *("name", "input", "output", "points", "hidden", "hint", "group", "limits", "args", "files"),
@@ -72,9 +73,6 @@ class CaseReader:
 
     def read_all(self, node: Node) -> tuple[Case, ...]:
         items = node.items()
-        if len(items) > MAX_CASES:
-            node.fail(f"there are {len(items)} cases, and an exercise may have {MAX_CASES}.")
-            return ()
         for item in items:
             if not isinstance(item.value, dict):
                 item.fail(

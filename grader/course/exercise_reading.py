@@ -159,7 +159,9 @@ class ExerciseReader:
 
     def _misnamed_reference(self, exercise_id: str) -> str:
         others = set(self.course.exercise_ids) - {exercise_id}
-        names = (name for name in self.storage.listing("reference") if name.partition(".")[0] not in others)
+        names = [name for name in self.storage.listing("reference") if name.partition(".")[0] not in others]
+        if unknown := [name for name in names if name.lower().startswith(f"{exercise_id.lower()}.")]:
+            return f" {quoted(unknown[0])} does not end in the extension of a known language."
         return suggestion(f"{exercise_id}.py", names)
 
 

@@ -110,4 +110,7 @@ class FolderStorage:
 
     def _holds(self, name: str) -> bool:
         """Someone else's course must not bring the teacher's own files into a case or a bundle."""
-        return Path(os.path.realpath(self.root / name)).is_relative_to(os.path.realpath(self.root))
+        path = Path(os.path.realpath(self.root / name))
+        # One of the course's own folders may be kept elsewhere, such as in a private repository.
+        homes = (self.root, *(self.root / folder for folder in ("testcases", "reference", "starter")))
+        return any(path.is_relative_to(os.path.realpath(home)) for home in homes)

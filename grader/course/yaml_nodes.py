@@ -16,6 +16,23 @@ from grader.model.errors import Problem
 _YES = ("true", "yes", "on")
 _NO = ("false", "no", "off")
 _NUMBER = r"[-+]?([0-9]{1,30}(\.[0-9]{0,60})?|\.[0-9]{1,60})([eE][-+]?[0-9]{1,3})?"
+# What other tools, and Polish teachers, call our keys.
+_OTHER_NAMES = {
+    **dict.fromkeys(("in", "stdin", "wejscie", "wejście"), "input"),
+    **dict.fromkeys(
+        ("out", "stdout", "expected", "expected_output", "answer", "wyjscie", "wyjście"), "output"
+    ),
+    **dict.fromkeys(("tests", "testcases", "test_cases", "testy"), "cases"),
+    **dict.fromkeys(("score", "weight", "mark", "punkty"), "points"),
+    **dict.fromkeys(("timeout", "time_limit"), "time"),
+    "memory_limit": "memory",
+    "description": "statement",
+}
+_PARENTS = {
+    **dict.fromkeys(("whitespace", "tolerance", "relative_tolerance", "ignore_case"), "compare"),
+    **dict.fromkeys(("time", "timeout", "time_limit", "memory", "memory_limit"), "limits"),
+    **dict.fromkeys(("input", "output", "call", "points", "hidden"), "cases"),
+}
 
 
 class Source:
@@ -159,12 +176,18 @@ class Node:
         return {name: node for name, node in entries.items() if name in keys}
 
     def _unknown_key(self, name: str, node: Node, keys: Collection[str]) -> str:
+        if name.startswith("\xa0"):
+            return "this line is indented with a no-break space. YAML allows only plain spaces."
         if self.style and node.is_blank and not suggestion(name, keys):
             return (
                 f"{quoted(name)} stands alone, because a comma within {{ }} ends a value. "
                 "Put text in quotes, and write numbers with a decimal point."
             )
-        advice = suggestion(name, keys) or f" The keys here are: {', '.join(keys)}."
+        if (parent := _PARENTS.get(name)) in keys:
+            advice = f" It belongs below `{parent}:`, indented."
+        else:
+            advice = suggestion(_OTHER_NAMES.get(name.lower(), name), keys)
+        advice = advice or f" The keys here are: {', '.join(keys)}."
         return f"unknown key {quoted(name)}.{advice}"
 
 

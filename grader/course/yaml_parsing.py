@@ -17,6 +17,7 @@ from grader.model.run import MIB
 
 MAX_YAML_BYTES = 32 * MIB
 MAX_DEPTH = 20
+MAX_ITEMS = 10_000
 MAX_VALUES = 300_000
 MAX_EXPANDED_TEXT = 256 * MIB
 QUOTE_IT = "If it is text, put it in quotes."
@@ -57,6 +58,7 @@ class _Composer:
     def __init__(self, source: Source, text: str) -> None:
         self.source = source
         self.next_event: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text).get_event
+        self.unused_anchors: dict[str, Node] = {}
         self.anchors: dict[str, tuple[Node, int, int]] = {}
         # Both count what an alias stands for each time that it is used.
         self.values = 0
@@ -73,6 +75,9 @@ class _Composer:
                 getattr(event, "value", None) != ""
             ):
                 raise _Refusal(event.start_mark.line + 1, "a second document starts here. Remove the `---`.")
+        for anchor, node in self.unused_anchors.items():
+            if isinstance(node.value, str):
+                node.warn(f"YAML takes {quoted('&' + anchor)} for an anchor, and drops it. {QUOTE_IT}")
         return top
 
     def node(self, event: Any, key: Node | None, depth: int) -> Node:
@@ -91,11 +96,15 @@ class _Composer:
             node.value, node.style = event.value, event.style or ""
             node.end = _position(event.end_mark)
             self.count(1, len(event.value), line)
+            if node.style == '"':
+                # Without libyaml, an escape can make half a character. This refuses it.
+                event.value.encode()
         else:
             self.count(1, 0, line)
             node.style = "[" if event.flow_style else ""
             self.fill(node, isinstance(event, yaml.MappingStartEvent), depth + 1)
         if event.anchor:
+            self.unused_anchors[event.anchor] = node
             self.anchors[event.anchor] = (node, self.values - values, self.characters - characters)
         return node
 
@@ -106,8 +115,12 @@ class _Composer:
             if is_mapping:
                 key = self.node(event, None, depth)
                 self.enter(entries, key, self.node(self.next_event(), key, depth))
-            else:
+            elif len(items) < MAX_ITEMS:
                 items.append(self.node(event, parent.key, depth))
+            else:
+                raise _Refusal(
+                    parent.line, f"{parent.label} has more than {MAX_ITEMS} items, which is the limit."
+                )
         if merged := entries.pop("<<", None):
             for other in merged.value if isinstance(merged.value, list) else [merged]:
                 entries = other.entries() | entries
@@ -131,6 +144,7 @@ class _Composer:
                 line, f"YAML takes {quoted('*' + anchor)} for an alias, and finds none. {QUOTE_IT}"
             )
         original, values, characters = self.anchors[anchor]
+        self.unused_anchors.pop(anchor, None)
         self.count(values, characters, line)
         node = Node(self.source, original.value, original.start, original.end, original.style)
         node.key = key

@@ -25,7 +25,7 @@ def report_syntax_error(source: Source, error: Exception) -> None:
         and any(word in context for word in ("quoted", "flow", "simple key"))
         and "escape" not in problem
     ):
-        row = opening.line
+        row = min(opening.line, row)
     source.report(row + 1, f"{_advice(source.lines, row, problem, context)} (YAML: {problem}.)")
 
 
@@ -35,6 +35,9 @@ def _report_unprintable(source: Source, error: Exception) -> None:
             code = ord(found[0])
             advice = f'Remove it, or write it as "\\u{code:04x}" in double quotes.'
             source.report(number, f"YAML does not allow the character U+{code:04X}. {advice}")
+            return
+        if found := re.search(r"\\u[dD][89a-fA-F]\w\w", line):
+            source.report(number, f"the escape {found[0]} is half a character. Type the character itself.")
             return
     source.report(None, f"this is not YAML: {error}")
 
@@ -55,6 +58,12 @@ def _advice(lines: list[str], row: int, problem: str, context: str) -> str:
     value = line.partition(": ")[2].strip()
     if "escape" in problem or "hexdecimal" in problem:
         return "a backslash in double quotes starts an escape. Double it, or use single quotes."
+    if line.startswith("```"):
+        return "this is a Markdown code fence, not YAML. Remove it, and the one that closes it."
+    if any(":\xa0" in text for text in lines[max(row - 1, 0) : row + 1]):
+        return "a no-break space follows the colon, here or on the line above. Type a plain space."
+    if "nesting" in problem:
+        return "values are nested too deeply."
     if "quoted" in context:
         return "the quote that opens here is never closed."
     if "flow" in context:

@@ -13,12 +13,14 @@ from grader.course.importers.source import Conversion, NotImportable
 from grader.course.loading import load_defaults
 from grader.course.storage import FolderStorage
 from grader.engine.answering import answer_exercises
+from grader.engine.assessing import assess
 from grader.engine.engine import Engine
 from grader.engine.options import RunOptions
 from grader.judging.answers import layout_warning
 from grader.model.errors import CourseError, UsageError
 from grader.model.exercise import Exercise, Whitespace
 from grader.model.program import Program
+from grader.model.results import Verdict
 
 
 def import_exercises(
@@ -68,7 +70,7 @@ def _choose_reference(engine: Engine, conversion: Conversion) -> None:
     for name in names:
         candidate = _named_for(conversion.exercise, conversion.solutions[name])
         exercise = replace(conversion.exercise, reference=candidate)
-        if fault := engine.missing_toolchain(candidate.language) or _fault(engine, exercise):
+        if fault := _failed_test(engine, exercise, candidate) or _fault(engine, exercise):
             conversion.notes.append(f"Solution left out: {name}: {fault}")
             continue
         conversion.exercise = exercise
@@ -81,6 +83,15 @@ def _choose_reference(engine: Engine, conversion: Conversion) -> None:
 def _named_for(exercise: Exercise, program: Program) -> Program:
     entry = exercise.id + posixpath.splitext(program.entry)[1]
     return Program(program.language, entry, {entry: program.source}) if len(program.files) == 1 else program
+
+
+def _failed_test(engine: Engine, exercise: Exercise, program: Program) -> str:
+    answered = replace(exercise, cases=tuple(case for case in exercise.cases if case.is_answered))
+    [result] = assess(engine, [(answered, program)])
+    failed = [case for case in result.cases if case.verdict is not Verdict.PASSED]
+    if not failed:
+        return engine.missing_toolchain(program.language)
+    return f"it fails {len(failed)} of {len(result.cases)} tests. {failed[0].name}: {failed[0].message}"
 
 
 def _fault(engine: Engine, exercise: Exercise) -> str:
@@ -97,6 +108,8 @@ def _fault(engine: Engine, exercise: Exercise) -> str:
 def _settle_answers(engine: Engine, conversion: Conversion) -> None:
     """Without a reference, only the cases with written answers can stay."""
     exercise = conversion.exercise
+    if {case.output for case in exercise.cases} == {""} and not exercise.checker:
+        conversion.notes.append("Every answer is empty, so a program that does nothing would pass.")
     if exercise.reference:
         return
     kept = tuple(case for case in exercise.cases if case.is_answered)
@@ -110,8 +123,6 @@ def _settle_answers(engine: Engine, conversion: Conversion) -> None:
     conversion.exercise = exercise = replace(exercise, cases=kept)
     if not kept:
         conversion.notes.append("It has no tests, so it is a draft. Add cases, then remove `draft: true`.")
-    elif not any(case.output or case.returns for case in kept) and not exercise.checker:
-        conversion.notes.append("Every answer is empty, so a program that does nothing would pass.")
     can_check = exercise.checker and not engine.missing_toolchain(exercise.checker.program.language)
     if can_check and (fault := _fault(engine, exercise)):
         raise NotImportable(fault.removesuffix("."))

@@ -129,5 +129,5 @@ def as_group(cases: Sequence[Case], group: str, points: Fraction) -> list[Case]:
 
 
 def refuse_problems(problems: Sequence[Problem]) -> None:
-    if errors := [str(problem) for problem in problems if not problem.is_warning]:
+    if errors := [str(problem) for problem in dict.fromkeys(problems) if not problem.is_warning]:
         raise NotImportable(" ".join(errors).removesuffix("."))

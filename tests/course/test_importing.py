@@ -1,0 +1,263 @@
+"""Each source is imported, and the course that results is read and used."""
+
+import json
+import tarfile
+import zipfile
+from decimal import Decimal
+from fractions import Fraction
+from xml.sax.saxutils import escape
+
+import pytest
+
+from grader.course.importers.statements import from_html, from_latex
+from grader.course.loading import load_course
+from grader.engine.options import RunOptions
+from grader.model.errors import UsageError
+from grader.model.exercise import Comparison, Whitespace
+from grader.workflows.importing import import_exercises
+
+from support.course_folder import DOUBLER, CourseFolder
+
+
+@pytest.fixture
+def source(tmp_path):
+    def write(files):
+        folder = CourseFolder(tmp_path / "Suma żuków")
+        for name, content in files.items():
+            folder.put(name, content)
+        return folder.root
+
+    return write
+
+
+def run_import(course, path):
+    """The exercises as they read back, and everything that was said about them."""
+    conversions, _ = import_exercises(path, course.root, RunOptions())
+    said = "\n".join(line for each in conversions for line in (*each.notes, each.refusal))
+    return load_course(course.root).exercises if (course.root / "testcases").exists() else (), said
+
+
+def scores(course, **programs):
+    for student, program in programs.items():
+        course.put(f"submissions/{student}.py", program)
+    return {student: result["score"] for student, result in course.results().items()}
+
+
+def test_pairs(course, source):
+    files = {
+        "10.in": "#.\r\n",
+        "10.out": " *\r\n",
+        "2.in": "7",
+        "2.ans": "14\n",
+        "2.out": "stale",
+        "3.in": "",
+    }
+    big = {"secret/big.in": "1\n" * 5000, "secret/big.out": "2\n", "lost.out": ""}
+    [exercise], said = run_import(course, source(files | big))
+    assert (exercise.id, exercise.compare.whitespace) == ("suma-zukow", Whitespace.TRAILING)
+    assert [(case.name, case.input, case.output, case.hidden) for case in exercise.cases] == [
+        ("2", "7", "14\n", False),
+        ("10", "#.\n", " *\n", False),
+        ("big", "1\n" * 5000, "2\n", True),
+    ]
+    assert "no solution gives one: 3" in said
+    assert "lost.out has no .in" in said
+    assert (course.root / exercise.file).stat().st_size < 1000
+
+
+def test_each_folder_of_pairs_is_an_exercise_and_nothing_is_overwritten(course, source):
+    course.put("grader.yaml", "compare: {whitespace: exact}\n")
+    course.add_exercise("cases: [{output: 'mine'}]", id="Lab-A")
+    course.put("reference/lab-c.c", "")
+    files = {f"lab/{name}/{end}/1.{end}": "0\n" for name in "abc" for end in ("in", "out")}
+    path = source(files | {"lab/b/solve.py": DOUBLER})
+    done = course.grader("import", path)
+    assert done.returncode == 0
+    assert all(text in done.stdout for text in ("Lab-A.yaml exists", "lab-c.c exists", "1 of 3"))
+    mine, imported = load_course(course.root).exercises
+    assert (mine.cases[0].output, imported.id, imported.reference.source) == (
+        "mine",
+        "lab-b",
+        DOUBLER.encode(),
+    )
+    assert imported.compare.whitespace is Whitespace.EXACT
+    assert course.grader("import", path).returncode == 2
+
+
+KATTIS = {
+    "problem.yaml": "name: Double\nvalidator_flags: float_absolute_tolerance 1e-3\nlimits: {memory: 512}\n",
+    ".timelimit": "3\n",
+    "problem_statement/problem.en.tex": "\\problemname{Double}\nRead $n \\le 10^{3}$.\n",
+    "data/sample/1.in": "1\n",
+    "data/sample/1.ans": "2\n",
+    "data/secret/a/1.in": "2\n",
+    "data/secret/a/1.ans": "4\n",
+    "data/secret/a/2.in": "3\n",
+    "data/secret/a/2.ans": "6\n",
+    "submissions/accepted/a.py": "print(2)\n",
+    "submissions/accepted/b.py": DOUBLER,
+    "submissions/accepted/c.hs": "",
+    "submissions/wrong_answer/d.py": "",
+}
+
+
+def test_kattis_keeps_its_rules_against_the_courses_defaults(course, source):
+    course.put("grader.yaml", "compare: {relative_tolerance: 0.5}\n")
+    [exercise], said = run_import(course, source(KATTIS))
+    assert exercise.compare == Comparison(Whitespace.ANY, Decimal("0.001"), None, True)
+    assert (exercise.title, exercise.statement) == ("Double", "Read n ≤ 10^3.\n")
+    assert (exercise.limits.time, exercise.limits.memory) == (3, 512)
+    assert [case.hidden for case in exercise.cases] == [False, True, True]
+    assert all(text in said for text in ("a.py: it fails 2 of 3", "c.hs", "submissions/wrong_answer"))
+    assert scores(course, right=DOUBLER, partly="print(2)") == {"right": 3, "partly": 0}
+
+
+def test_kattis_validator_and_groups(course, source):
+    validator = "import sys\nsys.exit(42 if sys.argv[4:] == ['even'] and int(input()) % 2 == 0 else 43)\n"
+    files = {
+        "problem.yaml": "type: scoring\nvalidation: custom\nvalidator_flags: even\n",
+        "data/secret/a/testdata.yaml": "accept_score: 25\ngrader_flags: min\n",
+        "output_validators/even/validate.py": validator,
+    }
+    run_import(course, source(KATTIS | files))
+    assert scores(course, even="print(8)", echo="print(input())") == {"even": 25, "echo": 0}
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("type: interactive", "interactive"),
+        ("validation: custom", "exactly one output validator"),
+        ("limits: {memory: lots}", "problem.yaml:1"),
+        ("name: [", "problem.yaml:1"),
+    ],
+)
+def test_kattis_refusals(course, source, settings, cause):
+    exercises, said = run_import(course, source(KATTIS | {"problem.yaml": settings}))
+    assert not exercises
+    assert cause in said
+
+
+SINOL = {
+    "config.yml": "title: Podwój\ntime_limit: 1500\ntime_limits: {2: 3000}\nmemory_limit: 131072\n"
+    "scores: {1: 40, 2: 60}\noverride_limits: {py: {time_limit: 3000}}\n",
+    **{f"in/pod{test}.in": f"{n}\n" for n, test in enumerate(["0", "1ocen", "1a", "1b", "2a"])},
+    "out/pod0.out": "0\n",
+    "prog/pod.py": DOUBLER,
+    "prog/podb1.py": "print(0)\n",
+}
+
+
+@pytest.mark.parametrize("packing", ["tgz", "zip"])
+def test_sinol_from_an_archive(course, source, tmp_path, packing):
+    folder, path = source(SINOL), tmp_path / f"pod.{packing}"
+    with tarfile.open(path, "w:gz") if packing == "tgz" else zipfile.ZipFile(path, "w") as archive:
+        for name in SINOL:
+            (archive.add if packing == "tgz" else archive.write)(folder / name, f"pod/{name}")
+    [exercise], _ = run_import(course, path)
+    assert (exercise.id, exercise.title, exercise.time_factors) == ("pod", "Podwój", {"python": 2})
+    assert [
+        (c.name, c.points, c.group, c.hidden, c.limits.time, c.limits.memory) for c in exercise.cases
+    ] == [
+        ("0", 0, "", False, 1.5, 128),
+        ("1ocen", 0, "", False, 1.5, 128),
+        ("1a", 20, "1", True, 1.5, 128),
+        ("1b", 20, "1", True, 1.5, 128),
+        ("2a", 60, "", True, 3, 128),
+    ]
+
+
+def test_sinol_checker(course, source):
+    checker = (
+        "import sys\ngot, answer = (int(open(path).read()) for path in sys.argv[2:])\n"
+        "print('OK' if got == answer else 'OK\\nsign\\n50' if got == -answer else 'WRONG')\n"
+    )
+    files = {"config.yml": "", "in/pod1.in": "1\n", "in/pod2.in": "2\n", "in/pod3.in": "3\n"}
+    run_import(course, source(files | {"prog/pod.py": DOUBLER, "prog/podchk.py": checker}))
+    programs = {"right": DOUBLER, "sign": "print(-2 * int(input()))", "last": "print(6)"}
+    assert scores(course, **programs) == {"right": 100, "sign": 50, "last": 34}
+
+
+def question(name, tests, kind="python3", answer="", extra=""):
+    cases = "".join(
+        f'<testcase mark="1.5000"><testcode><text>{escape(code)}</text></testcode><stdin><text>{stdin}</text>'
+        f"</stdin><expected><text>{expected}</text></expected><display><text>{shown}</text></display></testcase>"
+        for code, stdin, expected, shown in tests
+    )
+    return (
+        f'<question type="coderunner"><name><text>{name}</text></name><coderunnertype>{kind}</coderunnertype>'
+        f"<answer>{escape(answer)}</answer>{extra}<testcases>{cases}</testcases></question>"
+    )
+
+
+def test_coderunner_test_code_is_judged_by_what_it_prints(course, source):
+    tests = [
+        ("print(sqr(3))", "", "9", "SHOW"),
+        ("for n in 1, 2:\n    print(sqr(n), '')", "", "1\n4", "HIDE"),
+    ]
+    square = "def sqr(n):\n    return n * n\n"
+    quiz = question("Square", tests, answer=square) + question("Query", tests, kind="sql")
+    [exercise], said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}) / "quiz.xml")
+    assert [(case.points, case.hidden) for case in exercise.cases] == [
+        (Fraction(3, 2), h) for h in (False, True)
+    ]
+    assert exercise.reference.source == square.encode()
+    assert "type sql" in said
+    programs = {"right": square, "floats": "def sqr(n): return n * n * 1.0", "nine": "def sqr(n): return 9"}
+    assert scores(course, **programs) == {"right": 3, "floats": 0, "nine": 1.5}
+
+
+def test_coderunner_prompts_leave_the_answers(course, source):
+    tests = [("", "1", "n: 2", "SHOW"), ("", "2", "n: 4", "SHOW")]
+    quiz = question(
+        "Double", tests, answer="print(2 * int(input('n: ')))", extra="<allornothing>1</allornothing>"
+    )
+    [exercise], said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}))
+    assert (exercise.compare.whitespace, exercise.languages) == (Whitespace.TRAILING, ("python",))
+    assert "Prompts" in said
+    assert scores(course, right=DOUBLER, partly="print(2)") == {"right": 3, "partly": 0}
+
+
+def test_nauka_keeps_the_tests_and_leaves_out_a_solution_that_fails_them(course, source):
+    tests = [{"input": "2", "output": "4"}]
+    entries = [
+        {
+            "id": f"ZAD-{number}",
+            "title": "Podwój",
+            "description": "Opis.",
+            "tags": ["I/O"],
+            "testcases": cases,
+        }
+        for number, cases in (("01A", tests), ("02", tests), ("03", []))
+    ]
+    path = source(
+        {
+            "zbior_zadan_json/04_petle.json": json.dumps({"chapter_title": "Pętle", "exercises": entries}),
+            "zbior_zadan_json/05_zle.json": "{",
+            "src/python/04_petle/zad01.py": DOUBLER,
+            "src/python/04_petle/zad02.py": "print(5)\n",
+        }
+    )
+    (good, bad), said = run_import(course, path / "zbior_zadan_json")
+    assert (good.id, good.chapter, good.reference.source) == ("04-01a", "Pętle", DOUBLER.encode())
+    assert (bad.reference, bad.cases[0].output) == (None, "4\n")
+    assert all(text in said for text in ("zad02.py: it fails 1 of 1", "draft", "not valid JSON"))
+    assert "zad02.py" in (course.root / bad.file).read_text("utf-8")
+    assert course.grader("validate").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("notes.txt", "readable zip or tar"), ("", "Found no exercises")]
+)
+def test_an_unknown_source(course, source, name, cause):
+    with pytest.raises(UsageError, match=cause):
+        run_import(course, source({"notes.txt": "hello"}) / name)
+
+
+def test_statements_become_markdown():
+    assert (
+        from_latex("A \\textbf{b} % c\n\\section*{Input}\n\\(1 \\leq n\\), 5\\%")
+        == "A **b**\n\n## Input\n\n1 ≤ n, 5%\n"
+    )
+    html = "<p>Print a*b &lt; <code>a*c</code></p><script>x</script><pre>1\n  2</pre>"
+    assert from_html(html) == "Print a\\*b < `a*c`\n\n```\n1\n  2\n```\n"

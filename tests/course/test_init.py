@@ -1,0 +1,34 @@
+import re
+
+from grader.course.loading import load_course
+
+
+def test_a_new_course_grades_at_once(course):
+    started = course.grader("init", "my course")
+    assert 'cd "my course"' in started.stdout
+    root = course.root / "my course"
+    scores = {student: result["score"] for student, result in course.results("--course", root).items()}
+    assert scores == {"correct": 5, "asks-with-prompts": 5, "crashes-on-one-number": 4, "whole-division": 2}
+    assert load_course(root).warnings == ()
+    assert ".grader/" in (root / ".gitignore").read_text("utf-8")
+    for path in (root / "grader.yaml", root / "testcases/average.yaml"):
+        assert (path.parent / re.search(r"\$schema=(\S+)", path.read_text("utf-8"))[1]).is_file()
+
+
+def test_nothing_is_overwritten(course):
+    kept = course.put("grader.yaml", "title: Mine\n")
+    assert "Kept as they were: grader.yaml" in course.grader("init").stdout
+    assert kept.read_text("utf-8") == "title: Mine\n"
+
+
+def test_a_real_course_gets_only_the_schemas(course):
+    course.add_doubling()
+    assert course.grader("init").returncode == 0
+    assert sorted(path.name for path in course.root.iterdir()) == [".gitignore", "schemas", "testcases"]
+    assert load_course(course.root).exercise_ids == ("task",)
+
+
+def test_a_file_is_no_place_for_a_course(course):
+    refused = course.grader("init", course.put("notes.txt", ""))
+    assert refused.returncode == 2
+    assert "is a file" in refused.stderr
