@@ -27,8 +27,10 @@ def plan_destinations(outputs: Sequence[Path], format_name: str | None, has_shee
         raise UsageError("With several -o, each file's extension gives its format. Leave out --format.")
     if format_name == "xlsx" and not outputs and sys.stdout.isatty():
         raise UsageError("An xlsx file cannot be shown here. Name a file, as in: -o grades.xlsx")
-    planned = [Destination(path, format_name or format_for(path)) for path in outputs]
-    planned = planned or [Destination(None, format_name or "table")]
+    files = [path for path in outputs if str(path) != "-"]
+    planned = [Destination(path, format_name or format_for(path)) for path in files]
+    if not outputs or len(files) < len(outputs):
+        planned.append(Destination(None, format_name or "table"))
     return [
         Destination(path, FILLED_SHEET if has_sheet and name == "csv" else name) for path, name in planned
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -52,7 +53,7 @@ _PATH = click.Path(path_type=Path)
     type=_PATH,
     multiple=True,
     metavar="FILE",
-    help="Write here; the extension picks the format (repeatable).",
+    help="Write here, or with - to the screen; the extension picks the format (repeatable).",
 )
 @click.option("--feedback", type=_PATH, metavar="DIR", help="Write each student's feedback here.")
 @click.option("--gradebook", "sheet_path", type=_PATH, metavar="SHEET.csv", help="Fill a copy of this sheet.")
@@ -208,7 +209,7 @@ def _write_feedback(folder: Path, gradebook: Gradebook, catalogue: Catalogue) ->
 
     for name, data in feedback_files(gradebook, catalogue).items():
         write_atomically(folder / name, data)
-    _tell(f"Wrote the feedback in {folder}.")
+    _tell(f"Wrote a page for each student in {folder}{os.sep}")
 
 
 def _tell(text: str) -> None:

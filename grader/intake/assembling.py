@@ -16,7 +16,7 @@ from grader.model.exercise import Exercise
 from grader.model.program import Program
 
 _DATA_EXTENSIONS = (".txt", ".csv", ".tsv", ".json", ".dat", ".in")
-_OPENS_FILES = r"open\s*\(|fstream|File|\bPaths?\b|listdir|glob"
+_OPENS_FILES = r"open\s*\(|fstream|File|\bPaths?\b|listdir|glob|require\(.\."
 _INCLUDE = r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"'
 
 
@@ -83,7 +83,9 @@ def _is_needed(source: Source, user: Source, parts: Sequence[Source]) -> bool:
     language = entry.language.id
     if language == "python":
         package, slash, _ = source.file.path[len(entry.file.folder) :].partition("/")
-        return is_below and (package in user.uses if slash else bool(source.defines & user.uses))
+        is_on_path = not slash or "sys.path" in user.text
+        is_in_package = bool(slash) and package in user.uses
+        return is_below and (is_in_package or (is_on_path and bool(source.defines & user.uses)))
     if language == "javascript":
         return bool(source.defines & user.uses)
     if language not in (*C_FAMILY, "java"):

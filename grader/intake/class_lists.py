@@ -58,7 +58,7 @@ def read_roster(path: Path, legacy_encoding: str, named: Mapping[str, str]) -> R
         cells = [cell.strip() for cell in row.cells if cell.strip()]
         if len(cells) > 3:
             raise UsageError(_no_header(document, named))
-        if cells:
+        if any(map(squeezed, cells)):
             has_id = len(cells) > 1 and re.search(r"\d", cells[0])
             name = " ".join(cells[1:] if has_id else cells)
             people.append(Person(cells[0] if has_id else name, name))
@@ -81,14 +81,12 @@ def read_class_list(document: Document, named: Mapping[str, str]) -> ClassList:
     ]
     system = _system(spellings, columns, body)
     alias_spellings = _spellings("id")
-    aliases = [at for at, spelling in enumerate(spellings) if spelling in alias_spellings]
+    aliases = [
+        at for at, spelling in enumerate(spellings) if spelling in alias_spellings or at == columns.get("id")
+    ]
     people, rows, other_rows = [], [], []
     for row in body:
-        if any(cell.strip() for cell in row.cells[len(header.cells) :]):
-            raise UsageError(
-                f"{document.name}:{row.line}: this row has more cells than the header. "
-                f"Put quotes around a cell that holds {separator!r}."
-            )
+        _require_sound(document, header, row, row.cell(columns.get("id")), separator)
         if person := _person(row, columns, aliases, system):
             people.append(person)
             rows.append(row)
@@ -99,6 +97,14 @@ def read_class_list(document: Document, named: Mapping[str, str]) -> ClassList:
     _require_distinct_ids(document, people, rows)
     roster = Roster(tuple(people), document.name, system)
     return ClassList(document, separator, header, columns, roster, rows, other_rows)
+
+
+def _require_sound(document: Document, header: Row, row: Row, id: str, separator: str) -> None:
+    place = f"{document.name}:{row.line}"
+    if any(cell.strip() for cell in row.cells[len(header.cells) :]):
+        raise UsageError(f"{place}: more cells than the header has. Quote any cell that holds {separator!r}.")
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", id):
+        raise UsageError(f"{place}: a spreadsheet has rounded an id to {id}. Download the sheet again.")
 
 
 def _find_header(document: Document, named: Mapping[str, str]) -> tuple[str, Row, dict[str, int]] | None:
@@ -140,14 +146,20 @@ def _system(spellings: list[str], columns: Mapping[str, int], body: list[Row]) -
     if {"student", "id", "section"} <= set(spellings):
         return "Canvas"
     ids = [row.cell(columns.get("id")) for row in body]
-    prefixes = [match[1] for id in ids if (match := re.fullmatch(r"(\D{3,}?)\s*\d+", id))]
-    is_known = any(squeezed(prefix).startswith(("partic", "uczest", "teilnehm")) for prefix in prefixes[:1])
-    has_maximum = "max" in columns or "scale" in columns
-    return "Moodle" if 2 * len(prefixes) >= len(ids) > 0 and (is_known or has_maximum) else ""
+    # Moodle writes one word, in the teacher's language, before each number.
+    prefixes = {squeezed(match[1]) for id in ids if (match := re.fullmatch(r"(\D{3,})\d+", id))}
+    if len(prefixes) != 1:
+        return ""
+    is_known = prefixes.pop().startswith(("partic", "uczest", "teilnehm"))
+    return (
+        "Moodle"
+        if is_known or ("max" in columns and all(re.fullmatch(r"\D{3,}\d+|", id) for id in ids))
+        else ""
+    )
 
 
 def _person(row: Row, columns: Mapping[str, int], aliases: list[int], system: str) -> Person | None:
-    id, name = row.cell(columns.get("id")), row.cell(columns.get("name"))
+    id, name = _plain_id(row.cell(columns.get("id"))), row.cell(columns.get("name"))
     first_name = row.cell(columns.get("first name"))
     name = name if first_name in name.replace(",", " ").split() else f"{first_name} {name}".strip()
     if system:
@@ -155,9 +167,15 @@ def _person(row: Row, columns: Mapping[str, int], aliases: list[int], system: st
         id = number[0] if number else ""
         if not id:
             return None
-    others = tuple(row.cell(column) for column in aliases if row.cell(column))
+    others = tuple(_plain_id(row.cell(column)) for column in aliases if row.cell(column))
     group = row.cell(columns.get("group"))
-    return Person(id or name, " ".join(name.split()) or id, others, group) if id or name else None
+    return Person(id or name, " ".join(name.split()) or id, others, group) if squeezed(id + name) else None
+
+
+def _plain_id(text: str) -> str:
+    """Spreadsheets and scripts write 123 as `123.0`, and keep the zeros of 0123 by `'0123` or `="0123"`."""
+    match = re.fullmatch(r"""(\d+)[.,]0{1,2}|="(\d+)"|'(\d+)""", text)
+    return "".join(match.groups("")) if match else text
 
 
 def _require_distinct_ids(document: Document, people: list[Person], rows: list[Row]) -> None:

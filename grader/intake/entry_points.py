@@ -19,6 +19,12 @@ def is_tool_file(source: Source) -> bool:
     return bool(re.fullmatch(_TOOL_FILES, source.stem))
 
 
+def _is_untouched(source: Source, exercise: Exercise) -> bool:
+    """Empty, or just as the teacher or the editor made it."""
+    is_starter = exercise.starter is not None and source.data.split() == exercise.starter.source.split()
+    return is_starter or not source.text.strip() or "print_hi('PyCharm')" in source.text
+
+
 def likeliest(candidates: Sequence[Source], inventory: Inventory, exercise: Exercise) -> list[Source]:
     """Those that could be the main file. More than one is left when only a person can tell."""
     found = list(candidates)
@@ -28,7 +34,7 @@ def likeliest(candidates: Sequence[Source], inventory: Inventory, exercise: Exer
             found[:] = [source for source in found if test(source)] or found
 
     keep(lambda source: not exercise.languages or source.language.id in exercise.languages)
-    keep(lambda source: source.text.strip() and "print_hi('PyCharm')" not in source.text)
+    keep(lambda source: not _is_untouched(source, exercise))
     keep(lambda source: not is_tool_file(source))
     if calls := [case.call for case in exercise.cases if case.call]:
         called = set(re.findall(r"\w+", " ".join(calls)))
@@ -54,19 +60,24 @@ def likeliest(candidates: Sequence[Source], inventory: Inventory, exercise: Exer
     return found
 
 
-def starter_of(named: Source, unnamed: Sequence[Source], inventory: Inventory, exercise: Exercise) -> Source:
-    """Where the file named after the exercise is only a module, the one program that uses it."""
-    if not unnamed or len(unnamed) > _MOST_COMPARED or any(case.call for case in exercise.cases):
+def true_entry(named: Source, unnamed: Sequence[Source], inventory: Inventory, exercise: Exercise) -> Source:
+    """Where the file named after the exercise is untouched or only a module, the one program beside it."""
+    if not unnamed or len(unnamed) > _MOST_COMPARED:
         return named
-    if named.can_start and (named.language.id != "python" or re.search("print|write|__main__", named.text)):
+    if _is_untouched(named, exercise):
+        found = likeliest(unnamed, inventory, exercise)
+    elif _is_module(named) and not any(case.call for case in exercise.cases):
+        found = [
+            source
+            for source in unnamed
+            if source.can_start
+            and named.file.path in assemble(source, inventory.sources, inventory.others, exercise).used
+        ]
+    else:
         return named
-    users = [
-        source
-        for source in unnamed
-        if source.can_start
-        and (
-            not named.text.strip()
-            or named.file.path in assemble(source, inventory.sources, inventory.others, exercise).used
-        )
-    ]
-    return users[0] if len(users) == 1 else named
+    return found[0] if len(found) == 1 else named
+
+
+def _is_module(source: Source) -> bool:
+    is_silent = source.language.id == "python" and not re.search("print|write|__main__", source.text)
+    return is_silent or not source.can_start

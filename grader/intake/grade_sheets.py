@@ -44,7 +44,7 @@ def read_grade_sheet(path: Path, course: Course, named: Mapping[str, str]) -> Gr
         cells = [(_points_possible(table, column), column)] * len(table.rows)
     else:
         cells = [(row, table.columns["max"]) for row in table.rows if "max" in table.columns]
-    maximums = [_maximum(table, row, at) for row, at in cells] or [None] * len(table.rows)
+    maximums: list[Fraction | None] = [_maximum(table, row, at) for row, at in cells]
     if table.roster.system == "Moodle" and not cells and not takes_bands:
         raise UsageError(
             f"{path} has no column of maximum grades that the grader knows, so it cannot scale the scores. "
@@ -53,17 +53,21 @@ def read_grade_sheet(path: Path, course: Course, named: Mapping[str, str]) -> Gr
     numbers = [row.cell(at) for row, at in cells] + [row.cell(column) for row in table.rows]
     marks = (match[1] for text in numbers if (match := re.fullmatch(r"[\d.,\s]*([.,])\d+", text)))
     return GradeSheet(
-        table, column, maximums, next(marks, "," if table.separator == ";" else "."), takes_bands
+        table,
+        column,
+        maximums or [None] * len(table.rows),
+        next(marks, "," if table.separator == ";" else "."),
+        takes_bands,
     )
 
 
 def read_number(text: str) -> Fraction | None:
     """The last dot or comma is the decimal mark."""
-    match = re.fullmatch(r"(\d[\d.,]{0,20}?)(?:[.,](\d{1,20}))?", re.sub(r"[\s'’]", "", text))
-    return Fraction(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
+    match = re.fullmatch(r"(\d[\d.,]{0,20}?)(?:[.,](\d{1,20}))?([eE][-+]\d\d?)?", re.sub(r"[\s'’]", "", text))
+    return Fraction(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}{match[3] or ''}") if match else None
 
 
-def _maximum(table: ClassList, row: Row, column: int) -> Fraction | None:
+def _maximum(table: ClassList, row: Row, column: int) -> Fraction:
     text = row.cell(column)
     maximum = read_number(text)
     place = f"{table.document.name}:{row.line}"

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from grader.intake.assembling import assemble
-from grader.intake.entry_points import is_tool_file, likeliest, starter_of
+from grader.intake.entry_points import is_tool_file, likeliest, true_entry
 from grader.intake.files import Refused, listed
 from grader.intake.handins import Handin
 from grader.intake.inventory import Inventory, exercise_named_by, take_inventory
@@ -40,24 +39,27 @@ class Matcher:
             if exercise.id in chosen:
                 submissions[exercise.id] = _as_chosen(attempts, exercise, chosen[exercise.id])
         for age, attempt in enumerate(attempts):
-            for id, found in attempt.submissions(
-                [e for e in self.exercises if e.id not in submissions]
-            ).items():
-                earlier = (say("This is from an earlier attempt: the latest has nothing for this exercise."),)
-                submissions[id] = replace(found, notes=(earlier if age else ()) + found.notes)
+            wanted = [exercise for exercise in self.exercises if exercise.id not in submissions]
+            for id, found in attempt.submissions(wanted).items():
+                submissions[id] = _from_earlier_attempt(found) if age else found
         if len(attempts) > 1:
             notes.append(say("Attempts: {count}. The latest counts.", count=len(attempts)))
-        if attempts and not any(found.program is None for found in submissions.values()):
-            notes += attempts[0].leftovers(is_anything_graded=bool(submissions))
+        if attempts:
+            said = {note for found in submissions.values() for note in found.notes}
+            notes += [note for note in attempts[0].leftovers(bool(submissions)) if note not in said]
         return Student(handin.id, handin.name, submissions, tuple(notes))
+
+
+def _from_earlier_attempt(found: Submission) -> Submission:
+    note = say("This is from an earlier attempt: the latest has nothing for this exercise.")
+    return Submission(found.program, (note, *found.notes))
 
 
 def _as_chosen(attempts: Sequence[_Attempt], exercise: Exercise, path: str) -> Submission:
     for attempt in attempts:
         sources = attempt.files.sources
-        found = [s for s in sources if s.file.path == path] or [
-            s for s in sources if s.file.path.endswith(f"/{path}")
-        ]
+        found = [source for source in sources if source.file.path == path]
+        found = found or [source for source in sources if source.file.path.endswith(f"/{path}")]
         if len(found) == 1:
             return attempt.taken(
                 found[0], exercise, say("The teacher chose {file}.", file=found[0].file.path)
@@ -78,6 +80,7 @@ class _Attempt:
         self.handin = handin
         self.files = files
         self.used: set[str] = set()
+        self.in_question: set[str] = set()
         self.named = {file.path: exercise_named_by(file.path, matcher.names) for file in files.files}
         self.programs = [s for s in files.sources if len(files.sources) == 1 or self._may_be_the_answer(s)]
         self.programs = self.programs or files.sources
@@ -106,13 +109,13 @@ class _Attempt:
         try:
             entries = likeliest(exact or own, self.files, exercise)
             if len(entries) > 1:
-                return _review(_several(listed(source.file.path for source in entries)))
-            entry = starter_of(
+                return _review(_several(self._questioned([source.file.path for source in entries])))
+            entry = true_entry(
                 entries[0], [s for s in self.unnamed if s not in entries], self.files, exercise
             )
         except Refused as refused:
             return _review(refused.reason)
-        is_as_asked = entry.stem == exercise.id or self.handin.is_loose
+        is_as_asked = entry.stem == exercise.id or (self.handin.is_loose and entry.stem == self.handin.id)
         if is_as_asked and entry.file.path == entry.stem + entry.extension and len(exact) < 2:
             return self.taken(entry, exercise)
         return self.taken(entry, exercise, say("Graded {file}.", file=entry.file.path))
@@ -136,21 +139,27 @@ class _Attempt:
         if not loose and not self.used and self.handin.system and len(self.matcher.exercises) == 1:
             loose = [source.file.path for source in self.programs]
         if loose:
-            return _review(_which_exercise(exercise.id, listed(loose)))
+            return _review(_which_exercise(exercise.id, self._questioned(loose)))
         names = (exercise.id,) if self.files.sources else (exercise.id, None)
         others = [
             f.path for f in self.files.others if self.named[f.path] in names and f.path not in self.used
         ]
+        self.in_question.update(others)
         return _review(_no_program(others)) if others else None
 
-    def leftovers(self, is_anything_graded: bool) -> list[Message]:
+    def _questioned(self, paths: Sequence[str]) -> str:
+        self.in_question.update(paths)
+        return listed(paths)
+
+    def leftovers(self, is_anything_found: bool) -> list[Message]:
+        """Accounts for the files that no other note names. Other exercises' files are no news."""
         notes = list(dict.fromkeys(file.refusal for file in self.files.refused if file.refusal))[:3]
         graded = {None, *(exercise.id for exercise in self.matcher.exercises)}
         unused = [
             file.path
             for file in self.files.files
-            if file.path not in self.used and not file.refusal
-            if not is_anything_graded
+            if file.path not in self.used and file.path not in self.in_question and not file.refusal
+            if not is_anything_found
             or (self.named[file.path] in graded and not re.fullmatch(_PROJECT_FILES, file.name))
         ]
         return [*notes, say("Not used: {files}.", files=listed(unused))] if unused else notes

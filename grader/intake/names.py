@@ -65,6 +65,7 @@ class ExerciseNames:
         """The exercise of this name, letter case, punctuation and a copy's suffix aside."""
         if name in self._ids:
             return name
+        name = _without_browser_suffix(name)
         while True:
             if ids := self._by_spelling.get(squeezed(name)):
                 return ids[0] if len(ids) == 1 else None
@@ -74,7 +75,7 @@ class ExerciseNames:
 
     def within(self, name: str) -> str | None:
         """The one exercise whose name is part of this one, as in `my_life_v2`."""
-        given = words(name)
+        given = words(_without_browser_suffix(name))
         found = [id for id, own in self._words.items() if own and _place(own, given) is not None]
         longest = max(found, key=lambda id: len(self._words[id]), default=None)
         if longest is None or any(_place(self._words[id], self._words[longest]) is None for id in found):
@@ -84,6 +85,11 @@ class ExerciseNames:
         # `life-densty` may be a slip for `life-density`, so it does not name `life`.
         begins_another = any(other[: len(own)] == own for id, other in self._words.items() if id != longest)
         return longest if ends_name or not begins_another else None
+
+
+def _without_browser_suffix(name: str) -> str:
+    """`task (2)` is a second download of `task`, and no name for `task2`."""
+    return re.sub(r"\(\d+\)$", "", name)
 
 
 def _place(part: tuple[str, ...], whole: tuple[str, ...]) -> int | None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from grader.intake.assembling import assemble, mentioned_words
-from grader.intake.files import File, Refused
+from grader.intake.files import File, Refused, require_program_size
 from grader.intake.folders import file_on_disk, list_folder
 from grader.intake.sources import Source, as_source
 from grader.model.course import Course
@@ -41,9 +42,17 @@ def read_program(path: Path, course: Course, exercise: Exercise) -> Program:
 def _with_neighbours(entry: Source, folder: Path, course: Course, exercise: Exercise) -> Program:
     """The folder may be a whole desktop, so only subfolders that the program names are looked into."""
     private = {course.root.resolve() / name for name in _TEACHERS_FOLDERS}
+    top = _project_folder(entry, folder)
+    own: list[File] = []
+    if top != folder and not private & {top, folder}:
+        prefix = folder.relative_to(top).as_posix() + "/"
+        own = list_folder(str(folder), course.legacy_encoding, prefix, _PACKAGE_DEPTH)
+        entry = Source(entry.file.moved(prefix + entry.file.path), entry.language, entry.extension)
+        folder = top
     is_flat_class = folder in private and folder.name == "submissions"
     files = [] if is_flat_class else list_folder(str(folder), course.legacy_encoding, depth=0)
     closed = {file.path[:-1] for file in files if not file.name}
+    files += own
     closed -= {path.relative_to(folder).parts[0] for path in private if folder in path.parents}
     while True:
         program = _assembled(entry, files, course, exercise)
@@ -53,6 +62,16 @@ def _with_neighbours(entry: Source, folder: Path, course: Course, exercise: Exer
         closed -= opened
         for name in sorted(opened):
             files += list_folder(str(folder / name), course.legacy_encoding, f"{name}/", _PACKAGE_DEPTH)
+
+
+def _project_folder(entry: Source, folder: Path) -> Path:
+    """Above a Java package, and above `src` in languages that reach files beside it."""
+    require_program_size([entry.file])
+    if entry.language.id == "java" and (package := re.search(r"\bpackage\s+([\w.]+)", entry.code)):
+        names = tuple(package[1].split("."))
+        if folder.parts[-len(names) :] == names:
+            return folder.parents[len(names) - 1]
+    return folder.parent if folder.name == "src" and entry.language.id != "python" else folder
 
 
 def _assembled(entry: Source, files: list[File], course: Course, exercise: Exercise) -> Program:

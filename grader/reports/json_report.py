@@ -25,8 +25,7 @@ def _student(student: StudentResult) -> dict[str, object]:
     return {
         "id": student.id,
         "name": student.name,
-        "score": _number(student.score),
-        "max_score": _number(student.max_score),
+        **_points(student),
         "grade": student.grade,
         "exercises": [_exercise(exercise) for exercise in student.exercises],
     }
@@ -36,8 +35,7 @@ def _exercise(result: ExerciseResult) -> dict[str, object]:
     return {
         "id": result.id,
         "status": result.status.value,
-        "score": _number(result.score),
-        "max_score": _number(result.max_score),
+        **_points(result),
         "notes": [str(note) for note in result.notes],
         "cases": [_case(case) for case in result.cases],
     }
@@ -47,12 +45,15 @@ def _case(case: CaseResult) -> dict[str, object]:
     return {
         "name": case.name,
         "verdict": case.verdict.value,
-        "score": _number(case.score),
-        "max_score": _number(case.max_score),
+        **_points(case),
         "message": str(case.message) if case.message else "",
         "advice": [str(advice) for advice in case.advice],
         "hidden": case.hidden,
     }
+
+
+def _points(result: StudentResult | ExerciseResult | CaseResult) -> dict[str, object]:
+    return {"score": _number(result.score), "max_score": _number(result.max_score)}
 
 
 def _number(points: Fraction | None) -> int | float | None:

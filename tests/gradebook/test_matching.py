@@ -9,6 +9,8 @@ from grader.intake.single_program import read_program
 from grader.model.course import Course
 from grader.model.errors import UsageError
 from grader.model.exercise import Case
+from grader.model.language import PYTHON
+from grader.model.program import Program
 
 from support.downloads import RIGHT, WRONG, course_of, notes_of, outcomes, take_in, zipped
 
@@ -48,6 +50,7 @@ def test_a_renamed_file_is_graded_with_a_note(tmp_path, name):
     [
         ({"task.py": RIGHT, "task_old.py": WRONG, "shot.png": "x"}, ["task.py"]),
         ({"task.py": RIGHT, "task (1).py": RIGHT}, ["task.py"]),
+        ({"task.py": "sys.path += ['lib']\nimport a\n", "lib/a.py": ""}, ["task.py", "lib/a.py"]),
         ({"task.py": "", "mine.py": RIGHT}, ["mine.py"]),
         ({"main.py": "print_hi('PyCharm')\n", "mine.py": RIGHT}, ["mine.py"]),
         ({"run.py": "import lib\nlib.go()\n", "lib.py": RIGHT}, ["run.py", "lib.py"]),
@@ -108,7 +111,7 @@ def test_a_program_is_its_main_file_and_what_that_needs(tmp_path, files, parts):
         ({"task.py": RIGHT, "new.zip": zipped({"task.py": WRONG})}, "new.zip/task.py"),
         ({"shot.png": b"\x89PNG"}, "shot.png"),
         ({"task.ipynb": "{}"}, "Export"),
-        ({"x.py": RIGHT, "hw.rar": "Rar!"}, "7-Zip"),
+        ({"x.py": RIGHT, "hw.rar": "Rar!"}, "hand in a zip. Not used: x.py."),
         ({"task.py": "#" * (9 << 20)}, "8 MiB"),
         ({f"{n}.txt": "" for n in range(1001)}, "1000 files"),
     ],
@@ -146,6 +149,12 @@ def test_a_function_is_sought_where_it_is_defined(tmp_path):
     assert student_with(tmp_path, files, course).submissions["task"].program.entry == "mine.py"
 
 
+def test_an_untouched_starter_gives_way_to_the_students_own_file(tmp_path):
+    course = course_of(starter=Program(PYTHON, "task.py", {"task.py": b"n = input()\n"}))
+    student = student_with(tmp_path, {"task.py": "n = input()\r\n", "mine.py": RIGHT}, course)
+    assert student.submissions["task"].program.entry == "mine.py"
+
+
 def test_a_leftover_output_file_does_not_go_with_the_program(tmp_path):
     course = course_of(case=Case("one", output_files={"out.txt": "42"}))
     student = student_with(tmp_path, {"task.py": "open('out.txt', 'a')\n", "out.txt": "42"}, course)
@@ -169,6 +178,12 @@ class TestSeveralExercises:
         assert outcomes(intake, "life-density") == {"a": WRONG, "b": WRONG, "c": "review", "d": "review"}
         assert [exercise.id for exercise in intake.exercises] == ["life", "life-density"]
         assert len(intake.notes) == 1 and "sum" in str(intake.notes[0])
+
+    def test_a_browsers_number_is_not_an_exercises(self, tmp_path):
+        intake = take_in(
+            tmp_path, {"a/t (2).py": RIGHT, "b/T_02.py": WRONG, "b/t1.py": WRONG}, course_of("t1", "t2")
+        )
+        assert outcomes(intake, "t2") == {"a": "review", "b": WRONG}
 
     def test_an_exercise_that_was_asked_for_stays(self, tmp_path):
         intake = take_in(tmp_path, {"a/life.py": RIGHT}, course_of(*self.IDS), every_exercise=True)
@@ -212,6 +227,15 @@ class TestOneProgram:
             course.put(name, "")
         course.put("helper.py", "from shapes import box\n")
         assert self.read(course, "mine.py") == ["helper.py", "mine.py", "shapes/box.py"]
+
+    def test_a_project_gets_its_other_packages_and_headers(self, course):
+        course.put("j/app/Main.java", "package app; import lib.Helper; " + JAVA_MAIN)
+        course.put("j/lib/Helper.java", "package lib; public class Helper {}")
+        assert self.read(course, "j/app/Main.java") == ["app/Main.java", "lib/Helper.java"]
+        course.put("c/src/a.c", '#include "b.h"\n' + C_MAIN)
+        course.put("c/src/b.c", C_TWICE)
+        course.put("c/include/b.h", "")
+        assert self.read(course, "c/src/a.c") == ["a.c", "b.c", "b.h"]
 
     def test_it_gets_no_classmates_file(self, course):
         course.put("submissions/a.py", "import statistics\n")

@@ -49,6 +49,7 @@ SHEETS = {
     ),
     "Excel's hint": ("sep=;\nIdentifier;Maximum Grade;Grade\nParticipant 11;3.00;{}\n", "utf-8", "2"),
     "Canvas": (CANVAS, "utf-8", "6.67"),
+    "Canvas, by a script": (CANVAS.replace(",11,", ",11.0,").replace("10.00", "1.0E+01"), "utf-8", "6.67"),
     "the teacher's own": ("Nazwisko\tImię\tPunkty\rA\tStudent\t{}\r", "utf-8", "2"),
 }
 
@@ -129,6 +130,7 @@ def test_a_scale_takes_the_grade_band(tmp_path):
         ("PK\3\4", "save it as CSV"),
         ("Nr,Kto\n1,A\n", "--column id"),
         ("id,name\n11,A\n", "--column grade"),
+        ("id;grade\n1,23E+11;\n", "rounded an id"),
         ("Identifier,Grade\nParticipant 11,\n", "--column max"),
         (MOODLE.format("").replace("20.00", "dużo"), "sheet.csv:2: the maximum"),
         (MOODLE.format("").replace("20.00", "1.000"), "thousands"),
