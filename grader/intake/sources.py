@@ -115,12 +115,9 @@ def guess_extension(text: str) -> str | None:
 
 def _is_python(text: str) -> bool:
     """An editor may have eaten the indentation; that must lead to a review, not to a syntax error."""
-    import ast
-    import warnings
+    from grader.judging.syntax_trees import parse_quietly
 
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return len(text) < 100_000 and bool(ast.parse(text).body)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return len(text) < 100_000 and bool(parse_quietly(text).body)
+    except SyntaxError:
         return False

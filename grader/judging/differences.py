@@ -31,6 +31,10 @@ def text_difference(expected: str, actual: str, comparison: Comparison) -> Findi
     line, column = (index + 1 for index in place_of(actual, actual_at))
     if not actual.strip(WHITESPACE) and expected.strip(WHITESPACE):
         message = say("The program printed nothing.")
+    elif expected == actual + "\n":
+        message = say("The output lacks a line break at its end.")
+    elif expected + "\n" == actual:
+        message = say("The output has one line break too many at its end.")
     elif offsets[1] == len(actual_normal) and expected[expected_at:].strip(WHITESPACE):
         message = say(
             "The output ends too early. Next should come “{expected}”.", expected=_rest(expected, expected_at)
@@ -82,9 +86,9 @@ def _rest(text: str, position: int) -> str:
 
 def _what_stands_at(text: str, position: int, lead: int) -> Message:
     character = text[position : position + 1]
-    if not character:
+    if not character and text[-1:] in ("", "\n"):
         return say("the end of the text")
-    if character == "\n":
+    if character in ("", "\n"):
         return say("the end of the line")
     if character == " ":
         return say("a space")

@@ -88,6 +88,8 @@ def _syntax_error(text: str) -> Message | None:
         return say("Python expects a colon here, as at the end of a line with if, else, for, while or def.")
     if "was never closed" in text or "unmatched '" in text or "does not match opening" in text:
         return say("A bracket has no partner. Count the opening and the closing brackets.")
+    if "'unicodeescape' codec" in text:
+        return say("A backslash in a text starts a special sequence. In a path, write / or two backslashes.")
     if "unterminated" in text:
         return say("A text has an opening quotation mark but no closing one.")
     if "invalid character" in text or "invalid non-printable character" in text:

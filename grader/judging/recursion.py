@@ -62,7 +62,7 @@ def _callees(file: SourceFile, node: ast.Name | ast.Attribute | ast.Lambda, scop
 
 
 def _functions_named(file: SourceFile, bindings: list[ast.AST]) -> Iterator[ast.AST]:
-    for binding in bindings[-4:]:
+    for binding in bindings:
         function = (
             binding if isinstance(binding, FUNCTIONS) else getattr(file.parents[binding], "value", None)
         )

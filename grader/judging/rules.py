@@ -48,6 +48,12 @@ CONSTRUCTS: dict[str, tuple[type[ast.AST], ...]] = {
 }
 # The tree does not tell the type of `items` in `items.sort()`, so `list.sort` means any `.sort`.
 BUILT_IN_TYPES = ("list.", "str.", "dict.", "set.", "tuple.", "int.", "float.", "builtins.")
+# A syntax tree takes some hundred times the memory of its source, and it is built in the grader's process.
+LARGEST_SOURCE = 256 * 1024
+
+
+class SourceTooLarge(Exception):
+    pass
 
 
 def rule_problem(rule: str) -> str | None:
@@ -67,6 +73,9 @@ def check_rules(exercise: Exercise, program: Program) -> Finding | None:
         files = _reachable_files(program)
     except SyntaxError as error:
         return _syntax_failure(error)
+    except SourceTooLarge:
+        message = say("The program is too large to check against the rules; the teacher must judge it.")
+        return Finding(Verdict.GRADER_ERROR, message)
     own_modules = {_module_of(name).partition(".")[0] for name in program.files if name.endswith(".py")}
     names = NameUses(files, own_modules - sys.stdlib_module_names)
     uses = {file: list(names.in_file(file)) for file in files}
@@ -83,7 +92,10 @@ def check_rules(exercise: Exercise, program: Program) -> Finding | None:
 def _reachable_files(program: Program) -> list[SourceFile]:
     """The entry and what it imports. A draft or a test that merely lies beside it breaks no rule."""
     files, names = [], [program.entry]
+    room = LARGEST_SOURCE
     for name in names:
+        if (room := room - len(program.files[name])) < 0:
+            raise SourceTooLarge
         text = program.files[name].decode("utf-8", "replace").replace("\r\n", "\n").replace("\r", "\n")
         files.append(SourceFile(name, text, parse_quietly(text, name)))
         mentioned = set(_imported_words(files[-1]))

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+# Every use of a name looks through its bindings, so a generated file must not make them endless.
+MOST_BINDINGS = 20
 
 
 class Scope:
@@ -67,7 +69,9 @@ class SourceFile:
         elif name := _bound_name(node):
             while isinstance(self.parents[node], ast.NamedExpr) and isinstance(scope.node, COMPREHENSIONS):
                 scope = scope.parent or self.scope
-            (self.scope if name in scope.globals else scope).bindings[name].append(node)
+            bindings = (self.scope if name in scope.globals else scope).bindings[name]
+            if len(bindings) < MOST_BINDINGS:
+                bindings.append(node)
 
 
 def _bound_name(node: ast.AST) -> str | None:
@@ -94,5 +98,6 @@ def _children(node: ast.AST, scope: Scope) -> Iterator[tuple[ast.AST, Scope]]:
         outside = [node.iter] if node is scope.node.generators[0] else []
     else:
         outside = []
+    outside_nodes = set(outside)
     for child in ast.iter_child_nodes(node):
-        yield child, outer if child in outside else scope
+        yield child, outer if child in outside_nodes else scope

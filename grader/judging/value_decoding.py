@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, deque
 from decimal import Decimal
 from fractions import Fraction
@@ -13,7 +14,8 @@ DEEPEST = 110
 # Reducing a fraction and measuring a range take quadratic time.
 LONGEST_TERM = 20_000
 # So does filling a set with keys that share a hash.
-MOST_COLLISIONS = 5_000_000
+MOST_COLLISIONS = 2_000_000
+LARGEST_EXPONENT = 10**8
 
 
 def decode_value(encoded: object) -> object:
@@ -47,6 +49,8 @@ def _decode(encoded: Any, depth: int) -> Any:
             return bytes.fromhex(digits)
         case ["decimal", str(text)]:
             number = Decimal(text)
+            if abs(number.adjusted()) > LARGEST_EXPONENT:
+                raise ValueError("out of range")
             return Decimal("NaN") if number.is_nan() else number
         case ["fraction" | "range" as kind, *terms] if all(len(term) <= LONGEST_TERM for term in terms):
             numbers = [int(term, 16) for term in terms]
@@ -58,6 +62,9 @@ def _decode(encoded: Any, depth: int) -> Any:
 
 def _decode_keys(items: list[object], depth: int) -> list[object]:
     keys = [_decode(item, depth + 1) for item in items]
-    if sum(count * (count - 1) for count in Counter(map(hash, keys)).values()) > MOST_COLLISIONS:
+    collisions = sum(count * (count - 1) for count in Counter(map(hash, keys)).values())
+    # Comparing a decimal with a huge integer is quadratic too.
+    is_costly = collisions and "['decimal', " in (text := repr(items)) and re.search("'[^']{300}", text)
+    if is_costly or collisions > MOST_COLLISIONS:
         raise ValueError("too many keys with one hash")
     return keys

@@ -44,8 +44,8 @@ def parse_literal(text: str) -> object:
 
 def literal(value: Any) -> str:
     """Like `repr`, but the same on every run, and readable by `parse_literal`."""
-    if isinstance(value, list):
-        return f"[{_joined(value)}]"
+    if isinstance(value, list | deque):
+        return f"[{_joined(value)}]" if isinstance(value, list) else f"deque([{_joined(value)}])"
     if isinstance(value, tuple):
         return f"({_joined(value)}{',' if len(value) == 1 else ''})"
     if isinstance(value, dict):
@@ -53,8 +53,6 @@ def literal(value: Any) -> str:
     if isinstance(value, set | frozenset):
         items = "{" + _joined(in_order(value)) + "}" if value else ""
         return f"frozenset({items})" if isinstance(value, frozenset) else items or "set()"
-    if isinstance(value, deque):
-        return f"deque([{_joined(value)}])"
     if isinstance(value, Fraction):
         return f"Fraction({_joined((value.numerator, value.denominator))})"
     if isinstance(value, range):

@@ -126,6 +126,11 @@ def test_slips_are_judged_under_the_exercises_comparison():
     assert "spacing" in advice_of(judge_output(" *\n***\n", "*\n***\n", whitespace="trailing"))
 
 
+def test_an_exact_comparison_names_the_last_line_break():
+    assert "lacks a line break" in str(judge_output("1\n", "1", whitespace="exact").message)
+    assert "one line break too many" in str(judge_output("1", "1\n", whitespace="exact").message)
+
+
 def test_printable_shows_what_a_terminal_would_obey_or_hide():
     shown = printable("żółć\n\x1b[31m\t\r\x9b\u202e\u200b\u3164\udcff")
     assert shown == "żółć\n\\x1b[31m\\t\\r\\u009b\\u202e\\u200b\\u3164\\xff"

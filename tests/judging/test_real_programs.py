@@ -38,6 +38,7 @@ EXCEPTIONS = {
     "print 1": "print needs brackets",
     "if True\n    pass": "expects a colon",
     "print((1)": "bracket has no partner",
+    r"open('C:\Users')": "backslash",
     "print('a)": "quotation mark",
     "print(„a”)": "type it again",
     "x = 1\nif x = 1: pass": "write ==",

@@ -126,9 +126,13 @@ def test_rules_follow_imports_but_not_files_that_lie_beside():
     assert broken("import mine", require=("recursion",), mine=MUTUAL) is None
 
 
-@pytest.mark.parametrize("source", ["x = 1\nif x\n", "\0", "(" * 500], ids=range(3))
+@pytest.mark.parametrize("source", ["x = 1\nif x\n", "\0", "(" * 500, "1+" * 120_000 + "1"], ids=range(4))
 def test_a_syntax_error_is_a_compile_error(source):
     assert broken(source, forbid=("sorted",)).verdict is Verdict.COMPILE_ERROR
+
+
+def test_a_source_too_large_to_read_goes_to_the_teacher():
+    assert broken("import data", forbid=("sorted",), data="x = 1\n" * 50_000).verdict is Verdict.GRADER_ERROR
 
 
 def test_parsing_warns_nobody(recwarn):

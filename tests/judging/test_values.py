@@ -11,9 +11,12 @@ from hypothesis import strategies as st
 from grader.judging.value_comparison import canonical_text, values_match
 from grader.judging.value_decoding import decode_value
 from grader.judging.values import Opaque, literal, parse_literal
+from grader.model.exercise import Case
+from grader.model.results import Verdict
+from grader.model.run import Run
 from grader.running.harness.plain_data import encode_value
 
-from support.judged import compare
+from support.judged import compare, judge
 
 atoms = st.one_of(
     st.none(),
@@ -39,6 +42,7 @@ def nested(inner):
     return lists | lists.map(tuple) | lists.map(deque) | keyed
 
 
+values = st.recursive(atoms, nested, max_leaves=6)
 small_values = st.recursive(
     st.sampled_from([0, 1, 1.0, True, "1", None, Fraction(1), frozenset()]),
     lambda inner: st.lists(inner, max_size=1) | st.tuples(inner) | st.dictionaries(st.just(1), inner),
@@ -46,12 +50,20 @@ small_values = st.recursive(
 )
 
 
-@given(st.recursive(atoms, nested, max_leaves=6))
+@given(values)
 def test_plain_data_survives_the_report_and_the_yaml(value):
     received = decode_value(json.loads(json.dumps(encode_value(value))))
     written = parse_literal(literal(received))
     assert type(written) is type(value)
     assert values_match(written, value, compare())
+
+
+@given(values, values, st.sampled_from([None, "0.01"]))
+def test_any_returned_value_gets_a_verdict_that_can_be_shown(expected, actual, tolerance):
+    case = Case("case", call="f()", returns=literal(expected))
+    run = Run(b"1", report=json.dumps({"value": encode_value(actual)}).encode())
+    result = judge(case, run, compare=compare(tolerance=tolerance, relative=tolerance))
+    assert result.verdict is Verdict.PASSED or (expected != actual and str(result.message).isprintable())
 
 
 @given(small_values, small_values)
@@ -126,9 +138,11 @@ def test_a_literal_is_never_evaluated(text):
         ["fraction", "f" * 30_000, "0x3"],
         ["range", 1, 2],
         ["decimal", "x"],
+        ["decimal", "1e999999999999"],
+        ["set", [["decimal", "0"], ["int", hex((2**61 - 1) << 4000)]]],
         ["set", [["int", hex(n * (2**61 - 1))] for n in range(3000)]],
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_malformed_value_equals_nothing(encoded):
     assert isinstance(decode_value(encoded), Opaque)
