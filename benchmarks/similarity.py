@@ -17,7 +17,7 @@ MOST_GROWTH = 1.5
 
 
 def write_class(course, size):
-    """About 45 lines each. A fifth of the class is one ring, a twentieth copies a neighbour,
+    """About 60 lines each. A fifth of the class is one ring, a twentieth copies a neighbour,
     and every program holds one of five common passages, so that the index is crowded."""
     course.add_doubling()
     for number in range(size):

@@ -172,7 +172,7 @@ def test_calls_that_cannot_work_say_why(course, monkeypatch):
 
 def test_tls(tmp_path, course):
     key, certificate = tmp_path / "cluster.key", tmp_path / "cluster.pem"
-    making = f"req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=grader -keyout {key.name} -out {certificate.name}"
+    making = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=grader -keyout cluster.key -out cluster.pem"
     subprocess.run([require_tool("openssl"), *making.split()], cwd=tmp_path, check=True, capture_output=True)
     tls = "DASK_DISTRIBUTED__COMM__TLS__"
     env = {f"{tls}CA_FILE": str(certificate), "DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION": "True"}

@@ -136,7 +136,7 @@ def test_passages_follow_code_that_moved_to_another_file():
 )
 def test_comments_imports_and_wording_are_no_tokens(language, plain, dressed):
     expected, found = (
-        [token.text for token in tokenise(text, LANGUAGES[language])] for text in (plain, dressed)
+        [word for word, _, _ in tokenise(text, LANGUAGES[language])] for text in (plain, dressed)
     )
     assert found == expected
 
@@ -150,5 +150,5 @@ def test_how_names_repeat_counts():
 
 @given(st.text("ab1 \n\"'`/*#\\(={ż"), st.sampled_from(BUILT_IN_LANGUAGES))
 def test_broken_source_gives_tokens_in_order(text, language):
-    offsets = [offset for token in tokenise(text, language) for offset in (token.start, token.end)]
+    offsets = [offset for _, _, span in tokenise(text, language) for offset in span]
     assert offsets == sorted(offsets)

@@ -37,7 +37,7 @@ def read_document(program: Program, legacy_encoding: str) -> Document:
             text = decode_text(data, legacy_encoding).text.replace("\r\n", "\n").replace("\r", "\n")
             files.append(SourceFile(name, text, len(tokens)))
             tokens += tokenise(text, program.language)
-    return Document(tuple(files), [token[2:] for token in tokens], _fingerprints(tokens))
+    return Document(tuple(files), [span for _, _, span in tokens], _fingerprints(tokens))
 
 
 def _fingerprints(tokens: Sequence[Token]) -> list[int]:
@@ -46,12 +46,16 @@ def _fingerprints(tokens: Sequence[Token]) -> list[int]:
     So `a = a + b` equals `x = x + y` but not `x = y + z`, whatever stands before or after.
     """
     last_use: dict[str, int] = {}
+    literals = {
+        word: RUN + 1 + zlib.crc32(word.encode(errors="replace")) for word in {token[0] for token in tokens}
+    }
     codes = []
-    for position, token in enumerate(tokens):
-        if token.is_name:
-            codes.append(min(position - last_use.get(token.text, -RUN), RUN))
-            last_use[token.text] = position
+    for position, (word, is_name, _) in enumerate(tokens):
+        if is_name:
+            distance = position - last_use.get(word, -RUN)
+            codes.append(distance if distance < RUN else RUN)
+            last_use[word] = position
         else:
-            codes.append(RUN + 1 + zlib.crc32(token.text.encode(errors="replace")))
+            codes.append(literals[word])
     columns = [[RUN if offset < code < RUN else code for code in codes[offset:]] for offset in range(RUN)]
     return list(map(hash, zip(*columns, strict=False)))

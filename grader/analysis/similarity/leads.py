@@ -69,7 +69,7 @@ def find_leads(course: Course, students: Sequence[Student], least_similarity: fl
                         student
                     ]
             compared += len(telling)
-            pairs += (pair for pair in _pairs(exercise, telling) if pair.similarity >= least_similarity)
+            pairs += _pairs(exercise, telling, least_similarity)
         skipped += (Skipped(exercise.id, reason, found) for reason, found in left_out.items() if found)
     # Among equals the larger program comes first: it is the less likely to be chance.
     pairs.sort(key=lambda pair: (-pair.similarity, -min(pair.a.profile.weight, pair.b.profile.weight)))
@@ -88,9 +88,9 @@ def _works_by_family(exercise: Exercise, students: Iterable[Student], encoding: 
         yield [Work(*member, profile) for member, profile in zip(members, profiles, strict=True)]
 
 
-def _pairs(exercise: Exercise, works: Sequence[Work]) -> Iterator[Pair]:
+def _pairs(exercise: Exercise, works: Sequence[Work], least: float) -> Iterator[Pair]:
     for a, b in sorted(likely_pairs([work.profile for work in works])):
-        if score := round(similarity(works[a].profile, works[b].profile), 2):
+        if score := similarity(works[a].profile, works[b].profile, least):
             yield Pair(exercise.id, works[a], works[b], score)
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 from grader.analysis.similarity.fingerprints import RUN
@@ -42,8 +43,8 @@ def weigh_class(programs: Sequence[Sequence[int]], starter: Collection[int]) -> 
         weights = [0.0 if f in starter else by_count[authors[f]] for f in program]
         # A token weighs as the commonest run that holds it, or the edges of given code would count.
         padded = [1.0] * (RUN - 1) + weights + [1.0] * (RUN - 1) if weights else []
-        token_weights = list(map(min, zip(*(padded[offset:] for offset in range(RUN)), strict=False)))
-        distinctive = frozenset(f for f, weight in zip(program, weights, strict=True) if weight)
+        token_weights = list(map(min, *(padded[offset:] for offset in range(RUN))))
+        distinctive = frozenset(compress(program, weights))
         given = sum(end - start for start, end in covered(program, starter)) if starter else 0
         weight_before = list(accumulate(token_weights, initial=0.0))
         profiles.append(Profile(program, distinctive, weight_before, len(token_weights) - given))
@@ -62,27 +63,24 @@ def _rarity(authors: int, class_size: int) -> float:
 
 def covered(fingerprints: Sequence[int], wanted: Collection[int]) -> Iterator[tuple[int, int]]:
     """The stretches of tokens that lie under wanted fingerprints."""
-    start = end = 0
-    for position in [position for position, f in enumerate(fingerprints) if f in wanted]:
-        if position > end:
-            if end:
-                yield start, end
-            start = position
-        end = position + RUN
-    if end:
-        yield start, end
+    marks = bytes(map(wanted.__contains__, fingerprints))
+    for stretch in re.finditer(rb"\x01+(?:\x00{1,%d}\x01+)*" % (RUN - 1), marks):
+        yield stretch.start(), stretch.end() - 1 + RUN
 
 
-def similarity(a: Profile, b: Profile) -> float:
+def similarity(a: Profile, b: Profile, least: float) -> float | None:
     """The share of the lighter program that is also in the other, so that padding hides nothing."""
-    shared = a.distinctive & b.distinctive
-    weight = min(_weight_under(a, shared), _weight_under(b, shared))
-    return min(1.0, weight / min(a.weight, b.weight)) if weight >= LEAST_WEIGHT else 0.0
-
-
-def _weight_under(profile: Profile, shared: Collection[int]) -> float:
-    before = profile.weight_before
-    return sum(before[end] - before[start] for start, end in covered(profile.fingerprints, shared))
+    lighter = min(a.weight, b.weight)
+    share = 1.0
+    for own, other in ((a, b), (b, a)):
+        before = own.weight_before
+        shared = sum(
+            before[end] - before[start] for start, end in covered(own.fingerprints, other.distinctive)
+        )
+        share = min(share, round(shared / lighter, 2))
+        if shared < LEAST_WEIGHT or share < least:
+            return None
+    return share
 
 
 def likely_pairs(profiles: Sequence[Profile]) -> set[tuple[int, int]]:

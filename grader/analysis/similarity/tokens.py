@@ -4,18 +4,13 @@ from __future__ import annotations
 
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from grader.model.language import Language
 
-
-class Token(NamedTuple):
-    text: str
-    is_name: bool
-    """The author chose it, and a copier can choose another."""
-    start: int
-    end: int
+Token = tuple[str, bool, tuple[int, int]]
+"""Its text; whether it is a name, which a copier can change; where it stands. A plain tuple, for speed."""
 
 
 class Dialect(NamedTuple):
@@ -38,7 +33,7 @@ TYPES = "char double enum float int long short void while"
 
 PYTHON = Dialect(
     "python",
-    ignored=r"\#[^\n]*|^[ \t]*(?:import|from[ \t]+[\w.]+[ \t]+import)\b[^\n;#]*",
+    ignored=r"\#[^\n]*|(?:import|from[ \t]+[\w.]+[ \t]+import)\b[^\n;#]*",
     string=rf"[rRbBfFuU]{{0,2}}(?:{TRIPLE_QUOTED}|{QUOTED})",
     keywords=frozenset(keyword.kwlist),
 )
@@ -65,6 +60,7 @@ JAVASCRIPT = Dialect(
 DIALECTS = {"python": PYTHON, "c": C, "cpp": C, "java": JAVA, "javascript": JAVASCRIPT}
 # Formatters add and remove these.
 LAYOUT = frozenset("{}();,\\")
+BRACKETS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 
 
 def family_of(language: Language) -> str:
@@ -75,33 +71,39 @@ def family_of(language: Language) -> str:
 def tokenise(text: str, language: Language) -> list[Token]:
     """`text` has LF line ends. It need not compile."""
     dialect = DIALECTS.get(language.id)
-    tokens = _scan(text, dialect) if dialect else _scan_other(text, language)
+    tokens: Iterable[Token] = _scan(text, dialect) if dialect else _scan_other(text, language)
     if dialect is PYTHON:
         tokens = _without_docstrings(tokens, text)
-    return [token for token in tokens if token.text not in LAYOUT]
+    return [token for token in tokens if token[0] not in LAYOUT]
 
 
-def _scan(text: str, dialect: Dialect) -> Iterator[Token]:
+def _scan(text: str, dialect: Dialect) -> list[Token]:
     pattern = (
-        rf"(?P<ignored>{dialect.ignored})|(?P<string>{dialect.string})|(?P<word>(?:[^\W\d]|\$)[\w$]*)"
-        r"|\d(?:[\w.]|'\d)*|[-+*/%&|^<>=!]=|\+\+|--|&&|\|\||<<|>>|->|\S"
+        rf"\s*(?:(?P<ignored>{dialect.ignored}|\Z)|(?P<string>{dialect.string})|(?P<word>(?:[^\W\d]|\$)[\w$]*)"
+        r"|(?P<other>\d(?:[\w.]|'\d)*|[-+*/%&|^<>=!]=|\+\+|--|&&|\|\||<<|>>|->|\S))"
     )
-    for match in re.finditer(pattern, text, re.DOTALL | re.MULTILINE):
-        kind = match.lastgroup
-        if kind != "ignored":
-            word = STRING if kind == "string" else match[0]
-            yield Token(word, kind == "word" and word not in dialect.keywords, *match.span())
+    keywords = dialect.keywords
+    return [
+        (
+            word := STRING if kind == "string" else match[kind],
+            kind == "word" and word not in keywords,
+            match.span(kind),
+        )
+        for match in re.finditer(pattern, text, re.DOTALL | re.MULTILINE)
+        if (kind := match.lastgroup) and kind != "ignored"
+    ]
 
 
-def _without_docstrings(tokens: Iterator[Token], text: str) -> Iterator[Token]:
+def _without_docstrings(tokens: Iterable[Token], text: str) -> Iterator[Token]:
     """A string that opens a statement is a comment in all but name."""
     depth = end = 0
     for token in tokens:
-        depth += (token.text in "([{") - (token.text in ")]}")
-        opens_line = end == 0 or "\n" in text[end : token.start]
-        if not (token.text == STRING and depth <= 0 and opens_line):
+        word, _, span = token
+        if word in BRACKETS:
+            depth += BRACKETS[word]
+        if word != STRING or depth > 0 or (end and "\n" not in text[end : span[0]]):
             yield token
-        end = token.end
+        end = span[1]
 
 
 def _scan_other(text: str, language: Language) -> Iterator[Token]:
@@ -118,4 +120,4 @@ def _scan_other(text: str, language: Language) -> Iterator[Token]:
     for start, kind, word in lexer.get_tokens_unprocessed(text):
         if word.strip() and kind not in Comment and not (in_string and kind in String):
             in_string = kind in String
-            yield Token(STRING if in_string else word.strip(), kind in Name, start, start + len(word))
+            yield STRING if in_string else word.strip(), kind in Name, (start, start + len(word))
