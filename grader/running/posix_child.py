@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 import select
 import socket
@@ -21,6 +22,7 @@ CHUNK = 1 << 16
 # Most runs end within this time. Not watching their pipes saves waking up for every write.
 MILLISECONDS_UNWATCHED = 5
 SECONDS_BETWEEN_PS_CALLS = 0.2
+SECONDS_TO_DIE = 20
 
 
 class PosixChild:
@@ -79,6 +81,7 @@ class PosixChild:
         has_proc = self.setting.host.system == "linux"
         interval = SECONDS_BETWEEN_LOOKS if has_proc else SECONDS_BETWEEN_PS_CALLS
         next_look = time.monotonic() + interval
+        give_up_at = math.inf
         while True:
             for descriptor, _ in poll.poll(SECONDS_BETWEEN_LOOKS * 1000):
                 if descriptor == ending:
@@ -96,6 +99,9 @@ class PosixChild:
                 next_look = time.monotonic() + interval
             if self.supervision.stop or self.setting.cancelled.is_set():
                 self.kill()
+                give_up_at = min(give_up_at, time.monotonic() + SECONDS_TO_DIE)
+            if time.monotonic() > give_up_at:
+                raise OSError("the fork server stopped answering")
 
     def read(self, descriptor: int) -> bool:
         data = os.read(descriptor, CHUNK)

@@ -16,6 +16,7 @@ DIE_ON_UNHANDLED_EXCEPTION, KILL_ON_JOB_CLOSE = 0x400, 0x2000
 TERMINATE, VM_READ, SET_QUOTA, QUERY_INFORMATION, SUSPEND_RESUME = 0x1, 0x10, 0x100, 0x400, 0x800
 SYNCHRONIZE = 0x100000
 PROCESS_RIGHTS = TERMINATE | VM_READ | SET_QUOTA | QUERY_INFORMATION | SUSPEND_RESUME | SYNCHRONIZE
+QUERY_THREAD = 0x40
 TICKS_PER_SECOND = 10_000_000
 MILLISECONDS_TO_DIE = 2000
 
@@ -61,6 +62,8 @@ class WindowsJob:
         self.api.CreateJobObjectW.restype = self.api.OpenProcess.restype = c_void_p
         self.handle = c_void_p(checked(self.api.CreateJobObjectW(None, None)))
         self.members: dict[int, c_void_p] = {}
+        self.first_thread = c_void_p()
+        self.ticks = 0
         limits = ExtendedLimits()
         limits.basic.flags = KILL_ON_JOB_CLOSE | DIE_ON_UNHANDLED_EXCEPTION | LIMIT_ACTIVE_PROCESS
         limits.basic.active_processes = processes
@@ -76,22 +79,25 @@ class WindowsJob:
             checked(self.api.OpenProcess(PROCESS_RIGHTS, 0, process_id))
         )
         checked(self.api.AssignProcessToJobObject(self.handle, process))
-        if ctypes.WinDLL("ntdll").NtResumeProcess(process) != 0:
+        ntdll = ctypes.WinDLL("ntdll")
+        ntdll.NtGetNextThread(process, None, QUERY_THREAD, 0, 0, ctypes.byref(self.first_thread))
+        if ntdll.NtResumeProcess(process) != 0:
             raise OSError("the program could not be resumed")
 
     def usage(self) -> Usage:
         self.find_members()
-        ticks = memory = 0
+        memory = 0
         for process in self.members.values():
-            times, counters = [c_int64() for _ in range(4)], MemoryCounters()
-            self.api.GetProcessTimes(process, *map(ctypes.byref, times))
+            counters = MemoryCounters()
             self.api.K32GetProcessMemoryInfo(process, ctypes.byref(counters), ctypes.sizeof(counters))
-            ticks += times[2].value + times[3].value
             memory = max(memory, counters.peak_working_set)
         accounting = Accounting()
         self.query(BASIC_ACCOUNTING, accounting)
-        # The job also counts processes that we never saw; Wine's counts none.
-        return Usage(max(ticks, sum(accounting.user_and_kernel)) / TICKS_PER_SECOND, memory)
+        # Wine keeps no account for a job, only for a living thread.
+        _, _, kernel, user = times = [c_int64() for _ in range(4)]
+        self.api.GetThreadTimes(self.first_thread, *map(ctypes.byref, times))
+        self.ticks = max(self.ticks, sum(accounting.user_and_kernel), kernel.value + user.value)
+        return Usage(self.ticks / TICKS_PER_SECOND, memory)
 
     def find_members(self) -> None:
         found = ProcessIds()
@@ -115,7 +121,7 @@ class WindowsJob:
             self.api.WaitForSingleObject(process, MILLISECONDS_TO_DIE)
 
     def close(self) -> None:
-        for handle in (*self.members.values(), self.handle):
+        for handle in (*self.members.values(), self.first_thread, self.handle):
             self.api.CloseHandle(handle)
 
 

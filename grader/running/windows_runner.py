@@ -59,8 +59,9 @@ class WindowsRunner:
                 self.wait(process, tree, supervision)
                 usage = tree.usage()
             finally:
-                process.kill()
                 tree.end()
+                if process.poll() is None:
+                    process.kill()  # It never got into the job.
                 for reader in readers:
                     reader.join(SECONDS_TO_DRAIN)
         return supervision.conclude(launch.files, process.returncode, usage.cpu_time, usage.memory)
