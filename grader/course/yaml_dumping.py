@@ -24,6 +24,9 @@ def _text(dumper: _Dumper, text: str) -> yaml.Node:
         style = '"'
     elif "\n" in text:
         style = "|"
+    elif text.startswith("'"):
+        # Easier to read than doubled single quotes.
+        style = '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 

@@ -219,4 +219,4 @@ def test_no_damage_gives_a_traceback(name, edits):
         course.add_doubling()
         course.put(name if name == "grader.yaml" else f"testcases/{name}", text)
         with contextlib.suppress(CourseError):
-            assert load_course(course.root).exercises[0].cases
+            assert load_course(course.root).exercises[0].id == "task"
