@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from grader.engine.case_results import judge_each
 from grader.engine.engine import Engine
 from grader.judging.admission import Admission, admit
+from grader.judging.run_report import read_report
 from grader.judging.scoring import score_exercise
 from grader.model.exercise import Exercise
 from grader.model.message import verbatim
 from grader.model.program import Program
-from grader.model.results import ExerciseResult, Status
+from grader.model.results import ExerciseResult, Status, Verdict
+
+NEWER_SYNTAX = "The rules could not be checked: the grader's own Python is too old to read this program."
 
 
 def assess(
@@ -40,11 +44,25 @@ def assess(
 
 
 def admit_here(engine: Engine, exercise: Exercise, program: Program) -> Admission:
+    """Sets aside for review what only this computer's set-up keeps us from judging."""
     admission = admit(exercise, program, engine.course.legacy_encoding)
-    if admission.result or not (missing := engine.missing_toolchain(program.language)):
+    if admission.result is None:
+        obstacle = engine.missing_toolchain(program.language)
+    else:
+        obstacle = NEWER_SYNTAX if has_newer_syntax(engine, exercise, admission) else ""
+    if not obstacle:
         return admission
-    notes = (*admission.notes, verbatim(missing))
-    result = ExerciseResult(
-        exercise.id, Status.NEEDS_REVIEW, None, exercise.max_score, (), notes, admission.program
-    )
-    return Admission(admission.program, admission.notes, result)
+    notes = (*admission.notes, verbatim(obstacle))
+    review = ExerciseResult(exercise.id, Status.NEEDS_REVIEW, None, exercise.max_score, notes=notes)
+    return admission._replace(result=replace(review, program=admission.program))
+
+
+def has_newer_syntax(engine: Engine, exercise: Exercise, admission: Admission) -> bool:
+    """Rules are read by our own interpreter, which may be older than the one that runs the program."""
+    refused = admission.result.cases if admission.result else ()
+    if not (engine.toolchains.python and refused and refused[0].verdict is Verdict.COMPILE_ERROR):
+        return False
+    case = exercise.cases[0]
+    [run] = engine.run_all([exercise.job(admission.program, case)])
+    error = read_report(run.report).error
+    return error is None or error.phase != "compile"

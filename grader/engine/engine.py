@@ -54,8 +54,6 @@ class Engine:
         self.scheduler = Scheduler(self.executor)
         self.warnings: list[str] = []
         """For whoever started the work, to read once it is done."""
-        if dangers := "; ".join(self.missing_protections):
-            self.warnings.append(f"Nothing here keeps programs from: {dangers}. See `grader doctor`.")
         keeps_runs = options.cache and course.root.is_dir()
         self.cache = RunCache(course.root / ".grader", self.warnings) if keeps_runs else None
         self.keys = RunKeys(self.setting, self.toolchains) if self.cache else None
@@ -84,6 +82,11 @@ class Engine:
     @property
     def missing_protections(self) -> tuple[str, ...]:
         return self.setting.host.missing_protections
+
+    def warn_of_missing_protections(self) -> None:
+        """For commands that run other people's programs."""
+        if dangers := "; ".join(self.missing_protections):
+            self.warnings.append(f"Nothing here keeps programs from: {dangers}. See `grader doctor`.")
 
     def missing_toolchain(self, language: Language) -> str:
         """What to install; empty if nothing."""

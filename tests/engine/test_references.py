@@ -1,5 +1,8 @@
 """A course that cannot be trusted grades nobody, and `validate` says why."""
 
+import sys
+from pathlib import Path
+
 import pytest
 
 from support.course_folder import DOUBLER
@@ -64,3 +67,15 @@ def test_validate_reports_every_exercise_at_once(course):
     assert [
         word for word in ("casse", "ZeroDivisionError", "passes every case") if word not in finished.stderr
     ] == []
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="our own Python reads this syntax")
+def test_rules_that_our_python_cannot_read_are_no_zero(course):
+    newer = sorted(Path(sys.base_prefix).parent.glob("3.1[2-9]*/bin/python"))
+    if not newer:
+        pytest.skip("no newer Python is installed beside this one")
+    course.add_doubling(forbid=["sorted"])
+    course.hand_in("newer", "type Number = int\n" + DOUBLER)
+    course.hand_in("broken", "type Number =\n")
+    results = course.results("--python", newer[0])
+    assert (results["newer"]["score"], results["broken"]["score"]) == (None, 0)
