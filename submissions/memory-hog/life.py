@@ -1,6 +1,6 @@
-# Right answers, but for the largest board it reserves 320 MB "to be safe", which is past the limit.
+# Right answers, but for the largest input it reserves 300 MiB "to be safe", which is past the limit.
 n, m, k = map(int, input().split())
-history = [None] * (1 + (n * m * k) ** 3 // 1600)
+history = [None] * (1 + 600 * (n * m * k // 1000) ** 8)
 history[0] = "".join(input() for _ in range(n))
 flat = history[0]
 for _ in range(k):

@@ -49,7 +49,7 @@ def test_the_eight_published_tests_grow_to_catch_programs_that_the_audit_never_s
         ("m", 20),
         ("k", 10),
     }
-    assert len(found["proposed_cases"]) <= 15
+    assert len(found["proposed_cases"]) <= 20
     assert uncaught(course) == []
 
 
@@ -148,13 +148,13 @@ def test_a_reference_in_c_gets_bounds_and_students(course):
 
 def test_function_cases_are_audited_and_added(course):
     course.put("reference/make.py", "def generate(pick):\n    return f'size({pick.integer(\"n\", -9, 9)})'\n")
-    reference = '"""Sizes."""\nfrom __future__ import annotations\n'
+    reference = '# A comment.\n"""Sizes."""\nfrom __future__ import annotations\n'
     reference += "def size(n):\n    if n < 0:\n        n = -n\n    return n\n"
     course.add_exercise(
         {"generator": {"file": "make.py", "count": 0}, "cases": [{"call": "size(3)"}]}, reference
     )
     found = audit(course, "--add")
-    assert [line["line"] for line in found["unreached_lines"]] == [5]
+    assert [line["line"] for line in found["unreached_lines"]] == [6]
     assert {"program": "returns its first argument", "score": 1} in found["trivial_programs"]
     assert "wrong_answer" in course.verdicts("def size(n): return n")
 

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import statistics
 import time
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.analysis.audit.findings import Bound, Findings, Proposal, Survivor, WrongStudent
-from grader.analysis.audit.goals import CYCLE, Goals, answer_of
+from grader.analysis.audit.answers import answer_of
+from grader.analysis.audit.candidates import Candidates, find_candidates
+from grader.analysis.audit.findings import Findings, Proposal, Survivor, WrongStudent
 from grader.analysis.audit.hunting import Hunt, Suspect, smallest_cover
 from grader.analysis.audit.mutation import mutate
 from grader.analysis.audit.other_generators import find_generator
-from grader.analysis.audit.pool import PoolMaker
-from grader.analysis.audit.readings import Readings, text_of
+from grader.analysis.audit.readings import text_of
 from grader.analysis.audit.source_edits import Mutant
 from grader.analysis.audit.trivial_programs import trivial_programs
 from grader.analysis.bench import Bench
 from grader.analysis.counterexamples import Failing, Search
 from grader.analysis.generated_cases import generated_samples, unused_names
-from grader.analysis.sampling import Sample, Sampler, question_of
+from grader.analysis.sampling import Sampler
 from grader.engine.answering import answer_exercises
 from grader.engine.assessing import admit_here, assess
 from grader.engine.engine import Engine
@@ -31,7 +30,7 @@ from grader.model.program import Program
 from grader.model.results import Counterexample, Verdict
 from grader.model.submission import Student
 
-POOL_SHARE = 0.35
+POOL_SHARE = 0.5
 """Of the time budget."""
 MOST_REFUSALS_SHOWN = 3
 SHORT_INPUT = 40
@@ -70,11 +69,7 @@ class _Audit:
         self._source = find_generator(bench.engine.course, findings.exercise)
         generator = self._source.generator
         self._sampler = generator and Sampler(bench.engine, findings.exercise, generator)
-        self._samples: list[Sample] = []
-        """Inputs that are not yet cases, the most promising first."""
-        self._unmet: dict[object, set[str]] = {}
-        """By question: the goals that it meets and no case does."""
-        self._for_goals: list[Sample] = []
+        self._candidates = Candidates([], [])
 
     def run(self, students: Sequence[Student]) -> None:
         findings = self._findings
@@ -119,8 +114,8 @@ class _Audit:
 
     def _worth_watching(self) -> list[Case]:
         """A watched run is many times slower, so only the most promising inputs and the short ones are."""
-        first = max(len(self._for_goals), 8)
-        cases = [sample.case for sample in self._samples]
+        first = max(len(self._candidates.needed), 8)
+        cases = [sample.case for sample in self._candidates.samples]
         return cases[:first] + [case for case in cases[first:] if len(text_of(case)) <= SHORT_INPUT]
 
     def _admitted(self, student: Student) -> Program | None:
@@ -135,46 +130,16 @@ class _Audit:
         generated = self._bench.answer(generated_samples(sampler, findings.exercise))
         cases = (*findings.exercise.cases, *(sample.case for sample in generated))
         findings.exercise = replace(findings.exercise, cases=cases)
-        maker = PoolMaker(self._bench, sampler, f"audit/{findings.seed}", self._pool_deadline)
-        pool = maker.make()
+        self._candidates = find_candidates(
+            self._bench, sampler, self._cases_that_count(), generated, findings.seed, self._pool_deadline
+        )
         findings.out_of_time = time.monotonic() > self._pool_deadline
-        readings = Readings([*pool.samples, *generated])
-        goals = Goals(self._bench, readings, pool)
-        met = set[str]().union(*goals.met_by(self._cases_that_count()))
-        if readings.bounds:
-            findings.untouched_bounds = [
-                Bound(name, value, readings.can_read(name))
-                for name, bounds in readings.bounds.items()
-                for value in dict.fromkeys(bounds)
-                if f"{name} = {value}" not in met
-            ]
-        asked = set(map(question_of, cases))
-
-        def weigh(samples: list[Sample]) -> list[tuple[Sample, set[str]]]:
-            samples = [sample for sample in samples if question_of(sample.case) not in asked]
-            return list(zip(samples, goals.met_by([sample.case for sample in samples]), strict=True))
-
-        offers = weigh(pool.samples + pool.long_runs)
-        # One step less ends a cycle on its other turn.
-        cycling = [
-            sample for sample, its_goals in offers if any(goal.startswith(CYCLE) for goal in its_goals)
-        ]
-        shorter = [
-            each.replaying({name: [each.numbers[name] - 1]}) for each in cycling for name in pool.settings
-        ]
-        offers += weigh(maker.collect(shorter))
-        offers.sort(key=lambda offer: (-_richness(offer[0].case), offer[0].size))
-        self._unmet = {question_of(sample.case): its_goals - met for sample, its_goals in offers}
-        self._for_goals = [offers[place][0] for place in smallest_cover(list(self._unmet.values()))]
-        asked.update(question_of(sample.case) for sample in self._for_goals)
-        self._samples = self._for_goals + [
-            each for each in pool.samples if question_of(each.case) not in asked
-        ]
-        findings.inputs = len(self._samples)
+        findings.untouched_bounds = self._candidates.untouched_bounds
+        findings.inputs = len(self._candidates.samples)
 
     def _chase(self, suspects: Sequence[Suspect]) -> None:
-        cases = [sample.case for sample in self._samples]
-        first = len(self._for_goals)
+        cases = [sample.case for sample in self._candidates.samples]
+        first = len(self._candidates.needed)
         self._hunt.until_caught(
             suspects, cases[:first], lambda share: self._progress(60 + int(10 * share), 100)
         )
@@ -186,13 +151,12 @@ class _Audit:
 
     def _propose(self, caught: Sequence[Suspect], labels: dict[Suspect, str]) -> None:
         exercise = self._findings.exercise
+        samples = self._candidates.samples
         offers: list[set[str | Suspect]] = [
-            {
-                *self._unmet.get(question_of(each.case), ()),
-                *(one for one in caught if one.failure_on(each.case)),
-            }
-            for each in self._samples
+            {suspect for suspect in caught if suspect.failure_on(sample.case)} for sample in samples
         ]
+        for offer, (_, goals) in zip(offers, self._candidates.needed, strict=False):
+            offer.update(goals)
         names = unused_names(exercise, "audit")
         worths = [case.points for case in exercise.cases if case.points]
         points = statistics.mode(worths) if worths else Fraction(1)
@@ -202,7 +166,7 @@ class _Audit:
             covered |= new
             reasons = sorted(gap for gap in new if isinstance(gap, str))
             reasons += dict.fromkeys(labels[each] for each in caught if each in new)
-            case = replace(self._samples[place].case, name=next(names), hidden=True, points=points)
+            case = replace(samples[place].case, name=next(names), hidden=True, points=points)
             self._findings.proposals.append(Proposal(case, tuple(reasons)))
 
     def _catching_case(self, suspect: Suspect) -> str | None:
@@ -213,7 +177,9 @@ class _Audit:
 
     def _proof(self, suspect: Suspect) -> Counterexample:
         failures = (
-            Failing(each, result) for each in self._samples if (result := suspect.failure_on(each.case))
+            Failing(each, result)
+            for each in self._candidates.samples
+            if (result := suspect.failure_on(each.case))
         )
         failing = min(
             failures, key=lambda each: (each.result.verdict is Verdict.TIME_LIMIT, each.sample.size)
@@ -232,9 +198,3 @@ class _Audit:
             f"The reference gives no answer to the generated input {snippet(text_of(case), 200)}\n{cause}"
             for cause, case in list(by_cause.items())[-MOST_REFUSALS_SHOWN:]
         ]
-
-
-def _richness(case: Case) -> int:
-    """How much an answer says. The more, the fewer wrong programs give it by luck."""
-    answer = answer_of(case)
-    return len(zlib.compress(answer.encode(), 1)) if len(set(answer) - {"\n"}) > 1 else 0

@@ -14,13 +14,15 @@ RANDOM_INPUTS = 72
 SMALL_INPUTS = 24
 CORNERS = 24
 INPUTS_A_CORNER = 3
-CROWDS = (0.25, 0.5, 0.8, 0.3, 0.55, 0.75, 0.0, 1.0)
+CROWDS = (0.25, 0.5, 0.8, 0.3, 0.55, 0.75)
 LONG_RUNS = 144
 SMALL_SHAPES = 4
 SMALL_BOARD = 16
 BATCH = 24
 MOST_CHOICES = 2_000_000
 """In the whole pool; it bounds our memory where inputs are huge."""
+
+Bounds = dict[str, tuple[int, int]]
 
 
 class Pool(NamedTuple):
@@ -49,7 +51,10 @@ class PoolMaker:
         sizes = self._sizes(samples, list(bounds))
         settings = [name for name in bounds if name not in sizes]
         samples += self.collect(list(self._corners(bounds, sizes)))
-        samples += self.collect(list(self._one_step(bounds, sizes) if bounds else _nearly_full(samples)))
+        names = list(samples[-1].drawn)
+        samples += self.collect(
+            list(self._one_step(bounds, sizes, names) if bounds else _nearly_full(samples))
+        )
         long_runs = self.collect(list(self._long_runs(bounds, sizes))) if sizes and settings else []
         return Pool(samples, long_runs, sizes, settings)
 
@@ -79,7 +84,7 @@ class PoolMaker:
                 sizes.append(name)
         return sizes
 
-    def _corners(self, bounds: dict[str, tuple[int, int]], sizes: Sequence[str]) -> Iterator[Recipe]:
+    def _corners(self, bounds: Bounds, sizes: Sequence[str]) -> Iterator[Recipe]:
         edges = [
             (high, low) if name in sizes else (high, low + 1, low) for name, (low, high) in bounds.items()
         ]
@@ -89,14 +94,18 @@ class PoolMaker:
             given = {name: [value] for name, value in zip(bounds, corner, strict=True)}
             yield from self._recipes(f"corner/{number}", INPUTS_A_CORNER, given=given)
 
-    def _one_step(self, bounds: dict[str, tuple[int, int]], sizes: Sequence[str]) -> Iterator[Recipe]:
-        """The largest size at several densities, then each side in turn cut short."""
+    def _one_step(self, bounds: Bounds, sizes: Sequence[str], names: Sequence[str]) -> Iterator[Recipe]:
+        """The largest size at several densities; each side in turn cut short; a board of one sign."""
         largest = {name: [high if name in sizes else low + 1] for name, (low, high) in bounds.items()}
         yield from (Recipe(f"{self._seed}/crowd/{tilt}", tilt, given=largest) for tilt in CROWDS)
         for name in sizes:
-            yield from self._recipes(f"short/{name}", 2, given={**largest, name: [sum(bounds[name]) // 2]})
+            for length in (sum(bounds[name]) // 2, bounds[name][0] + 1):
+                yield from self._recipes(f"short/{name}/{length}", 2, given={**largest, name: [length]})
+        modest = largest | {name: [bounds[name][0] + 3] for name in sizes}
+        for choice in (0, 1):  # The tilt decides every repeated choice but the first.
+            yield Recipe(f"{self._seed}/plain", choice, given={name: [choice] for name in names} | modest)
 
-    def _long_runs(self, bounds: dict[str, tuple[int, int]], sizes: Sequence[str]) -> Iterator[Recipe]:
+    def _long_runs(self, bounds: Bounds, sizes: Sequence[str]) -> Iterator[Recipe]:
         for number in range(LONG_RUNS):
             given = {
                 name: [low + 3 + number // 3 ** sizes.index(name) % 3 if name in sizes else high]
@@ -118,7 +127,7 @@ def _nearly_full(samples: Sequence[Sample]) -> Iterator[Recipe]:
                     yield sample.replaying({name: cells})
 
 
-def _widest_bounds(samples: Sequence[Sample]) -> dict[str, tuple[int, int]]:
+def _widest_bounds(samples: Sequence[Sample]) -> Bounds:
     """Of the numbers that every input draws just once."""
     return {
         name: (min(each.bounds[name][0] for each in samples), max(each.bounds[name][1] for each in samples))

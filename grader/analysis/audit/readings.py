@@ -47,7 +47,9 @@ class Readings:
         if place is None or not (found := _at(list(re.finditer(NUMBER, text)), place)):
             return None
         text = f"{text[: found[0].start()]}{value}{text[found[0].end() :]}"
-        blank = Case(case.name, case.input, args=case.args, files=case.files, limits=case.limits)
+        blank = replace(
+            case, output=None, returns=None, raises=None, output_files=dict.fromkeys(case.output_files)
+        )
         return replace(blank, call=text) if case.call else replace(blank, input=text)
 
     def _locate(self, name: str, samples: Sequence[Sample]) -> None:

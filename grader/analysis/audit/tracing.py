@@ -11,6 +11,7 @@ import copy
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,14 +86,14 @@ class Tracer:
                 wrappers[node] = f"{PROBE}.decide({len(self._decisions)}, ({ast.unparse(node)}), {getters})"
                 self._decisions.append(Decision(source, node, operands))
         _Wrapping(wrappers).visit(tree)
-        start = sum(map(_must_come_first, tree.body))
+        start = len(list(takewhile(_must_come_first, tree.body)))
         for block in list(_blocks(tree)):
             block[:] = [each for statement in block for each in self._noted(source, statement)]
         tree.body[start:start] = ast.parse(f"from {PROBE} import probe as {PROBE}").body
         return ast.unparse(tree).encode()
 
     def _noted(self, source: SourceFile, statement: ast.stmt) -> list[ast.stmt]:
-        if _must_come_first(statement) or is_docstring(statement):
+        if _must_come_first(statement):
             return [statement]
         self._statements.append((source, statement.lineno))
         return [*ast.parse(f"{PROBE}.statements.add({len(self._statements) - 1})").body, statement]
@@ -111,7 +112,7 @@ class _Wrapping(ast.NodeTransformer):
 def _must_come_first(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.ImportFrom):
         return statement.module == "__future__"
-    return is_docstring(statement) and statement.col_offset == 0 and statement.lineno == 1
+    return is_docstring(statement)
 
 
 def _blocks(tree: ast.Module) -> Iterator[list[ast.stmt]]:
