@@ -32,6 +32,7 @@ DAMAGE = (
     *(EOFError, OSError, ValueError, OverflowError, RuntimeError),
 )
 """What the standard library raises for broken archives."""
+_LONGEST_PATH = 500
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
 _UNICODE_PATH_FIELD = 0x7075
@@ -136,6 +137,9 @@ def _screened(file: File) -> File:
     """Tidies the path. Debris shrinks to the folder that held it, which may be all there is of a student."""
     path = file.path.replace("\\", "/")
     parts = [part for part in path.split("/") if part not in ("", ".")]
+    if len(path) > _LONGEST_PATH:
+        refusal = say("The path {file} is too long. Hand in shorter names.", file=f"…{path[-40:]}")
+        return _screened(File(path[: _LONGEST_PATH - 1] + "…", refusal=refusal))
     if ".." in parts or re.match(r"/.|[A-Za-z]:/", path):
         # It stays with whoever owns the start of the path.
         inside = parts[: parts.index("..")] if ".." in parts else parts[:-1]

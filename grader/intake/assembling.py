@@ -33,7 +33,7 @@ def assemble(
     require_program_size([entry.file])
     entry_path = entry.file.folder + entry.stem + entry.extension
     placed = {entry_path: entry.file}
-    if sources or others:
+    if others or any(source is not entry for source in sources):
         parts = _parts(entry, sources, others, placed)
         text = "\n".join(part.text for part in parts)
         for path, file in _data_files(text, _common_folder(placed), others, exercise):
@@ -128,7 +128,7 @@ def _data_files(
     """Those that the program names and, if it may work names out, every small one of a usual kind."""
     # A file left from the student's own run must not stand in for a case's input or the program's output.
     reserved = {name.casefold() for case in exercise.cases for name in (*case.files, *case.output_files)}
-    opens_files = re.search(_OPENS_FILES, text)
+    opens_files = others and re.search(_OPENS_FILES, text)
     room = 1024 * 1024
     for file in sorted(others, key=lambda file: len(file.path)):
         if file.refusal or not file.path.startswith(root) or not file.name:

@@ -28,6 +28,8 @@ def _is_untouched(source: Source, exercise: Exercise) -> bool:
 def likeliest(candidates: Sequence[Source], inventory: Inventory, exercise: Exercise) -> list[Source]:
     """Those that could be the main file. More than one is left when only a person can tell."""
     found = list(candidates)
+    if len(found) == 1:
+        return found
 
     def keep(test: Callable[[Source], object]) -> None:
         if len(found) > 1:

@@ -71,7 +71,10 @@ def _is_wrapper(folder: str, inside: Sequence[File], course: Course, label: str)
         return False
     if squeezed(folder) in ("submissions", squeezed(without_copy_suffix(stem(label)))):
         return bool(children)
-    return is_archive(label) and len(children) > 1
+    if is_archive(label):
+        return len(children) > 1
+    # On disk a lone folder is usually the first student to hand in, so it takes more to tell.
+    return len(_top_folders([file for file in inside if names.same_as(stem(file.name))])) > 2
 
 
 def _is_flat(files: Sequence[File], course: Course) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from grader.intake.assembling import assemble
 from grader.intake.entry_points import is_tool_file, likeliest, true_entry
-from grader.intake.files import Refused, listed
+from grader.intake.files import MAX_PROGRAM_MIB, Refused, listed, portable_path
 from grader.intake.handins import Handin
 from grader.intake.inventory import Inventory, exercise_named_by, take_inventory
 from grader.intake.names import ExerciseNames
@@ -17,6 +17,7 @@ from grader.model.course import Course
 from grader.model.exercise import Exercise
 from grader.model.message import Message, say
 from grader.model.program import Program
+from grader.model.run import MIB
 from grader.model.submission import Student, Submission
 
 _PROJECT_FILES = r"(?i)(readme|licen[cs]e|makefile|cmakelists|requirements|pyproject|package|pom)([.-].*)?"
@@ -29,9 +30,17 @@ class Matcher:
         self.exercises = exercises
         self.takes_any_name = takes_any_name
         self.names = ExerciseNames(course.exercise_ids)
+        self._expected = {
+            name: (exercise.id, language)
+            for exercise in exercises
+            for language in reversed(course.languages)
+            if (name := exercise.id + language.extensions[0]) == portable_path(name)
+        }
 
     def student(self, handin: Handin, chosen: Mapping[str, str]) -> Student:
         """`chosen` holds the teacher's own choice of a file, by exercise."""
+        if not chosen and (usual := self._as_asked(handin)):
+            return Student(handin.id, handin.name, usual)
         submissions: dict[str, Submission] = {}
         notes = list(dict.fromkeys(place.note for place in handin.places if place.note))
         attempts = [_Attempt(self, handin, files=take_inventory(f, self.course)) for f in handin.attempts()]
@@ -48,6 +57,20 @@ class Matcher:
             said = {note for found in submissions.values() for note in found.notes}
             notes += [note for note in attempts[0].leftovers(bool(submissions)) if note not in said]
         return Student(handin.id, handin.name, submissions, tuple(notes))
+
+    def _as_asked(self, handin: Handin) -> dict[str, Submission] | None:
+        """The fast path: one file, named just as its exercise."""
+        places = [place for place in handin.places if not place.file.path.endswith("/") and place.file.path]
+        if len(places) != 1 or places[0].note or places[0].is_loose:
+            return None
+        file = places[0].file
+        if file.path not in self._expected or file.refusal or file.size > MAX_PROGRAM_MIB * MIB:
+            return None
+        id, language = self._expected[file.path]
+        try:
+            return {id: Submission(Program(language, file.path, {file.path: file.read()}))}
+        except Refused as refused:
+            return {id: _review(refused.reason)}
 
 
 def _from_earlier_attempt(found: Submission) -> Submission:

@@ -26,8 +26,10 @@ def decode_name(raw: bytes, legacy_encoding: str) -> str:
 
 def folded(name: str) -> str:
     """In small letters without their marks."""
+    if name.isascii():
+        return name.lower()
     letters = unicodedata.normalize("NFKD", name.casefold()).translate(_LETTERS_WITHOUT_MARKS)
-    return letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))
+    return "".join(c for c in letters if not unicodedata.combining(c))
 
 
 def words(name: str) -> tuple[str, ...]:

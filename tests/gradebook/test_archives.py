@@ -48,6 +48,7 @@ BAD_ARCHIVES = {
     "empty": lambda: zipped({}),
     "leads out": lambda: zipped({"../../task.py": RIGHT}),
     "C:/task.py": lambda: zipped({"C:\\task.py": RIGHT}),
+    "too long": lambda: zipped({" " * 60_000 + "task.py": RIGHT}),
     "7-Zip": lambda: b"Rar!\x1a\x07",
     "too many other archives": lambda: zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": PLAIN})})}),
     "unusual compression": lambda: zipped({"task.py": RIGHT}, zipfile.ZIP_BZIP2),

@@ -26,6 +26,7 @@ LAYOUTS = {
     ),
     "a zip each": ({"a.zip": zipped({"hw/x.py": RIGHT}), "b/task.py": WRONG}, {"a": RIGHT, "b": WRONG}),
     "wrapped": ({"download/a/task.py": RIGHT, "download/b/task.py": WRONG}, {"a": RIGHT, "b": WRONG}),
+    "wrapped by class": ({f"3a/{name}/task.py": RIGHT for name in "abc"}, dict.fromkeys("abc", RIGHT)),
     "one student": ({"a/task.py": RIGHT, "a/old/task.py": WRONG}, {"a": RIGHT}),
     "git clones": (
         {
