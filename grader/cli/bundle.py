@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli.options import course_option, exercise_option, locale_option
+from grader.cli.options import course_option, exercise_option, locale_option, zip_output_option
 from grader.cli.publishing import contents, students_course
 from grader.cli.run_options import run_options
 from grader.course.atomic_files import write_atomically
@@ -16,14 +16,7 @@ from grader.reports.bundle import render_bundle
 
 
 @click.command("bundle")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="FILE.zip",
-    help="Where to write it.",
-)
+@zip_output_option
 @course_option
 @exercise_option
 @locale_option

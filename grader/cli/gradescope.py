@@ -11,7 +11,7 @@ import click
 
 from grader.cli.console import warn
 from grader.cli.destinations import require_writable
-from grader.cli.options import course_option, exercise_option, locale_option
+from grader.cli.options import course_option, exercise_option, locale_option, zip_output_option
 from grader.cli.run_options import run_options
 from grader.course.atomic_files import write_atomically
 from grader.course.loading import load_course
@@ -28,14 +28,7 @@ from grader.workflows.grading import prepare_as_decided
 
 
 @click.command()
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="FILE.zip",
-    help="The zip to upload.",
-)
+@zip_output_option
 @course_option
 @exercise_option
 @locale_option

@@ -22,3 +22,11 @@ locale_option = click.option(
     type=click.Choice(["en", "pl"]),
     help="The language that students read (default: the course's).",
 )
+zip_output_option = click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE.zip",
+    help="Where to write it.",
+)

@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 
 class WorkerTrouble(Exception):
-    """The text completes "Worker X is not used: ..."."""
+    """The text completes "Worker X is left out: ..."."""
 
 
 class Call:
@@ -87,7 +87,7 @@ class Members:
     async def update(self, client: Any, threads: dict[str, int]) -> None:
         for member in self.usable:
             if member.address not in threads:
-                self.dismiss(member, "it was lost")
+                self.dismiss(member, "it was lost, and its jobs were run again")
         # A worker that comes back, mended or not, is inspected anew.
         self.seen = {
             address: self.seen.get(address) or Member(client, address, count)
@@ -99,7 +99,7 @@ class Members:
     def dismiss(self, member: Member, why: str) -> None:
         if not member.dismissed.done():
             member.dismissed.set_result(why)
-            self.warnings.append(f"Worker {member.address} is not used: {why}.")
+            self.warnings.append(f"Worker {member.address} is left out: {why}.")
 
     @contextlib.asynccontextmanager
     async def least_busy(self) -> AsyncIterator[Member | None]:

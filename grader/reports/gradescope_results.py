@@ -36,12 +36,18 @@ def render_failure(exercises: Sequence[Exercise], catalogue: Catalogue) -> str:
 
 
 def _render(exercises: Sequence[Exercise], results: Sequence[ExerciseResult], catalogue: Catalogue) -> str:
-    pairs = zip(exercises, results, strict=True)
+    pairs = [
+        (each, result_for_students(each, result)) for each, result in zip(exercises, results, strict=True)
+    ]
     ungraded = [result.id for result in results if result.score is None]
+    lines = [_not_final(ungraded).render(catalogue)] if ungraded else []
+    for _, result in pairs:
+        if result.cases and result.score is not None:
+            lines += [f"{result.id}: {note.render(catalogue)}" for note in result.notes]
     report = {
         # Gradescope has no blank score, so the first thing on the page says that this one is not final.
         "score": _points(sum((result.score for result in results if result.score), Fraction(0))),
-        "output": _not_final(ungraded).render(catalogue) if ungraded else "",
+        "output": printable("\n".join(lines)),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -60,8 +66,8 @@ def _not_final(exercise_ids: list[str]) -> Message:
     )
 
 
-def _tests(exercise: Exercise, full_result: ExerciseResult, catalogue: Catalogue) -> Iterator[dict[str, Any]]:
-    result = result_for_students(exercise, full_result)
+def _whole_exercise(result: ExerciseResult, catalogue: Catalogue) -> dict[str, Any]:
+    """Stands for the cases of an exercise that is missing or needs review."""
     notes = list(result.notes)
     if any(case.verdict is Verdict.GRADER_ERROR for case in result.cases):
         notes.insert(0, say("The grader failed on this exercise. That is not your fault."))
@@ -72,18 +78,17 @@ def _tests(exercise: Exercise, full_result: ExerciseResult, catalogue: Catalogue
                 name=result.id,
             )
         )
-    heading = {
-        "name": result.id,
-        "output": printable("\n".join(note.render(catalogue) for note in notes)),
-        "visibility": "visible",
-    }
+    output = printable("\n".join(note.render(catalogue) for note in notes))
+    test = {"name": result.id, "output": output, "visibility": "visible", "status": "failed"}
     if result.score is None:
-        yield heading | {"status": "failed"}
+        return test
+    return test | _marks(result.score, result.max_score, passed=result.score >= result.max_score)
+
+
+def _tests(exercise: Exercise, result: ExerciseResult, catalogue: Catalogue) -> Iterator[dict[str, Any]]:
+    if result.score is None or not result.cases:
+        yield _whole_exercise(result, catalogue)
         return
-    if not result.cases:
-        yield heading | _marks(result.score, result.max_score, passed=False)
-    elif notes:
-        yield heading
     cases = {case.name: case for case in exercise.cases}
     for case in result.cases:
         passed = case.verdict is Verdict.PASSED

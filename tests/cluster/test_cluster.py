@@ -84,7 +84,7 @@ def test_programs_cannot_reach_the_scheduler(cluster, course):
     assert b"PermissionError" in run.stderr and engine.warnings == []
 
 
-def test_a_program_whose_package_the_workers_lack_runs_here(cluster, course, monkeypatch):
+def test_a_program_whose_package_the_workers_lack_runs_here_if_confined(cluster, course, monkeypatch):
     from grader.engine import cluster as module
 
     def with_one_more(*arguments, equipment=module.equipment):
@@ -100,6 +100,9 @@ def test_a_program_whose_package_the_workers_lack_runs_here(cluster, course, mon
     assert [run.stdout for run in runs] == [b"1\n", b"2\n"]
     assert "colorsys" not in (cluster.folder / "jobs.txt").read_text()
     assert "differ in the package colorsys" in engine.warnings[0]
+    with on(cluster, course, Host("posix")) as unconfined:
+        [run] = unconfined.for_students.run_all([python_job("import colorsys; print(1)")])
+    assert run.stdout == b"" and "colorsys" in run.failure
 
 
 def test_workers_that_die_or_join_and_a_lost_scheduler_lose_no_run(tmp_path, course):

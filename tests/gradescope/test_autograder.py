@@ -124,8 +124,8 @@ def test_the_image_has_its_own_grader_and_ran_the_teachers_script(container):
 def test_scores(container, files, score):
     results = container.submit(files)
     assert container.finished.returncode == 0, container.finished.stderr
-    assert results["score"] == sum(test.get("score", 0) for test in results["tests"]) == score
-    assert sum(test.get("max_score", 0) for test in results["tests"]) == 5
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == score
+    assert sum(test["max_score"] for test in results["tests"]) == 5
     assert results["extra_data"] == {"needs_review": []}
 
 
@@ -133,6 +133,10 @@ def test_unclear_and_missing_work_is_explained(container):
     unclear = container.submit({"one.py": DOUBLER, "two.py": "print(input())"})
     assert "NOT FINAL" in unclear["output"] and "two.py" in unclear["tests"][0]["output"]
     assert "No program was found" in container.submit({})["tests"][0]["output"]
+
+
+def test_notes_stand_at_the_top(container):
+    assert "Graded mine.py" in container.submit({"mine.py": DOUBLER})["output"]
 
 
 def test_programs_cannot_read_the_answers(container):

@@ -8,7 +8,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from grader.analysis.similarity.fingerprints import Document, read_document
-from grader.analysis.similarity.scoring import LEAST_WEIGHT, Profile, likely_pairs, similarity, weigh_class
+from grader.analysis.similarity.partners import likely_pairs
+from grader.analysis.similarity.scoring import LEAST_WEIGHT, Profile, similarity, weigh_class
 from grader.analysis.similarity.tokens import family_of
 from grader.model.course import Course
 from grader.model.exercise import Exercise
