@@ -109,7 +109,7 @@ def _without_docstrings(tokens: Iterable[Token], text: str) -> Iterator[Token]:
 def _scan_other(text: str, language: Language) -> Iterator[Token]:
     """For a language that the course adds."""
     from pygments import lexers, util
-    from pygments.token import Comment, Name, String
+    from pygments.token import Comment, Name, String, is_token_subtype
 
     try:
         lexer = lexers.get_lexer_for_filename(f"program{language.extensions[0]}")
@@ -118,6 +118,14 @@ def _scan_other(text: str, language: Language) -> Iterator[Token]:
         return
     in_string = False
     for start, kind, word in lexer.get_tokens_unprocessed(text):
-        if word.strip() and kind not in Comment and not (in_string and kind in String):
-            in_string = kind in String
-            yield STRING if in_string else word.strip(), kind in Name, (start, start + len(word))
+        if (
+            word.strip()
+            and not is_token_subtype(kind, Comment)
+            and not (in_string and is_token_subtype(kind, String))
+        ):
+            in_string = is_token_subtype(kind, String)
+            yield (
+                STRING if in_string else word.strip(),
+                is_token_subtype(kind, Name),
+                (start, start + len(word)),
+            )
