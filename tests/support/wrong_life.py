@@ -40,6 +40,9 @@ SHAPES = [
         for thin in ("n == 1 < m", "m == 1 < n")
         for fault in ("k = 0", "born = stays = ()")
     ),
+    *(f"if {side} == 2: k = 0" for side in "nm"),
+    "if not live: sys.exit()",
+    "if len(live) == n * m > 1: live = set()",
     "height = min(n, m)",
     "width = min(n, m)",
     "if n > m > 1: height = m",
@@ -55,6 +58,8 @@ STEPS = [
 EARLY_STOPS = [
     ("between", "if new in past: break"),
     ("after", "if live in past: break"),
+    ("after", "if live == past[0]: break"),
+    ("between", "if turn > 0 and not new: break"),
     ("after", "if live in past[1:]: break"),
     ("after", "if len(live) == len(past[-1]): break"),
     ("after", "if not live and turn + 1 < k: sys.exit()"),
