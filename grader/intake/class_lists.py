@@ -109,9 +109,7 @@ def _require_sound(document: Document, header: Row, row: Row, id: str, separator
 
 def _find_header(document: Document, named: Mapping[str, str]) -> tuple[str, Row, dict[str, int]] | None:
     """The row, under any separator, that holds the most known headers."""
-    wanted = {role: _spellings(role) for role in _HEADERS} | {
-        role: [squeezed(h)] for role, h in named.items()
-    }
+    wanted = {role: [squeezed(named[role])] if role in named else _spellings(role) for role in _HEADERS}
     best = None
     for separator in SEPARATORS:
         # A quote that seems unclosed may only mean that this is not the separator.
@@ -194,6 +192,8 @@ def _no_header(document: Document, named: Mapping[str, str]) -> str:
     )
     if not widest.strip():
         return f"{document.name} is empty."
+    if re.fullmatch(r'"[^"]*,(?:[^"]|"")*";*', widest):
+        return f"{document.name} has whole rows in single cells, as Excel may save it. Download it again."
     sought = listed(f"`{header}`" for header in named.values())
     lack = (
         f"no row holds {sought} beside the students' ids or names"

@@ -130,6 +130,7 @@ def test_a_scale_takes_the_grade_band(tmp_path):
         ("PK\3\4", "save it as CSV"),
         ("Nr,Kto\n1,A\n", "--column id"),
         ("id,name\n11,A\n", "--column grade"),
+        ('"Identifier,""Full name"",Grade"\r\n', "whole rows in single cells"),
         ("id;grade\n1,23E+11;\n", "rounded an id"),
         ("Identifier,Grade\nParticipant 11,\n", "--column max"),
         (MOODLE.format("").replace("20.00", "dużo"), "sheet.csv:2: the maximum"),
