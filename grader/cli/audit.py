@@ -78,6 +78,7 @@ def command(
     students = _students(course, submissions)
     audits = []
     with Engine(course, replace(options, private=(submissions,) if submissions else ())) as engine:
+        engine.warn_of_missing_protections()
         for exercise in course.exercises:
             with progress_bar(f"Auditing {exercise.id}") as progress:
                 audits.append(audit_exercise(engine, exercise, students, seed, budget, progress))

@@ -62,7 +62,9 @@ class Supervision:
 
     def observe(self, usage: Usage) -> None:
         self.peak_memory = max(self.peak_memory, usage.memory)
-        self.stop = self.stop or self.limit_passed(usage)
+        # On Windows another thread may set `stop` meanwhile, which `None` must not replace.
+        if passed := self.limit_passed(usage):
+            self.stop = self.stop or passed
 
     def limit_passed(self, usage: Usage) -> Stop | None:
         limits = self.job.limits

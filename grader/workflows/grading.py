@@ -32,6 +32,7 @@ def grade_class(
     progress: Callable[[int, int], None] | None = None,
 ) -> Gradebook:
     """Grades `course.exercises`. `notes` are about the class as a whole."""
+    engine.warn_of_missing_protections()
     exercises = prepare_as_decided(engine, course.exercises, decisions)
     rulings = Rulings(decisions, students, exercises)
     work = {

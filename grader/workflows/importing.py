@@ -42,6 +42,8 @@ def import_exercises(
             conversion.refusal = f"{name} exists already"
     wanted = [conversion for conversion in conversions if not conversion.refusal]
     with Engine(course, replace(options, cache=False, private=(source,))) as engine:
+        if with_solutions:
+            engine.warn_of_missing_protections()
         for done, conversion in enumerate(wanted, 1):
             if not conversion.has_comparison:
                 _choose_comparison(conversion, defaults)

@@ -125,6 +125,8 @@ def test_what_is_promised_is_refused(engines, targets, name):
 
 
 def test_missing_protections_are_said_in_one_line(engines):
+    for engine in engines.values():
+        engine.warn_of_missing_protections()
     assert engines["this kernel"].warnings == engines["Landlock 1"].warnings == []
     [warning] = engines["no Landlock"].warnings
     assert host.READING in warning

@@ -22,7 +22,7 @@ def engine(request, tmp_path_factory):
 @pytest.mark.parametrize(
     ("source", "limits", "stop"),
     [
-        (BUSY.format(10), {"time": 0.3}, Stop.CPU_TIME),
+        (BUSY.format(10), {"time": 0.6}, Stop.CPU_TIME),
         ("for _ in range(10**6): print('x' * 99)", {"output": 1}, Stop.OUTPUT),
         ("print('x' * 2000)", {"output": 0.001}, Stop.OUTPUT),
         ("x = b'x' * (200 << 20)\n" + LINGER, {"memory": 64}, Stop.MEMORY),
