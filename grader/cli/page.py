@@ -62,11 +62,9 @@ def command(
     """
     if output is None and not serve:
         raise UsageError("Say where the page goes (-o DIR), or preview it (--serve).")
+    if output:
+        _refuse_private_folder(output, course_path)
     course = students_course(course_path, exercise_ids, locale, options)
-    if output and output.exists() and course.root.resolve().is_relative_to(output.resolve()):
-        raise UsageError(
-            f"{output} holds the course, so publishing it would give away the hidden cases. Try: -o site"
-        )
     for exercise in course.exercises:
         if reason := obstacle(exercise):
             warn(f"{exercise.id}: {reason}")
@@ -78,6 +76,15 @@ def command(
         _serve(files, port)
     else:
         click.echo("Upload the folder to any web host. To preview the page, add --serve.")
+
+
+def _refuse_private_folder(output: Path, course_path: Path) -> None:
+    site, course = output.resolve(), course_path.resolve()
+    is_among_private = any(
+        site.is_relative_to(course / name) for name in ("testcases", "reference", "submissions")
+    )
+    if is_among_private or (course.is_dir() and course.is_relative_to(site)):
+        raise UsageError(f"Publishing {output} could give away the course's private files. Try: -o site")
 
 
 def _assets(source: Path | None, offline: bool, output: Path | None) -> Mapping[str, bytes] | None:

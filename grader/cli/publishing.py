@@ -25,6 +25,9 @@ def students_course(
         exercises = prepare_exercises(engine, course.exercises, hidden=False)
     for warning in engine.warnings:
         warn(warning)
+    for exercise in exercises:
+        if exercise.starter and exercise.reference and exercise.starter.source == exercise.reference.source:
+            warn(f"{exercise.id}: the starter file, which students get, is the same as the reference.")
     course = course_for_students(replace(course, exercises=exercises, locale=locale or course.locale))
     for exercise in course.exercises:
         if not exercise.cases:

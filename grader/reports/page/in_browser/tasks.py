@@ -67,8 +67,12 @@ class Tasks:
             outcome = score_exercise(self.exercise, results, self.admission.notes)
         yield {"summary": self._summary(outcome)}
 
-    def try_own_data(self, input: str = "", call: str = "") -> Steps[None]:
-        case = self._own_case(input, call.strip() or None)
+    def try_own_data(self, input: str = "", call: str | None = None) -> Steps[None]:
+        if call is not None and not _is_python(call := call.strip()):
+            message = say("This is not a call in Python. Write one such as: f(1, 2)")
+            yield {"message": self.views.text(message), "panels": [], "notes": []}
+            return
+        case = self._own_case(input, call)
         run = yield self._job(case)
         panels = _produced(case, run, _MOST_OWN_LINES)
         trouble = self._trouble(case, run)
@@ -140,8 +144,7 @@ class Tasks:
                 Verdict.GRADER_ERROR, obstacle, error=report.error.traceback if report.error else ""
             )
         if case.call is not None and report.error and not run.stop:
-            # The call is the student's own here, so a slip in it is not the setup's.
-            return judge_exception(replace(self.exercise, setup=""), case, report.error, report.names)
+            return judge_exception(self.exercise, case, report.error, report.names)
         failure, forgivable = ending_of(self.exercise, case, run)
         return failure or (None if run.stdout.strip() else forgivable)
 
@@ -152,6 +155,14 @@ class Tasks:
             "notes": self.views.texts(outcome.notes),
             "refusal": self.views.explanation(refusal) or None,
         }
+
+
+def _is_python(code: str) -> bool:
+    try:
+        compile(code, "<call>", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return bool(code)
 
 
 def _produced(case: Case, run: Run, most_lines: int = 24) -> list[Panel]:

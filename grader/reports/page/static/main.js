@@ -23,7 +23,10 @@ async function show(event) {
     view = entry ? await exerciseView(app, entry, signal) : courseView(app);
   } catch (error) {
     console.error(error);
-    view = element("div.narrow", notice("bad", _("This exercise could not be loaded. Check your connection and reload the page.")));
+    view = element(
+      "div.narrow",
+      notice("bad", _("This exercise could not be loaded. Check your connection and reload the page.")),
+    );
   }
   if (signal.aborted) return;
   document.title = entry ? `${entry.title} · ${course.title}` : course.title;

@@ -37,7 +37,8 @@ export class Disk {
     const FS = this.#FS;
     this.#known = new Set(this.#pathsIn(""));
     for (const path of this.#known) if (FS.isFile(FS.lstat(path).mode)) FS.chmod(path, 0o444);
-    for (const path of this.#known) if (path.startsWith("/lib") && this.#isFolder(path)) FS.chmod(path, 0o555);
+    for (const path of this.#known)
+      if (path.startsWith("/lib") && this.#isFolder(path)) FS.chmod(path, 0o555);
   }
 
   reset(job) {

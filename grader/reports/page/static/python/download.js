@@ -11,5 +11,8 @@ export async function downloadPyodide(pins) {
     if (!response.ok) throw new Error(`${url}: ${response.status}`);
     return [name, new Blob([await response.blob()], { type: TYPES[name.split(".").pop()] })];
   });
-  return Object.fromEntries(await Promise.all(downloads));
+  const files = Object.fromEntries(await Promise.all(downloads));
+  // In a browser that is too old for it, this fails with a reason, where Pyodide would wait for ever.
+  await WebAssembly.compile(await files["pyodide.asm.wasm"].arrayBuffer());
+  return files;
 }

@@ -5,8 +5,11 @@ const PACKAGE_FOLDER = "/lib/page";
 /** `sources` holds the grader's own Python files, by path. */
 export async function startInterpreter(files, sources) {
   const url = (name) => URL.createObjectURL(files[name]);
-  const [{ loadPyodide }, core] = await Promise.all([import(url("pyodide.mjs")), import(url("pyodide.asm.mjs"))]);
-  const loading = loadPyodide({
+  const [{ loadPyodide }, core] = await Promise.all([
+    import(url("pyodide.mjs")),
+    import(url("pyodide.asm.mjs")),
+  ]);
+  return loadPyodide({
     createPyodideModule: core.default,
     // Pyodide appends the name of its .wasm file to this. After "#", that changes nothing.
     indexURL: `${url("pyodide.asm.wasm")}#/`,
@@ -15,12 +18,10 @@ export async function startInterpreter(files, sources) {
     jsglobals: Object.create(null),
     env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONINSPECT: "", PYTHONPATH: PACKAGE_FOLDER },
     fsInit(FS) {
-      for (const [path, source] of Object.entries(sources)) writeFile(FS, `${PACKAGE_FOLDER}/${path}`, source);
+      for (const [path, source] of Object.entries(sources))
+        writeFile(FS, `${PACKAGE_FOLDER}/${path}`, source);
     },
   });
-  // In a browser that is too old for it, Pyodide would wait for ever; this fails.
-  const [pyodide] = await Promise.all([loading, WebAssembly.compileStreaming(fetch(url("pyodide.asm.wasm")))]);
-  return pyodide;
 }
 
 export function writeFile(FS, path, content) {

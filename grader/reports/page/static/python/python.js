@@ -106,7 +106,11 @@ export class Python {
 
   /** After a failure, the next task starts from nothing. */
   #forgetWorkers() {
-    for (const starting of [this.#judge, this.#runner]) starting?.then((worker) => worker.end(), () => {});
+    for (const starting of [this.#judge, this.#runner])
+      starting?.then(
+        (worker) => worker.end(),
+        () => {},
+      );
     this.#files = this.#judge = this.#runner = null;
     this.#isLoaded = false;
   }

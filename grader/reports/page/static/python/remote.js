@@ -15,7 +15,8 @@ export class Remote {
       else call?.resolve(value);
     };
     this.#worker.onerror = (event) => {
-      for (const call of this.#waiting.values()) call.reject(new Error(event.message ?? `${url} did not start`));
+      for (const call of this.#waiting.values())
+        call.reject(new Error(event.message ?? `${url} did not start`));
     };
   }
 

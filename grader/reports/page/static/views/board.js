@@ -24,7 +24,8 @@ export class Board {
   }
 
   show(rows) {
-    if (rows.map((row) => row.length).join() !== this.#rows.map((row) => row.length).join()) this.#build(rows);
+    if (rows.map((row) => row.length).join() !== this.#rows.map((row) => row.length).join())
+      this.#build(rows);
     this.#rows = rows;
     rows.forEach((row, y) => row.forEach((sign, x) => this.#dress(this.#cells[y][x], sign)));
   }
@@ -33,7 +34,10 @@ export class Board {
     this.#cells = rows.map((row, y) => row.map((sign, x) => this.#cell(y, x)));
     this.node.style.setProperty("--columns", Math.max(...rows.map((row) => row.length)));
     this.node.style.setProperty("--rows", rows.length);
-    fill(this.node, this.#cells.map((row) => element("div", row)));
+    fill(
+      this.node,
+      this.#cells.map((row) => element("div", row)),
+    );
   }
 
   #cell(y, x) {

@@ -15,7 +15,10 @@ export function courseView({ course, store }) {
     element(
       "header.hero",
       element("h1", course.title),
-      element("p.muted", _("Pick an exercise, write your program and test it here. Your code stays in this browser.")),
+      element(
+        "p.muted",
+        _("Pick an exercise, write your program and test it here. Your code stays in this browser."),
+      ),
       element(
         "label.progress",
         element("progress", { value: progress.solved, max: progress.total }),
@@ -38,11 +41,16 @@ export function addressOf(entry) {
 }
 
 export function labels(entry) {
-  const levels = new Map([["easy", _("easy")], ["medium", _("medium")], ["hard", _("hard")]]);
+  const levels = new Map([
+    ["easy", _("easy")],
+    ["medium", _("medium")],
+    ["hard", _("hard")],
+  ]);
   const level = levels.get(entry.difficulty);
   return element(
     "span.labels",
-    entry.difficulty && element(`span.label.${level ? entry.difficulty : "level"}`, level ?? entry.difficulty),
+    entry.difficulty &&
+      element(`span.label.${level ? entry.difficulty : "level"}`, level ?? entry.difficulty),
     entry.tags.map((tag) => element("span.label", tag)),
   );
 }
@@ -62,7 +70,10 @@ function chapters(entries, store) {
     element(
       "section.chapter",
       element("h2", chapter || _("Exercises")),
-      element("ul.card", entries.filter((entry) => entry.chapter === chapter).map((entry) => row(entry, store))),
+      element(
+        "ul.card",
+        entries.filter((entry) => entry.chapter === chapter).map((entry) => row(entry, store)),
+      ),
     ),
   );
 }

@@ -7,8 +7,7 @@ import { panels } from "./panels.js";
 import { workspace } from "./workspace.js";
 
 export function exerciseIn(course, address) {
-  const parts = new URLSearchParams(`id=${address.slice(2).replaceAll("+", "%2B")}`);
-  return course.exercises.find((entry) => entry.id === parts.get("id"));
+  return course.exercises.find((entry) => addressOf(entry) === address);
 }
 
 export async function exerciseView(app, entry, signal) {
@@ -19,7 +18,11 @@ export async function exerciseView(app, entry, signal) {
       "header.heading",
       element(
         "div",
-        element("p.crumbs", element("a", { href: "#/" }, _("All exercises")), entry.chapter && element("span", entry.chapter)),
+        element(
+          "p.crumbs",
+          element("a", { href: "#/" }, _("All exercises")),
+          entry.chapter && element("span", entry.chapter),
+        ),
         element("h1", entry.title),
         labels(entry),
       ),
@@ -32,17 +35,30 @@ export async function exerciseView(app, entry, signal) {
 
 function neighbours(entries, entry) {
   const place = entries.indexOf(entry);
-  const link = (other, words) => other && element("a.button", { href: addressOf(other), title: other.title }, words);
-  return element("nav", link(entries[place - 1], `← ${_("Previous")}`), link(entries[place + 1], `${_("Next")} →`));
+  const link = (other, words) =>
+    other && element("a.button", { href: addressOf(other), title: other.title }, words);
+  return element(
+    "nav",
+    link(entries[place - 1], `← ${_("Previous")}`),
+    link(entries[place + 1], `${_("Next")} →`),
+  );
 }
 
 function statement({ statement, constraints, notes, rules, cases: [example] }) {
-  const section = (heading, content) => content && element("section", heading && element("h2", heading), content);
+  const section = (heading, content) =>
+    content && element("section", heading && element("h2", heading), content);
   const parts = [
     section("", prose(statement)),
     section(_("Constraints"), prose(constraints)),
     section(_("Example"), example && panels([...example.given, ...example.answers])),
-    section(_("Rules"), rules.length && element("ul", rules.map((rule) => element("li", rule)))),
+    section(
+      _("Rules"),
+      rules.length &&
+        element(
+          "ul",
+          rules.map((rule) => element("li", rule)),
+        ),
+    ),
     section(_("Notes"), prose(notes)),
   ];
   return element("article.statement.card", { hidden: !parts.some(Boolean) }, parts);

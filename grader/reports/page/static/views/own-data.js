@@ -25,7 +25,11 @@ export function ownData(exercise, store, perform) {
     fill(outcome);
     const data = Object.fromEntries(fields.map((field) => [field.name, field.value]));
     perform("try", data, (shown) =>
-      fill(outcome, explanation(shown, panels(shown.panels)), shown.notes.map((note) => notice("advice", note))),
+      fill(
+        outcome,
+        explanation(shown, panels(shown.panels)),
+        shown.notes.map((note) => notice("advice", note)),
+      ),
     );
   }
 

@@ -3,7 +3,13 @@ import { element, notice } from "../dom.js";
 import { _ } from "../text.js";
 
 export function panels(list) {
-  return list.length > 0 && element("div.panels", list.map((panel) => (panel.rows ? board(panel) : text(panel))));
+  return (
+    list.length > 0 &&
+    element(
+      "div.panels",
+      list.map((panel) => (panel.rows ? board(panel) : text(panel))),
+    )
+  );
 }
 
 export function explanation({ message, error, advice = [] }, ...data) {
@@ -16,7 +22,12 @@ export function explanation({ message, error, advice = [] }, ...data) {
 }
 
 function text({ label, remark, lines }) {
-  const line = ([before, wrong, after]) => [before, wrong !== undefined && element("mark", wrong || " "), after, "\n"];
+  const line = ([before, wrong, after]) => [
+    before,
+    wrong !== undefined && element("mark", wrong || " "),
+    after,
+    "\n",
+  ];
   return element(
     "figure.panel",
     element("figcaption", label, remark && element("span.muted", ` · ${remark}`)),
@@ -25,10 +36,14 @@ function text({ label, remark, lines }) {
 }
 
 function board({ label, rows, blank }) {
-  const cell = ([sign, isWrong]) => element(`span${sign === blank ? "" : ".filled"}${isWrong ? ".wrong" : ""}`, sign);
+  const cell = ([sign, isWrong]) =>
+    element(`span${sign === blank ? "" : ".filled"}${isWrong ? ".wrong" : ""}`, sign);
   return element(
     "figure.panel",
     element("figcaption", label),
-    element("div.picture", rows.map((row) => element("div", row.map(cell)))),
+    element(
+      "div.picture",
+      rows.map((row) => element("div", row.map(cell))),
+    ),
   );
 }

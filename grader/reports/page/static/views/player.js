@@ -32,7 +32,13 @@ export class Player {
     this.#perform = perform;
     this.#signs = [...exercise.grid.cells];
     this.#board = new Board(this.#signs, (rows) => this.#draw(rows));
-    const size = () => element("input", { type: "number", min: 1, max: exercise.grid.max_size, onchange: () => this.#resize() });
+    const size = () =>
+      element("input", {
+        type: "number",
+        min: 1,
+        max: exercise.grid.max_size,
+        onchange: () => this.#resize(),
+      });
     this.#sizes = [size(), size()];
     this.node = this.#layout();
     this.#drawing = this.#parsed(store.read(exercise, "board")) ?? exercise.grid.start.map((row) => [...row]);
@@ -63,6 +69,7 @@ export class Player {
         element("label", _("Speed"), this.#speed),
         this.#counter,
       ),
+      this.#problem,
       element("div.stage", this.#board.node),
       element(
         "div.controls",
@@ -71,7 +78,6 @@ export class Player {
         button(_("Clear"), () => this.#draw(blank()), "quiet"),
         button(_("Example"), () => this.#draw(this.#exercise.grid.start.map((row) => [...row])), "quiet"),
       ),
-      this.#problem,
     );
   }
 
@@ -79,7 +85,9 @@ export class Player {
   #parsed(text) {
     const rows = text?.split("\n").map((row) => [...row]) ?? [];
     const fits = (items) => items.length > 0 && items.length <= this.#exercise.grid.max_size;
-    return fits(rows) && rows.every((row) => fits(row) && row.every((sign) => this.#signs.includes(sign))) ? rows : null;
+    return fits(rows) && rows.every((row) => fits(row) && row.every((sign) => this.#signs.includes(sign)))
+      ? rows
+      : null;
   }
 
   #draw(rows) {
@@ -90,9 +98,11 @@ export class Player {
   }
 
   #resize() {
-    const within = (input) => Math.min(Math.max(Math.trunc(input.valueAsNumber) || 1, 1), this.#exercise.grid.max_size);
+    const within = (input) =>
+      Math.min(Math.max(Math.trunc(input.valueAsNumber) || 1, 1), this.#exercise.grid.max_size);
     const [height, width] = this.#sizes.map(within);
-    const row = (unused, y) => Array.from({ length: width }, (unused, x) => this.#drawing[y]?.[x] ?? this.#signs[0]);
+    const row = (unused, y) =>
+      Array.from({ length: width }, (unused, x) => this.#drawing[y]?.[x] ?? this.#signs[0]);
     this.#draw(Array.from({ length: height }, row));
   }
 
@@ -143,7 +153,11 @@ export class Player {
     if (!frames.has(step)) {
       const request = { step, board: this.#drawing.map((row) => row.join("")) };
       const keep = (shown) => {
-        if (shown.frame) frames.set(step, shown.frame.map((row) => [...row]));
+        if (shown.frame)
+          frames.set(
+            step,
+            shown.frame.map((row) => [...row]),
+          );
         else if (turn === this.#turn) fill(this.#problem, explanation(shown, panels(shown.panels)));
       };
       await this.#perform("frame", request, keep, { isQuiet: true });

@@ -5,7 +5,11 @@ import { element } from "../dom.js";
 export function tabs(pages) {
   let current = 0;
   const heads = pages.map((page, index) =>
-    element("button", { type: "button", role: "tab", id: `tab-${index}`, onclick: () => select(index) }, page.title),
+    element(
+      "button",
+      { type: "button", role: "tab", id: `tab-${index}`, onclick: () => select(index) },
+      page.title,
+    ),
   );
   const bodies = pages.map((page, index) =>
     element("div.tab-body", { role: "tabpanel", "aria-labelledby": `tab-${index}` }, page.node),
@@ -29,5 +33,8 @@ export function tabs(pages) {
   }
 
   select(0);
-  return { node: element("section.card.results", element("div", { role: "tablist", onkeydown }, heads), bodies), select };
+  return {
+    node: element("section.card.results", element("div", { role: "tablist", onkeydown }, heads), bodies),
+    select,
+  };
 }

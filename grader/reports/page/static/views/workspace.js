@@ -9,21 +9,38 @@ import { testList } from "./tests.js";
 export async function workspace(app, exercise, signal) {
   if (exercise.obstacle) return withoutEditor(exercise, exercise.obstacle);
   const library = await import("../editor.js").catch(console.error);
-  if (!library) return withoutEditor(exercise, _("The editor could not be loaded. Check your connection and reload the page."));
+  if (!library)
+    return withoutEditor(
+      exercise,
+      _("The editor could not be loaded. Check your connection and reload the page."),
+    );
 
   const { store } = app;
   const saved = element("span.saved");
-  const editor = library.createEditor({ code: store.read(exercise, "code") ?? exercise.starter, onChange, onRun: runTests });
+  const editor = library.createEditor({
+    code: store.read(exercise, "code") ?? exercise.starter,
+    onChange,
+    onRun: runTests,
+  });
   const activity = activityOf(app.python, exercise, editor);
-  const tests = testList(exercise, activity.perform, (isSolved) => store.write(exercise, "solved", isSolved ? "yes" : ""));
+  const tests = testList(exercise, activity.perform, (isSolved) =>
+    store.write(exercise, "solved", isSolved ? "yes" : ""),
+  );
   const player = exercise.grid && new Player(exercise, store, activity.perform, signal);
   const results = tabs([tests, ownData(exercise, store, activity.perform), player].filter(Boolean));
-  store.watch(exercise, "code", (code) => code !== editor.code() && editor.replace(code), signal);
+  let isFollowing = false;
+  store.watch(exercise, "code", follow, signal);
   signal.addEventListener("abort", editor.destroy);
+
+  function follow(code) {
+    isFollowing = true;
+    editor.replace(code);
+    isFollowing = false;
+  }
 
   function onChange(code) {
     // Writing back what another tab has just saved could undo that tab's next keystroke.
-    const isKept = !document.hasFocus() && code === store.read(exercise, "code") || store.write(exercise, "code", code);
+    const isKept = isFollowing || store.write(exercise, "code", code);
     fill(saved, isKept ? _("Saved in this browser") : _("Not saved. Download your code to keep it."));
     saved.classList.toggle("lost", !isKept);
     tests.markOutdated();
@@ -32,6 +49,7 @@ export async function workspace(app, exercise, signal) {
 
   function runTests() {
     results.select(0);
+    results.node.firstChild.scrollIntoView({ block: "nearest" });
     tests.run();
   }
 
@@ -57,7 +75,11 @@ export async function workspace(app, exercise, signal) {
         "footer.bar",
         button(_("Run tests"), runTests, "primary"),
         activity.node,
-        element("span.keys", { id: "editor-keys" }, _("Ctrl+Enter runs the tests. Tab indents; Esc, then Tab leaves the editor.")),
+        element(
+          "span.keys",
+          { id: "editor-keys" },
+          _("Ctrl+Enter runs the tests. Tab indents; Esc, then Tab leaves the editor."),
+        ),
       ),
     ),
     activity.trouble,
@@ -72,7 +94,12 @@ function withoutEditor(exercise, reason) {
 /** Runs tasks on the editor's code, and shows that one is under way. */
 function activityOf(python, exercise, editor) {
   const status = element("span.busy");
-  const node = element("span.activity", { hidden: true }, button(_("Stop"), () => python.stop()), status);
+  const node = element(
+    "span.activity",
+    { hidden: true },
+    button(_("Stop"), () => python.stop()),
+    status,
+  );
   const trouble = element("div", { role: "alert" });
   let underWay = 0;
 
@@ -84,9 +111,15 @@ function activityOf(python, exercise, editor) {
     const reveal = setTimeout(() => (node.hidden = false), isQuiet ? 400 : 0);
     const onStep = (step) => (step.started ? fill(status, _("Running…")) : show(step));
     try {
-      return await python.perform(name, { ...request, exercise: JSON.stringify(exercise.model), code: editor.code() }, onStep);
+      return await python.perform(
+        name,
+        { ...request, exercise: JSON.stringify(exercise.model), code: editor.code() },
+        onStep,
+      );
     } catch (error) {
-      const words = _("Python could not be started, or has failed. This is no fault of your code. Check your connection and try again.");
+      const words = _(
+        "Python could not be started, or has failed. This is no fault of your code. Check your connection and try again.",
+      );
       fill(trouble, notice("bad", [words, element("small", error.message.trim().split("\n").at(-1))]));
       console.error(error);
       return false;

@@ -1,0 +1,188 @@
+"""The shipped Life exercise, in headless Chromium."""
+
+import json
+
+import pytest
+
+from grader.judging.text_files import decode_text
+from grader.reports.page.assets import CDN, pinned_assets
+
+from support.browser import chromium
+from support.course_folder import REPOSITORY, CourseFolder
+from support.self_check import Student, copy_shipped_course, npm_packages, plain_host, published
+
+RIGHT = (REPOSITORY / "submissions/correct/life.py").read_text(encoding="utf-8")
+ALL_PASSED = ["passed"] * 9
+
+
+@pytest.fixture(scope="module")
+def life(tmp_path_factory):
+    return copy_shipped_course(CourseFolder(tmp_path_factory.mktemp("life")))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def visitor(life, browser):
+    with published(life, life.root / "site", "-e", "life") as url:
+        yield Student(browser, url)
+
+
+@pytest.fixture
+def student(visitor):
+    visitor.open("life")
+    yield visitor
+    assert not visitor.script_errors
+    assert not visitor.outside_requests
+
+
+def test_a_solution_passes_and_is_kept(student):
+    assert student.of_cases("state") == ["not-run"] * 9
+    assert student.run(RIGHT) == ALL_PASSED
+    assert "All tests passed: 9 of 9" in student.text(".summary")
+    assert student.page.locator(".case figcaption").all_text_contents()[:3] == [
+        "Input",
+        "Expected",
+        "Your output",
+    ]
+    with student.page.expect_download() as download:
+        student.press("Download")
+    assert download.value.suggested_filename == "life.py"
+    assert download.value.path().read_text(encoding="utf-8") == RIGHT
+
+    tab = student.context.new_page()
+    tab.goto(student.url)
+    assert tab.text_content(".entry .state") == "solved"
+    tab.click(".entry")
+    tab.reload()
+    tab.wait_for_selector(".cm-line")
+    assert "\n".join(tab.locator(".cm-line").all_text_contents()) == RIGHT
+    tab.focus(".cm-content")
+    tab.keyboard.type("# from another tab")
+    student.wait_for(".cm-content", "# from another tab")
+    tab.close()
+
+
+def test_example_submissions_get_the_verdicts_and_advice_of_check(student, life):
+    seen = set()
+    for path in sorted(life.root.glob("submissions/*/life*.py")):
+        finished = life.grader("check", path, "-e", "life", "--format", "json")
+        [result] = json.loads(finished.stdout)["students"][0]["exercises"]
+        verdicts = [case["verdict"] for case in result["cases"]]
+        assert student.run(decode_text(path.read_bytes(), "cp1250").text) == verdicts, path
+        shown = student.text(".tests")
+        assert all(note in shown for note in result["notes"] if "cp1250" not in note), path
+        assert all(case["message"] in shown for case in result["cases"] if case["verdict"] == "wrong_answer")
+        seen.update(verdicts)
+    assert seen >= {"passed", "wrong_answer", "time_limit", "compile_error"}
+
+
+def test_an_endless_loop_can_be_stopped_or_overtaken(student):
+    student.write("while True:\n    pass\n")
+    student.press("Run tests")
+    student.wait_for('.case[data-verdict="time_limit"] >> nth=0', "ran out of time")
+    student.press("Stop")
+    student.wait_for(".summary", "stopped before the end")
+    assert student.of_cases("state")[-1] == "not-run"
+    student.press("Run tests")
+    assert student.run(RIGHT) == ALL_PASSED
+
+
+def test_a_drawn_glider_flies(student):
+    student.write(RIGHT)
+    student.choose("Animation")
+    student.press("Clear")
+    for label in ("Rows", "Columns"):
+        student.page.get_by_label(label, exact=True).fill("6")
+        student.page.keyboard.press("Tab")
+    for row, column in ((1, 2), (2, 3), (3, 1), (3, 2), (3, 3)):
+        student.cell(row, column).click()
+    glider = [".#....", "..#...", "###...", "......", "......", "......"]
+    for step in range(5):
+        student.press("Step")
+        student.wait_for(".counter", f"Step {step} of")
+    assert student.board() == ["......", *("." + row[:-1] for row in glider[:-1])]
+
+    student.page.get_by_label("Speed").fill("12")
+    student.press("Play")
+    student.wait_for(".counter", "Step 10 of 10")
+    assert student.board() == ["......", "......", "......", "....#.", "..#.#.", "...##."]
+    student.page.get_by_label("Speed").fill("1")
+    student.press("Play")
+    student.press("Pause")
+    student.press("Rewind")
+    assert student.board() == glider
+
+
+def test_frames_come_from_the_students_own_program(student):
+    student.write("n, m, k = map(int, input().split())\nprint('#' * (k + 1) if k < 2 else 'oops')\n")
+    student.choose("Animation")
+    student.press("Play")
+    student.wait_for(".player .outcome", "not a board")
+    assert student.board() == ["##"]
+    assert "oops" in student.text(".player .outcome")
+
+
+def test_own_data(student):
+    student.write("import sys\nprint(input('word? ')[::-1])\nprint('trace', file=sys.stderr)\n")
+    student.choose("My own data")
+    student.page.get_by_label("Input for your program").fill("żółw")
+    student.press("Run with my own data")
+    student.wait_for(".own-data .outcome", "Your output")
+    assert student.page.locator(".own-data pre").all_text_contents() == ["włóż\n", "trace\n"]
+
+
+def test_typing_with_tab_and_escape(student):
+    student.write("x")
+    keyboard = student.page.keyboard
+    keyboard.press("Tab")
+    keyboard.type("#\n")
+    keyboard.press("Tab")
+    keyboard.type("if x:\nprint(x)")
+    assert student.code() == "x   #\n    if x:\n        print(x)"
+    keyboard.press("Escape")
+    keyboard.press("Tab")
+    assert student.page.evaluate("document.activeElement.textContent") == "Run tests"
+
+
+def test_nothing_is_wider_than_a_phone(visitor, browser):
+    student = Student(browser, visitor.url, viewport={"width": 340, "height": 700})
+    student.open("life")
+    student.write("# " + "long " * 40)
+    for tab in ("Tests", "My own data", "Animation"):
+        student.choose(tab)
+        assert student.page.evaluate("document.documentElement.scrollWidth") <= 340
+    assert not student.page.workers, "Python must wait for the first run"
+
+
+def test_by_default_assets_come_from_the_cdn_and_must_match_their_pins(life, browser):
+    site = life.root / "online"
+    assert life.grader("page", "-o", site, "-e", "life", "--locale", "pl").returncode == 0
+    assert not (site / "assets").exists()
+    files = {CDN + a.path: npm_packages() / "node_modules" / a.package / a.file for a in pinned_assets()}
+    altered = {"w3c-keyname", "pyodide-lock"}
+
+    def answer(route):
+        url = route.request.url
+        body = files[url].read_bytes() + (b"\n" if any(name in url for name in altered) else b"")
+        route.fulfill(body=body, content_type="text/javascript", headers={"Access-Control-Allow-Origin": "*"})
+
+    with plain_host(site) as url:
+        student = Student(browser, url)
+        student.context.route(f"{CDN}**", answer)
+        student.open("life")
+        assert "Nie udało się wczytać edytora" in student.text(".workspace")
+
+        altered.remove("w3c-keyname")
+        student.page.reload()
+        assert student.run(RIGHT) == [""] * 9
+        assert "To nie wina Twojego kodu" in student.text("[role=alert]")
+
+        altered.clear()
+        assert student.run() == ALL_PASSED
+        assert "Wszystkie testy zaliczone" in student.text(".summary")
+        assert not student.outside_requests

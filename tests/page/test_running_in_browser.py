@@ -1,0 +1,212 @@
+"""Programs of many kinds get the command line's verdicts in the browser, and leave nothing behind."""
+
+import pytest
+
+from support.browser import chromium
+from support.course_folder import CourseFolder
+from support.self_check import Student, published
+
+TWICE = "print(2 * int(input()))\n"
+MARKUP = '<img src=x onerror="window.injected = 1"></script><b id="injected">'
+DOUBLING = [{"input": "21", "output": "42"}, {"input": "4", "output": "8"}]
+EXERCISES = {
+    "double": {"limits": {"memory": 128, "output": 0.1, "disk": 1}, "cases": DOUBLING, "forbid": ["eval"]},
+    "hurried": {"limits": {"time": 0.2}, "cases": DOUBLING},
+    "function": {
+        "setup": "from collections import Counter",
+        "compare": {"tolerance": 0.01},
+        "cases": [{"call": "half(5)", "returns": "2.5"}, {"call": "half('x')", "raises": "TypeError"}],
+    },
+    "files": {
+        "cases": [
+            {
+                "args": ["data/in.txt"],
+                "files": {"data/in.txt": "żółw\n"},
+                "output_files": {"out.txt": "ŻÓŁW\n"},
+                "output": "",
+            }
+        ]
+    },
+    "shared": {"checker": {"file": "even.py", "share": True}, "cases": [{"input": "1", "output": "2"}]},
+    "withheld": {"checker": "even.py", "cases": [{"input": "1", "output": "2"}]},
+    "only-c": {"languages": ["c"], "cases": DOUBLING},
+    "żółw & co": {
+        "title": MARKUP,
+        "chapter": MARKUP,
+        "tags": [MARKUP],
+        "difficulty": MARKUP,
+        "statement": f"{MARKUP}\n\n**bold** [link](javascript:window.injected=1)",
+        "cases": [{"name": MARKUP, "input": MARKUP, "output": MARKUP + "!", "hint": MARKUP}],
+    },
+    "secret": {"cases": [{"input": "1", "output": "2", "hidden": True}]},
+}
+# Each fails at once if an earlier case has left its mark.
+MEDDLER = """\
+import builtins, decimal, math, os, sys
+assert not hasattr(builtins, "mark") and math.pi > 3 and "MARK" not in os.environ
+assert sys.getrecursionlimit() == 1000 and decimal.getcontext().prec == 28 and "colorsys" not in sys.modules
+assert not os.path.exists("mark") and os.path.exists("double.py")
+print(2 * int(input()), flush=True)
+import colorsys
+os.environ["MARK"] = "1"
+sys.setrecursionlimit(60)
+decimal.getcontext().prec = 1
+os.makedirs("mark/deeper")
+os.remove("double.py")
+os.chdir("mark")
+left_open = open("file", "w")
+sys.stdin.close()
+builtins.mark = builtins.input = builtins.len = math.pi = 0
+"""
+STUBBORN = "for _ in range({}):\n    try:\n        {}\n    except BaseException:\n        pass\n"
+DEEP = "import functools, sys\nsys.setrecursionlimit(10**6)\nf = {}(lambda n: n and f(n - 1))\nf({})\n"
+PROGRAMS = [
+    ("double", "passed", MEDDLER),
+    ("double", "passed", "print(2 * int(input('Number: ')))\ninput('Press Enter')\n"),
+    ("double", "passed", "import os, subprocess\nos.system('cls')\nsubprocess.run('clear')\n" + TWICE),
+    ("double", "passed", "import sys\nsys.stdout.buffer.write(b'%d' % (2 * int(open(0).read())))\nexit()\n"),
+    ("double", "passed", "import atexit\natexit.register(print, 2 * int(input()))\n"),
+    ("double", "passed", "import sys\nprint('x' * 300_000, file=sys.stderr)\n" + TWICE),
+    ("double", "passed", "import time\ntime.sleep(0.01)\n" + TWICE),
+    ("double", "passed", DEEP.format("", 10_000) + TWICE),
+    ("double", "passed", DEEP.format("functools.cache", 100) + TWICE),
+    ("double", "wrong_answer", "import sys\nsys.stdout.buffer.write(b'42\\xff')\n"),
+    ("double", "runtime_error", "def f():\n    f()\nf()\n"),
+    ("double", "runtime_error", "input()\ninput()\n"),
+    ("double", "runtime_error", TWICE + "raise SystemExit(3)\n"),
+    ("double", "runtime_error", TWICE + "raise KeyboardInterrupt\n"),
+    ("double", "compile_error", "print(42\n"),
+    ("double", "rule_violation", "print(2 * eval(input()))\n"),
+    ("double", "memory_limit", "data = bytearray(200 * 2**20)\n" + TWICE),
+    ("double", "output_limit", STUBBORN.format(10**6, "print('x' * 50)")),
+    ("hurried", "time_limit", STUBBORN.format(99, "for _ in range(10**7): pass")),
+    ("function", "passed", "def half(x):\n    print(Counter())\n    return x / 2 + 0.001\n"),
+    ("function", "wrong_answer", "def half(x):\n    return [x]\nif __name__ == '__main__':\n    input()\n"),
+    ("function", "runtime_error", "def halve(x):\n    return x / 2\n"),
+    ("files", "passed", "import sys\nf = open('out.txt', 'w')\nf.write(open(sys.argv[1]).read().upper())"),
+    ("files", "wrong_answer", "pass\n"),
+    ("shared", "passed", "print(8)\n"),
+    ("shared", "wrong_answer", "print(7)\n"),
+]
+
+
+@pytest.fixture(scope="module")
+def varied(tmp_path_factory):
+    course = CourseFolder(tmp_path_factory.mktemp("varied"))
+    for name, definition in EXERCISES.items():
+        course.add_exercise(definition, id=name)
+    course.put("reference/even.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) % 2)\n")
+    course.put("grader.yaml", f"title: '{MARKUP}'\n")
+    return course
+
+
+@pytest.fixture(scope="module")
+def visitor(varied):
+    with chromium() as browser, published(varied, varied.root / "site") as url:
+        yield Student(browser, url)
+
+
+@pytest.fixture
+def student(visitor):
+    yield visitor
+    assert not visitor.script_errors
+    assert not visitor.outside_requests
+
+
+def test_verdicts_are_those_of_the_command_line(student, varied):
+    for number, (exercise, _, source) in enumerate(PROGRAMS):
+        varied.hand_in(f"s{number}", source, f"{exercise}.py")
+    for exercise in dict.fromkeys(exercise for exercise, _, _ in PROGRAMS):
+        graded = varied.results("-e", exercise)
+        student.open(exercise)
+        for number, (wanted, verdict, source) in enumerate(PROGRAMS):
+            if wanted == exercise:
+                there = [case["verdict"] for case in graded[f"s{number}"]["cases"]]
+                assert student.run(source) == there == [verdict] * len(there), (
+                    source,
+                    student.text(".tests"),
+                )
+
+
+def test_a_traceback_shows_only_the_students_lines(student):
+    student.open("double")
+    student.run("def f():\n    return {}['x']\nf()\n")
+    traceback = student.text(".case[open] .error")
+    assert 'File "double.py", line 2, in f' in traceback and "return {}['x']" in traceback
+    assert traceback.count("File") == 2 and traceback.endswith("KeyError: 'x'")
+
+
+def test_files_elsewhere_are_gone_in_the_next_case_and_writing_is_bounded(student):
+    student.open("double")
+    assert student.run("open('/tmp/mark', 'x').close()\n" + TWICE) == ["passed"] * 2
+    assert student.run("open('big', 'w').write('x' * 3 * 2**20)\n" + TWICE) == ["output_limit"] * 2
+
+
+def test_a_program_stuck_in_one_operation_is_stopped_too(student):
+    student.open("hurried")
+    source = "n = int(input())\nif n == 21:\n    sum(range(10**10))\nprint(2 * n)\n"
+    assert student.run(source) == ["time_limit", "passed"]
+
+
+@pytest.mark.parametrize(
+    ("start", "reason"),
+    [
+        ("import numpy", "no such module"),
+        ("import threading\nthreading.Thread(target=int).start()", "cannot start threads"),
+        ("import asyncio\nasyncio.run(asyncio.sleep(0))", "cannot run asyncio"),
+        (DEEP.format("functools.cache", 9000), "too deep for a browser"),
+    ],
+)
+def test_what_only_a_browser_lacks_is_not_called_a_failure(student, start, reason):
+    student.open("double")
+    student.run(f"{start}\n{TWICE}")
+    assert student.of_cases("state") == ["unjudged"] * 2
+    assert reason in student.text(".case[open]")
+    assert student.run(TWICE) == ["passed"] * 2
+
+
+def test_a_withheld_checker_leaves_other_answers_unjudged(student):
+    student.open("withheld")
+    assert student.run("print(2)") == ["passed"]
+    student.run("print(8)")
+    assert student.of_cases("state") == ["unjudged"]
+
+
+def test_an_exercise_that_cannot_run_says_so(student):
+    student.open("only-c")
+    assert "cannot run in a browser" in student.text(".workspace")
+    assert not student.page.locator(".editor").count()
+
+
+def test_an_exercise_without_visible_cases_is_never_solved(student):
+    student.open("secret")
+    assert student.run(TWICE) == []
+    assert "no visible tests" in student.text(".tests") and "passed" not in student.text(".tests")
+
+
+def test_a_call_of_ones_own(student):
+    student.open("function")
+    student.write("def half(x):\n    return x / 2\n")
+    student.choose("My own data")
+    for call, shown in (
+        ("[half(n) for n in (1, 3)]", "[0.5, 1.5]"),
+        ("half(", "not a call"),
+        ("", "not a call"),
+    ):
+        student.page.get_by_label("A call of your function").fill(call)
+        student.press("Run with my own data")
+        student.wait_for(".own-data .outcome", shown)
+
+
+def test_text_stays_text(student):
+    student.open("żółw & co")
+    for source in ("print(input())", "raise ValueError(input())"):
+        student.run(source)
+        assert MARKUP in student.text(".case[open] .body")
+        assert not student.page.locator("main img, #injected, a[href^=javascript]").count()
+    assert student.text("h1") == student.text(".masthead") == MARKUP
+    assert student.text(".prose strong") == "bold"
+    student.page.goto(f"{student.url}#/")
+    student.page.get_by_role("searchbox").fill("zolw")
+    assert student.page.locator(".entry strong").all_text_contents() == [MARKUP]
+    assert student.page.evaluate("window.injected") is None

@@ -1,0 +1,131 @@
+"""The self-check page in a browser, used as a student uses it."""
+
+import contextlib
+import functools
+import shutil
+import tempfile
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import quote
+
+from grader.reports.page.assets import install_packages, integrity_of, pinned_assets
+
+from support.course_folder import REPOSITORY
+from support.tools import require_tool
+
+PATIENCE_MS = 150_000
+
+
+def npm_packages():
+    """A folder with the pinned packages in `node_modules`, fetched once and ignored by git."""
+    pins = integrity_of(repr(pinned_assets()).encode()).encode().hex()[-12:]
+    folder = REPOSITORY / "node_modules" / f".page-{pins}"
+    if not folder.exists():
+        require_tool("npm")
+        folder.parent.mkdir(exist_ok=True)
+        draft = Path(tempfile.mkdtemp(dir=folder.parent))
+        try:
+            install_packages(draft)
+            draft.chmod(0o755)
+            with contextlib.suppress(OSError):  # Another test process was first.
+                draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    return folder
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *details):
+        """Keeps the test's output clean."""
+
+
+class Host(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
+@contextlib.contextmanager
+def plain_host(site):
+    """The address of `site` on a host that sends no special headers, and not at its root."""
+    with Host(("127.0.0.1", 0), functools.partial(QuietHandler, directory=site.parent)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
+        finally:
+            server.shutdown()
+
+
+class Student:
+    def __init__(self, browser, url, **settings):
+        self.url = url
+        self.context = browser.new_context(**settings)
+        self.context.set_default_timeout(PATIENCE_MS)
+        # Nothing may leave this computer. Routes that a test adds later come first.
+        self.outside_requests = []
+        self.context.route(lambda address: not address.startswith((url, "blob:")), self._refuse)
+        self.page = self.context.new_page()
+        self.script_errors = []
+        self.page.on("pageerror", lambda error: self.script_errors.append(error))
+
+    def _refuse(self, route):
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+    def open(self, exercise_id):
+        """Within one visit, so that Python stays loaded."""
+        self.page.goto(f"{self.url}#/")
+        self.page.click(f'a.entry[href="#/{quote(exercise_id)}"]')
+        self.page.wait_for_selector(".exercise")
+
+    def write(self, code):
+        self.page.focus(".cm-content")
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(code)
+
+    def code(self):
+        return "\n".join(self.page.locator(".cm-line").all_text_contents())
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).click()
+
+    def choose(self, tab):
+        self.page.get_by_role("tab", name=tab).click()
+
+    def run(self, code=None):
+        if code is not None:
+            self.write(code)
+        self.page.click(".editor .primary")
+        self.page.wait_for_selector('.tests[aria-busy="false"]')
+        return self.of_cases("verdict")
+
+    def of_cases(self, what):
+        return self.page.eval_on_selector_all(".case", f"cases => cases.map(c => c.dataset.{what})")
+
+    def text(self, selector):
+        return self.page.text_content(selector)
+
+    def wait_for(self, selector, text):
+        self.page.locator(selector, has_text=text).wait_for()
+
+    def board(self):
+        read = "rows => rows.map(row => [...row.children].map(cell => cell.dataset.sign).join(''))"
+        return self.page.eval_on_selector_all(".board > div", read)
+
+    def cell(self, row, column):
+        return self.page.get_by_label(f"Row {row}, column {column}", exact=True)
+
+
+@contextlib.contextmanager
+def published(course, site, *options):
+    """Runs `grader page` with copied assets, and gives the site's address."""
+    finished = course.grader("page", "-o", site, "--assets-from", npm_packages(), *options)
+    assert finished.returncode == 0, finished.stderr
+    with plain_host(site) as url:
+        yield url
+
+
+def copy_shipped_course(course):
+    for folder in ("testcases", "reference", "starter", "submissions"):
+        shutil.copytree(REPOSITORY / folder, course.root / folder)
+    shutil.copy(REPOSITORY / "grader.yaml", course.root)
+    return course
