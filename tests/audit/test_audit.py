@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -24,6 +25,7 @@ cases:
 
 # The end
 """
+many_runs = pytest.mark.skipif(sys.platform == "win32", reason="thousands of runs, each a new interpreter")
 ONE_NUMBER = "def generate(pick):\n    print(pick.integer('n', -50, 50))\n"
 
 
@@ -40,6 +42,7 @@ def signs(course):
     return course
 
 
+@many_runs
 def test_the_eight_published_tests_grow_to_catch_programs_that_the_audit_never_saw(course):
     publish_life(course)
     found = audit(course, "--add")
@@ -53,6 +56,7 @@ def test_the_eight_published_tests_grow_to_catch_programs_that_the_audit_never_s
     assert uncaught(course) == []
 
 
+@many_runs
 def test_without_a_generator_boards_are_redrawn_in_the_known_shapes(course):
     publish_life(course, with_generator=False)
     written = (course.root / "testcases/life.yaml").read_text("utf-8")
