@@ -143,7 +143,7 @@ def test_a_shared_checker_cannot_bring_a_reference_along(course, imported):
     course.put("reference/task.py", DOUBLER)
     course.put("reference/even.py", f"def unused():\n    import {imported}\n{EVEN}")
     finished = course.grader("bundle", "-o", "bundle.zip", "-e", "task")
-    assert finished.returncode == 2 and f"{imported}.py" in finished.stderr
+    assert finished.returncode == 2 and "reference" in finished.stderr and "sharing" in finished.stderr
     assert not (course.root / "bundle.zip").exists()
 
 

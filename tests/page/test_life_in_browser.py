@@ -186,3 +186,32 @@ def test_by_default_assets_come_from_the_cdn_and_must_match_their_pins(life, bro
         assert student.run() == ALL_PASSED
         assert "Wszystkie testy zaliczone" in student.text(".summary")
         assert not student.outside_requests
+
+
+def test_cells_answer_to_finger_mouse_and_keyboard(visitor, browser):
+    student = Student(browser, visitor.url, has_touch=True)
+    student.open("life")
+    student.choose("Animation")
+    student.press("Clear")
+    student.cell(1, 1).tap()
+    student.cell(2, 1).drag_to(student.cell(2, 2))
+    student.cell(3, 1).press("ArrowRight")
+    student.page.keyboard.press("Space")
+    student.page.reload()
+    student.choose("Animation")
+    assert [row[:3] for row in student.board()[:4]] == ["#..", "##.", ".#.", "..."]
+
+
+def test_a_full_store_is_said_aloud_and_the_code_lasts_for_the_visit(visitor, browser):
+    student = Student(browser, visitor.url)
+    student.context.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
+    student.open("life")
+    student.write("# mine")
+    student.wait_for(".saved", "Not saved")
+    student.open("life")
+    assert student.code() == "# mine"
+    student.page.on("dialog", lambda dialog: dialog.accept())
+    student.press("Start again")
+    assert student.code() == (REPOSITORY / "starter/life.py").read_text(encoding="utf-8")
+    student.page.keyboard.press("ControlOrMeta+z")
+    assert student.code() == "# mine"

@@ -33,7 +33,10 @@ async function show(event) {
   main.replaceChildren(view);
   if (event) {
     scrollTo(0, 0);
-    main.focus({ preventScroll: true });
+    // Back in a long list, carry on from the exercise that was open.
+    const left = new URL(event.oldURL).hash;
+    const link = [...main.querySelectorAll("a.entry")].find((other) => other.hash === left);
+    (link ?? main).focus({ preventScroll: !link });
   }
 }
 
