@@ -30,9 +30,11 @@ def seconds(size):
     with tempfile.TemporaryDirectory() as folder:
         course = CourseFolder(Path(folder))
         write_class(course, size)
-        start = time.perf_counter()
-        finished = course.grader("similar", "--format", "json")
-        elapsed = time.perf_counter() - start
+        elapsed = float("inf")
+        for _ in range(3):
+            start = time.perf_counter()
+            finished = course.grader("similar", "--format", "json")
+            elapsed = min(elapsed, time.perf_counter() - start)
     pairs = {frozenset((pair["a"], pair["b"])) for pair in json.loads(finished.stdout)["pairs"]}
     assert all({f"s{number - 1}", f"s{number}"} in pairs for number in range(2, size, 20))
     print(f"{size:>5} submissions: {elapsed:.2f} s")
