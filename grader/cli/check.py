@@ -126,16 +126,8 @@ def command(
 
 
 def _show_warnings(engine: Engine, catalogue: Catalogue) -> None:
-    """A student, who runs their own program, needs no list of the missing protections."""
-    missing = engine.missing_protections
-    if missing:
-        warn(
-            say("Programs are not fully confined here. Check only those that you trust.").render(catalogue),
-            catalogue,
-        )
     for warning in dict.fromkeys(engine.warnings):
-        if not (missing and missing[0] in warning):
-            warn(warning, catalogue)
+        warn(warning, catalogue)
 
 
 def _wants_json(format_name: str | None, output: Path | None, source: Path) -> bool:

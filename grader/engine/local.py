@@ -12,6 +12,9 @@ from grader.model.run import Job, Run
 from grader.running.setting import Setting
 from grader.running.toolchain import MissingToolchain
 
+# The first job is a lone trial of the language, and others always follow it.
+SLOTS_AT_FIRST = 2
+
 Task = tuple[Job, Callable[[Run], None]]
 
 
@@ -35,7 +38,7 @@ class LocalExecutor:
         with self.changed:
             self.waiting.append((job, deliver))
             self.unfinished += 1
-            if len(self.threads) < min(self.capacity, self.unfinished):
+            while len(self.threads) < min(self.capacity, max(self.unfinished, SLOTS_AT_FIRST)):
                 self.programs_in_hand.append(None)
                 self.threads.append(threading.Thread(target=self.work, args=[len(self.threads)], daemon=True))
                 self.threads[-1].start()
@@ -47,6 +50,7 @@ class LocalExecutor:
 
         slot = Slot(self.setting)
         try:
+            slot.warm_up()
             while task := self.take(number):
                 job, deliver = task
                 try:

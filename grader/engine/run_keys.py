@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
+from _blake2 import blake2b  # `hashlib` has the same one, but loads OpenSSL first.
 from collections.abc import Iterable, Mapping
-from hashlib import blake2b
 
 import grader.running
 from grader.engine.toolchains import Toolchains

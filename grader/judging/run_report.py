@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any, NamedTuple
 
 from grader.judging.visible_text import error_text
@@ -35,8 +34,12 @@ class Report(NamedTuple):
 
 def read_report(data: bytes) -> Report:
     """Whatever is malformed counts as unsaid."""
+    if not data:
+        return Report()
+    import json
+
     try:
-        fields = json.loads(data) if data else None
+        fields = json.loads(data)
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict):

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
+import _socket
 import math
 import os
 import select
-import socket
 import time
 from collections.abc import Callable
 
-from grader.running.fork_server import ForkServer
+from grader.running.fork_server import ForkServer, Terms
 from grader.running.process_usage import usage_from_proc, usage_from_ps
 from grader.running.server.family import descendants, kill
 from grader.running.server.protocol import PROCESS_ID
@@ -19,6 +18,7 @@ from grader.running.supervision import SECONDS_BETWEEN_LOOKS, Supervision
 from grader.running.workspace import input_file
 
 CHUNK = 1 << 16
+MAX_CHUNKS_LEFT = 32
 # Most runs end within this time. Not watching their pipes saves waking up for every write.
 MILLISECONDS_UNWATCHED = 5
 SECONDS_BETWEEN_PS_CALLS = 0.2
@@ -34,14 +34,13 @@ class PosixChild:
         """What came over the private socket."""
         self.readers: dict[int, Callable[[bytes], None]] = {}
 
-    def run(self, request: bytes, ruleset: int | None) -> tuple[int, float, int]:
+    def run(self, request: bytes, terms: Terms) -> tuple[int, float, int]:
         """The exit status, CPU time and `ru_maxrss`."""
         try:
-            self.start(request, ruleset)
+            self.start(request, terms)
             self.wait()
             ending = self.server.read_ending()
-            for descriptor in list(self.readers):
-                self.drain(descriptor)
+            self.drain()
             return ending
         except BaseException:
             self.kill()
@@ -50,25 +49,22 @@ class PosixChild:
             for descriptor in self.readers:
                 os.close(descriptor)
 
-    def start(self, request: bytes, ruleset: int | None) -> None:
-        ours, theirs = socket.socketpair()
-        with ours:
-            write_ends = []
-            try:
-                for reader in (self.supervision.add_stdout, self.supervision.add_stderr):
-                    read_end, write_end = os.pipe()
-                    self.readers[read_end] = reader
-                    write_ends.append(write_end)
-                with input_file(self.supervision.job.stdin, self.setting.host.system == "linux") as stdin:
-                    rulesets = [] if ruleset is None else [ruleset]
-                    self.server.fork([theirs.fileno(), stdin.fileno(), *write_ends, *rulesets])
-            finally:
-                theirs.close()
-                for write_end in write_ends:
-                    os.close(write_end)
-            ours.sendall(request)
-            ours.shutdown(socket.SHUT_WR)
-            self.readers[ours.detach()] = self.said.extend
+    def start(self, request: bytes, terms: Terms) -> None:
+        ours, theirs = _socket.socketpair()
+        given = [theirs.detach()]
+        try:
+            given.append(input_file(self.supervision.job.stdin, self.setting.host.system == "linux"))
+            for reader in (self.supervision.add_stdout, self.supervision.add_stderr):
+                read_end, write_end = os.pipe()
+                self.readers[read_end] = reader
+                given.append(write_end)
+            self.server.fork(terms, given)
+        finally:
+            for descriptor in given:
+                os.close(descriptor)
+        ours.sendall(request)
+        ours.shutdown(_socket.SHUT_WR)
+        self.readers[ours.detach()] = self.said.extend
 
     def wait(self) -> None:
         ending = self.server.connection.fileno()
@@ -103,18 +99,20 @@ class PosixChild:
             if time.monotonic() > give_up_at:
                 raise OSError("the fork server stopped answering")
 
-    def read(self, descriptor: int) -> bool:
+    def read(self, descriptor: int) -> int:
         data = os.read(descriptor, CHUNK)
         self.readers[descriptor](data)
-        return bool(data)
+        return len(data)
 
-    def drain(self, descriptor: int) -> None:
-        """Without waiting: where orphans cannot be caught, one may still hold the pipe."""
-        os.set_blocking(descriptor, False)
-        with contextlib.suppress(BlockingIOError):
-            for _ in range(32):
-                if not self.read(descriptor):
-                    break
+    def drain(self) -> None:
+        """Without waiting: where orphans cannot be caught, one may still hold a pipe, or write on."""
+        poll = select.poll()
+        for descriptor in self.readers:
+            poll.register(descriptor, select.POLLIN)
+        for _ in range(MAX_CHUNKS_LEFT):
+            sizes = [self.read(descriptor) for descriptor, events in poll.poll(0) if events & select.POLLIN]
+            if CHUNK not in sizes:
+                break
 
     @property
     def process_id(self) -> int:

@@ -6,22 +6,22 @@ import marshal
 import math
 import os
 import resource
-import signal
 import sys
 from dataclasses import replace
 
 from grader.model.language import PYTHON
 from grader.model.run import MIB, Job, Run
-from grader.running.fork_server import ForkServer
-from grader.running.launch import Launch, cold_launch, warm_launch
+from grader.running.fork_server import ForkServer, Terms
+from grader.running.launch import cold_launch, warm_launch
 from grader.running.linux.confinement import Confinement
 from grader.running.posix_child import PosixChild
 from grader.running.process_usage import out_of_memory_kills
+from grader.running.server.family import SIGKILL
 from grader.running.server.protocol import COMPILED, FAILED, MARSHAL_VERSION, PROCESS_ID
 from grader.running.setting import Setting
 from grader.running.supervision import ADDRESS_SLACK, CPU_GRACE, Supervision, memory_allowance
 from grader.running.toolchain import Toolchain
-from grader.running.warm_start import can_start_warm, modules_to_preload
+from grader.running.warm_start import WarmMemory
 from grader.running.workspace import Workspace
 
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
@@ -43,49 +43,32 @@ class PosixRunner:
             )
         }
         self.out_of_memory_kills = out_of_memory_kills()
-        self.last_source = self.last_code = b""
+        self.memory = WarmMemory()
 
     def run(self, job: Job, toolchain: Toolchain) -> Run:
-        is_warm = self.setting.warm and self.setting.host.system == "linux" and can_start_warm(job)
+        is_warm = self.setting.warm and self.setting.host.system == "linux" and self.memory.prepare(job)
         launch = warm_launch(job) if is_warm else cold_launch(job, toolchain, self.workspace.path)
-        if is_warm and job.program.source != self.last_source:
-            self.last_source, self.last_code = job.program.source, b""
-            self.server.preload(modules_to_preload(job))
         self.workspace.fill(launch.files)
         if (user := self.setting.user) is not None:
-            for path in (self.workspace.path, *(path for path, _ in self.workspace.entries())):
-                os.lchown(path, user, user)
+            for name in (".", *(name for name, _ in self.workspace.entries())):
+                os.lchown(f"{self.workspace.path}/{name}", user, user)
         ruleset = self.confinement.ruleset_for(job, toolchain)
+        terms = Terms(self.memory.preloaded, self.rlimits(job), self.confinement.filter_for(job), ruleset)
+        compiled = self.memory.recall(job) if is_warm else (b"", None)
+        request = marshal.dumps((launch.argv, launch.environment, *compiled), MARSHAL_VERSION)
+        self.server.wait_until_ready()
         supervision = Supervision(job, self.workspace)
         child = PosixChild(self.server, self.setting, supervision)
-        exit_status, cpu_time, peak = child.run(self.request(job, launch, ruleset is not None), ruleset)
+        exit_status, cpu_time, peak = child.run(request, terms)
         message = bytes(child.said[PROCESS_ID.size :])
         if not child.process_id or message.startswith(FAILED):
             raise OSError(message[1:].decode(errors="replace") or "it ended before it was confined")
         if message.startswith(COMPILED) and exit_status >= 0:
-            self.last_code = message[1:]
+            self.memory.keep(job, message[1:])
         run = supervision.conclude(launch.files, exit_status, cpu_time, peak * MAXRSS_UNIT)
-        if (
-            exit_status == -signal.SIGKILL
-            and not run.stop
-            and out_of_memory_kills() > self.out_of_memory_kills
-        ):
+        if exit_status == -SIGKILL and not run.stop and out_of_memory_kills() > self.out_of_memory_kills:
             return replace(run, failure="the computer ran out of memory; try fewer programs at once, with -j")
         return run
-
-    def request(self, job: Job, launch: Launch, has_ruleset: bool) -> bytes:
-        is_warm = launch.environment is None
-        request = {
-            "argv": launch.argv,
-            "environment": launch.environment,
-            "rlimits": self.rlimits(job),
-            "has_ruleset": has_ruleset,
-            "filter": self.confinement.filter_for(job),
-            "code": self.last_code if is_warm else b"",
-            "setup": job.setup,
-            "call": job.call,
-        }
-        return marshal.dumps(request, MARSHAL_VERSION)
 
     def rlimits(self, job: Job) -> list[tuple[int, int]]:
         """Backstops, which hold even while the grader is suspended."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 
 from grader.model.run import Job, Run
@@ -27,11 +28,19 @@ class Slot:
             run = self.attempt(job, toolchain)
         return Run(failure="grading was interrupted") if self.setting.cancelled.is_set() else run
 
+    def warm_up(self) -> None:
+        """Trouble is left for the first run to report."""
+        with contextlib.suppress(Exception):
+            self.open()
+
+    def open(self) -> Runner:
+        self.workspace = self.workspace or Workspace()
+        self.runner = self.runner or Runner(self.setting, self.workspace)
+        return self.runner
+
     def attempt(self, job: Job, toolchain: Toolchain) -> Run:
         try:
-            self.workspace = self.workspace or Workspace()
-            self.runner = self.runner or Runner(self.setting, self.workspace)
-            run = self.runner.run(job, toolchain)
+            run = self.open().run(job, toolchain)
         except Exception as error:
             run = Run(failure=f"the program could not be run: {str(error) or repr(error)}")
         if run.failure or not (self.workspace and self.workspace.empty()):

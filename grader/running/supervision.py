@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 import time
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -74,7 +73,7 @@ class Supervision:
             return Stop.CPU_TIME
         if usage.processes > limits.processes or usage.threads > MAX_THREADS:
             return Stop.PROCESSES
-        if self.workspace.grew_past(limits.disk * MIB - usage.deleted_file_size):
+        if self.workspace.files_within(limits.disk * MIB - usage.deleted_file_size) is None:
             return Stop.DISK
         if time.monotonic() - self.started - usage.time_queued > limits.wall_time:
             return Stop.WALL_TIME
@@ -86,21 +85,23 @@ class Supervision:
         stop = self.stop
         if memory > memory_allowance(job):
             stop = stop or Stop.MEMORY
-        if self.workspace.grew_past(job.limits.disk * MIB):
-            stop = stop or Stop.DISK
+        sizes = self.workspace.files_within(job.limits.disk * MIB)
+        if sizes is None:
+            sizes, stop = {}, stop or Stop.DISK
         if cpu_time > job.limits.time and stop in (None, Stop.WALL_TIME):
             stop = Stop.CPU_TIME
-        if exit_status != 0 and shutil.disk_usage(self.workspace.path).free < MIB:
+        if exit_status != 0 and is_full(self.workspace.path):
             return Run(failure="the disk is full")
-        files = {} if stop else self.collect(given)
-        if not job.is_build and any(len(content) > self.output_limit for content in files.values()):
-            stop, files = Stop.OUTPUT, {}
+        wanted = sizes.keys() - given.keys() if job.is_build else sizes.keys() & {*job.collect, REPORT_FILE}
+        if not job.is_build and any(sizes[name] > self.output_limit for name in wanted):
+            stop = stop or Stop.OUTPUT
+        files = {} if stop else {name: self.workspace.read(name, sizes[name]) for name in sorted(wanted)}
         report = files.pop(REPORT_FILE, b"")
         stdout = bytes(self.stdout[:KEPT_OF_STOPPED_OUTPUT] if stop else self.stdout)
         return Run(stdout, bytes(self.stderr), exit_status, cpu_time, memory, stop, files, report)
 
-    def collect(self, given: Mapping[str, bytes]) -> dict[str, bytes]:
-        if self.job.is_build:
-            made = [name for name in self.workspace.names() if name not in given]
-            return self.workspace.read(made, self.job.limits.disk * MIB)
-        return self.workspace.read((*self.job.collect, REPORT_FILE), self.output_limit)
+
+def is_full(directory: str) -> bool:
+    from shutil import disk_usage
+
+    return disk_usage(directory).free < MIB

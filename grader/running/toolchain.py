@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -47,6 +46,8 @@ def file_stamps(paths: Iterable[str]) -> list[tuple[str, int, int]]:
 def find_toolchain(language: Language, python: str | None) -> Toolchain:
     if language.id == PYTHON.id:
         return find_python(python)
+    import shutil
+
     executables = {}
     for command in (language.compile, language.run):
         if command and not command[0].startswith(("{", "./")):

@@ -39,7 +39,7 @@ class WindowsRunner:
             contextlib.closing(
                 windows_job.WindowsJob(job.limits.processes + HELPER_PROCESSES, backstop)
             ) as tree,
-            input_file(job.stdin, in_memory=False) as stdin,
+            open(input_file(job.stdin, in_memory=False), "rb") as stdin,
             subprocess.Popen(
                 launch.argv,
                 bufsize=0,

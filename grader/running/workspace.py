@@ -6,8 +6,7 @@ import contextlib
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from typing import BinaryIO
+from collections.abc import Iterator, Mapping
 
 from grader.model.run import MIB
 from grader.running.launch import BINARY
@@ -16,7 +15,8 @@ SHARED_MEMORY = "/dev/shm"
 ROOM_WANTED = 1024 * MIB
 # What an empty file or a folder is charged, so that their number is limited too.
 ENTRY_SIZE = 16 * 1024
-WRITE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+READ_FLAGS = getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
+WRITE_FLAGS = READ_FLAGS | os.O_WRONLY | os.O_CREAT | os.O_EXCL
 
 
 class Workspace:
@@ -44,52 +44,42 @@ class Workspace:
         self.given_size += len(folders) * ENTRY_SIZE
 
     def entries(self) -> Iterator[tuple[str, os.stat_result]]:
-        """Parents come before their contents. Links are not followed."""
-        folders = [self.path]
-        while folders:
-            with (
-                contextlib.suppress(FileNotFoundError, NotADirectoryError),
-                os.scandir(folders.pop()) as found,
-            ):
-                for entry in found:
-                    with contextlib.suppress(FileNotFoundError):
-                        status = entry.stat(follow_symlinks=False)
-                        yield entry.path, status
-                        if stat.S_ISDIR(status.st_mode) and not is_link(status):
-                            folders.append(entry.path)
+        """By relative name, parents first. Links are not followed, and what vanishes meanwhile is skipped."""
+        names = os.listdir(self.path)
+        for name in names:
+            try:
+                status = os.lstat(f"{self.path}/{name}")
+                yield name, status
+                if stat.S_ISDIR(status.st_mode) and not is_link(status):
+                    names += [f"{name}/{child}" for child in os.listdir(f"{self.path}/{name}")]
+            except (FileNotFoundError, NotADirectoryError):
+                continue
 
-    def grew_past(self, allowance: int) -> bool:
-        size = -self.given_size
+    def files_within(self, allowance: int) -> dict[str, int] | None:
+        """Each regular file's size; `None` if the directory has grown by more than the allowance."""
+        room, sizes = allowance + self.given_size, {}
         try:
-            for _, status in self.entries():
-                size += status.st_size + ENTRY_SIZE
-                if size > allowance:
-                    return True
+            for name, status in self.entries():
+                room -= status.st_size + ENTRY_SIZE
+                if room < 0:
+                    break
+                if stat.S_ISREG(status.st_mode):
+                    sizes[name] = status.st_size
         except OSError:
             # A folder too deep or too private to measure could hide anything.
-            return True
-        return size > allowance
+            return None
+        return sizes if room >= 0 else None
 
-    def names(self) -> list[str]:
-        start = len(self.path) + 1
-        return [
-            path[start:].replace(os.sep, "/")
-            for path, status in self.entries()
-            if stat.S_ISREG(status.st_mode)
-        ]
-
-    def read(self, names: Iterable[str], size_limit: int) -> dict[str, bytes]:
-        """The regular files among `names`, each cut just past `size_limit`."""
-        files = {}
-        for name in names:
-            path = os.path.join(self.path, name)
-            with contextlib.suppress(OSError):
-                is_inside = "/" not in name or os.path.realpath(path).startswith(self.path + os.sep)
-                status = os.lstat(path)
-                if is_inside and stat.S_ISREG(status.st_mode):
-                    with open(path, "rb", buffering=0) as file:
-                        files[name] = file.read(min(status.st_size, size_limit + 1))
-        return files
+    def read(self, name: str, size: int) -> bytes:
+        """A file that the program made unreadable counts as empty."""
+        try:
+            descriptor = os.open(f"{self.path}/{name}", READ_FLAGS)
+        except PermissionError:
+            return b""
+        try:
+            return os.read(descriptor, size)
+        finally:
+            os.close(descriptor)
 
     def empty(self) -> bool:
         """Whether that worked. If not, the workspace must not be used again."""
@@ -148,22 +138,22 @@ def scratch_folder() -> str:
     return tempfile.gettempdir()
 
 
-def input_file(data: bytes, in_memory: bool) -> BinaryIO:
+def input_file(data: bytes, in_memory: bool) -> int:
     """A file, not a pipe: the program may read as little as it likes, and nobody waits for it."""
-    file: BinaryIO
     if sys.platform == "linux" and in_memory and hasattr(os, "memfd_create"):
-        file = open(os.memfd_create("input"), "r+b", buffering=0)  # noqa: SIM115 - the caller closes it
+        descriptor = os.memfd_create("input")
     else:
         import tempfile
 
-        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        with tempfile.TemporaryFile() as file:
+            descriptor = os.dup(file.fileno())
     try:
-        write_all(file.fileno(), data)
-        file.seek(0)
+        write_all(descriptor, data)
+        os.lseek(descriptor, 0, os.SEEK_SET)
     except OSError:
-        file.close()
+        os.close(descriptor)
         raise
-    return file
+    return descriptor
 
 
 def write_all(descriptor: int, data: bytes) -> None:

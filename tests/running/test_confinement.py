@@ -193,12 +193,13 @@ def test_a_failure_to_confine_is_ours_and_nothing_runs(full_host, tmp_path):
     script = f"""
 import os, pathlib, struct
 from grader.running.server.kernel import Kernel
+from grader.running.server.rules import take_steps
 from support.engines import job, open_engine
 kernel = Kernel()
 kernel.drop_privileges()
 make_block_devices = struct.pack("=Q", 1 << 11)
 for _ in range(16):
-    kernel.enter_ruleset(kernel.syscall("", 444, make_block_devices, 8))
+    take_steps([kernel.entering_ruleset(kernel.syscall("", 444, make_block_devices, 8))])
 with open_engine(pathlib.Path({str(tmp_path)!r})) as engine:
     print(engine.run_all([job("open({str(trace)!r}, 'w')")])[0].failure)
 """

@@ -9,49 +9,58 @@ import sys
 
 from .errors import describe_error
 from .plain_data import encode_value
+from .report import write_report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
+    Call = tuple[CodeType | None, CodeType | None, CodeType | None, frozenset[str], str]
+    """The setup, the call's statements, its last expression and the names that it uses; or a syntax error."""
+
 MAX_NAMES = 200
 
 
-def call_function(
-    path: str, directory: str, setup: str, call: str, code: CodeType | None = None
-) -> dict[str, object]:
-    """The report of one function case. `path` is absolute; `code` is that file, if already compiled."""
-    name = os.path.basename(path).rpartition(".")[0]
+def compile_file(path: str) -> CodeType | Exception:
+    with open(path, "rb", buffering=0) as file:
+        source = file.read()
+    try:
+        return compile(source, path, "exec", dont_inherit=True)
+    except Exception as error:
+        return error.with_traceback(None)
+
+
+def call_function(code: CodeType, call: Call, directory: str) -> int:
+    """Writes the report, and returns the exit status."""
+    setup, statements, expression, used, syntax_error = call
+    name = code.co_filename.rpartition(os.sep)[2].rpartition(".")[0]
     module = type(sys)("solution" if name in sys.modules or "." in name else name)
-    module.__file__ = path
+    module.__file__ = code.co_filename
     sys.modules[module.__name__] = module
     namespace = vars(module)
     prepared: dict[str, Any] = {}
     report: dict[str, object] = {}
-    phase = "compile"
+    phase = "setup"
     try:
-        if code is None:
-            with open(path, "rb") as file:
-                code = compile(file.read(), path, "exec", dont_inherit=True)
-        phase = "setup"
-        statements, expression = compile_call(call)
+        if syntax_error:
+            raise SyntaxError(syntax_error)
         if setup:
-            exec(compile(setup, "<setup>", "exec", dont_inherit=True), namespace)
+            exec(setup, namespace)
         prepared = dict(namespace)
         phase = "run"
         load_module(code, namespace)
         phase = "call"
-        scope = scope_for_call(namespace, prepared, names_in(statements) | names_in(expression))
-        exec(statements, scope)
-        report["value"] = encode_value(eval(expression, scope))
+        scope = scope_for_call(namespace, prepared, used)
+        if statements:
+            exec(statements, scope)
+        report["value"] = encode_value(eval(expression, scope)) if expression else None
     except BaseException as error:
         report["error"] = describe_error(error, directory, phase)
-    own_names = [
-        key for key, value in namespace.items() if callable(value) and prepared.get(key) is not value
-    ]
-    report["names"] = [str(key) for key in own_names[:MAX_NAMES]]
-    return report
+        own = [key for key, value in namespace.items() if callable(value) and prepared.get(key) is not value]
+        report["names"] = [str(key) for key in own[:MAX_NAMES]]
+    write_report(report, directory)
+    return int("error" in report)
 
 
 def load_module(code: CodeType, namespace: dict[str, Any]) -> None:
@@ -63,14 +72,20 @@ def load_module(code: CodeType, namespace: dict[str, Any]) -> None:
             raise
 
 
-def compile_call(call: str) -> tuple[CodeType, CodeType]:
-    """Its statements, and its last expression. A call that ends in a statement gives `None`."""
-    tree: Any = compile(call, "<call>", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-    ends_in_value = tree.body and isinstance(tree.body[-1], _ast.Expr)
-    last: Any = _ast.Expression(tree.body.pop().value) if ends_in_value else "None"
-    return compile(tree, "<call>", "exec", dont_inherit=True), compile(
-        last, "<call>", "eval", dont_inherit=True
-    )
+def compile_call(setup: str, call: str) -> Call:
+    """A call that ends in a statement gives `None`."""
+    statements = expression = None
+    try:
+        prelude = compile(setup, "<setup>", "exec", dont_inherit=True) if setup else None
+        tree: Any = compile(call, "<call>", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        if tree.body and isinstance(tree.body[-1], _ast.Expr):
+            expression = compile(_ast.Expression(tree.body.pop().value), "<call>", "eval", dont_inherit=True)
+        if tree.body:
+            statements = compile(tree, "<call>", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return None, None, None, frozenset(), str(error)
+    used = frozenset(name for code in (statements, expression) if code for name in names_in(code))
+    return prelude, statements, expression, used, ""
 
 
 def names_in(code: CodeType) -> set[str]:
@@ -78,7 +93,9 @@ def names_in(code: CodeType) -> set[str]:
     return set(code.co_names).union(*nested)
 
 
-def scope_for_call(namespace: dict[str, Any], prepared: dict[str, Any], used: set[str]) -> dict[str, Any]:
+def scope_for_call(
+    namespace: dict[str, Any], prepared: dict[str, Any], used: frozenset[str]
+) -> dict[str, Any]:
     """The module's namespace, minus accidents.
 
     A student who tries a function out with `list = [1, 2]` or `DATA = ...` must not change what the

@@ -6,6 +6,10 @@ import ctypes
 import os
 import struct
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .rules import Step
+
 PR_SET_PDEATHSIG = 1
 PR_SET_SECCOMP = 22
 PR_SET_CHILD_SUBREAPER = 36
@@ -31,14 +35,11 @@ class Kernel:
     def syscall(self, purpose: str, number: int, a: object, b: object, c: object = 0) -> int:
         return checked(purpose, self.libc.syscall(number, a, b, c, 0))
 
-    def prctl(self, purpose: str, option: int, a: object, b: object = 0) -> None:
-        checked(purpose, self.libc.prctl(option, a, b, 0, 0))
+    def prctl(self, purpose: str, option: int, value: int) -> None:
+        checked(purpose, self.libc.prctl(option, value, 0, 0, 0))
 
     def adopt_orphans(self) -> None:
         self.prctl("adopting orphans", PR_SET_CHILD_SUBREAPER, 1)
-
-    def die_with_parent(self) -> None:
-        self.prctl("tying the program to its server", PR_SET_PDEATHSIG, SIGKILL)
 
     def drop_privileges(self) -> None:
         """Root keeps its files but loses its powers, and no program started later regains them."""
@@ -46,16 +47,23 @@ class Kernel:
         header = ctypes.create_string_buffer(struct.pack("=Ii", CAPABILITY_VERSION_3, 0))
         checked("giving up capabilities", self.libc.capset(header, bytes(24)))
 
-    def install_filter(self, instructions: bytes) -> None:
-        program = FilterProgram(len(instructions) // 8, instructions)
-        self.prctl("seccomp", PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
+    def dying_with_parent(self) -> Step:
+        return "tying the program to its server", self.libc.prctl, (PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
 
-    def enter_ruleset(self, ruleset: int) -> None:
-        self.syscall("Landlock", LANDLOCK_RESTRICT_SELF, ruleset, 0)
+    def installing_filter(self, instructions: bytes) -> Step:
+        program = ctypes.byref(FilterProgram(len(instructions) // 8, instructions))
+        return "seccomp", self.libc.prctl, (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0)
+
+    def entering_ruleset(self, ruleset: int) -> Step:
+        return "Landlock", self.libc.syscall, (LANDLOCK_RESTRICT_SELF, ruleset, 0, 0, 0)
 
 
 def checked(purpose: str, result: int) -> int:
     if result < 0:
-        number = ctypes.get_errno()
-        raise OSError(number, f"{purpose}: {os.strerror(number)}")
+        raise last_error(purpose)
     return result
+
+
+def last_error(purpose: str) -> OSError:
+    number = ctypes.get_errno()
+    return OSError(number, f"{purpose}: {os.strerror(number)}")

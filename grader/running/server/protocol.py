@@ -1,8 +1,9 @@
 """What the grader, the server and a child say to each other.
 
-On the server's socket the grader sends one byte: `FORK`, or the number of a module to preload.
-After `FORK` comes one more byte with the child's descriptors, which the child reads. The server
-answers with an `ENDING` once the child and all that it started are gone.
+On the server's socket the grader sends an order with a run's descriptors: its private socket and its
+three streams. The order is `AS_BEFORE`, or the modules to preload, the resource limits and the seccomp
+filter, with a Landlock ruleset as a fifth descriptor. The server answers with an `ENDING` once the child
+and all that it started are gone.
 
 On a run's private socket the grader sends the request. The child sends its process id, then `FAILED`
 and why, or `COMPILED` and its code for later cases. It closes the socket before the program starts,
@@ -11,7 +12,8 @@ so the program cannot forge any of this.
 
 import struct
 
-FORK = 0
+AS_BEFORE = b"="
+MAX_ORDER = 4096
 READY = b"ready"
 FAILED = b"F"
 COMPILED = b"C"
@@ -23,9 +25,3 @@ MARSHAL_VERSION = 4
 # Stand for the child's process id and its negative in a seccomp filter.
 OWN_ID = 0x7EED0001
 OWN_GROUP = 0x7EED0002
-
-# Slow to import, common in students' programs, and free of state that a fork would spoil.
-PRELOADABLE = (
-    *("collections.abc", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools"),
-    *("heapq", "itertools", "json", "math", "operator", "random", "re", "statistics", "string", "typing"),
-)

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 FLUSH_FAILED = 120
 SIGINT = 2
 WRITERS = frozenset((_io.TextIOWrapper, _io.BufferedWriter, _io.BufferedRandom))
+# Most programs leave nothing else behind, and then nobody can tell whether it was freed.
+WITHOUT_FINALIZERS = frozenset(
+    (list, tuple, dict, set, frozenset, type(sys), type(len), type(lambda: 0), map, zip, enumerate)
+) | {sys.modules["_frozen_importlib_external"].SourceFileLoader}
 
 
 class Witness:
@@ -48,11 +52,12 @@ def shut_down(status: int, directory: str, last_known_module: str) -> NoReturn:
     atexit._run_exitfuncs()
     is_flushed = flush(sys.stdout, sys.stderr)
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    # The collector may close a file before the buffer that wraps it.
-    flush(*[thing for thing in gc.get_objects() if type(thing) in WRITERS])
-    # A daemon thread keeps its module alive in a real shutdown too.
-    if not _thread._count():
-        finalize_own_modules(directory, last_known_module)
+    if not WITHOUT_FINALIZERS.issuperset(map(type, gc.get_objects())):
+        # The collector may close a file before the buffer that wraps it.
+        flush(*[thing for thing in gc.get_objects() if type(thing) in WRITERS])
+        # A daemon thread keeps its module alive in a real shutdown too.
+        if not _thread._count():
+            finalize_own_modules(directory, last_known_module)
     flush(sys.__stdout__, sys.__stderr__)
     if c_library := getattr(sys.modules.get("ctypes"), "CDLL", None):
         c_library(None).fflush(None)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import _imp
 import builtins
 import marshal
 import os
 import sys
 
-from ..harness.function_call import call_function
+from ..harness.function_call import call_function, compile_call, compile_file
 from ..harness.habits import forgive_habits
 from ..harness.own_files import overlook_refused_metadata
-from ..harness.report import report_uncaught_errors, write_report
+from ..harness.report import report_uncaught_errors
 from .shutdown import exit_status_of, shut_down
 
 TYPE_CHECKING = False
@@ -19,7 +18,9 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import NoReturn
 
-# Below a script lie launch.py, serve, Server.run, Child.run, WarmPython.run and run_script.
+    from ..harness.function_call import Call
+
+# Below a script lie launch.py, serve, Server.run, become_program, WarmPython.run and run_script.
 # Before 3.12, `exec` counts as a level too.
 OUR_DEPTH = 6 + (sys.version_info < (3, 12))
 STARTING_NAMES: dict[str, object] = ({"__annotations__": {}} if sys.version_info < (3, 14) else {}) | {
@@ -43,25 +44,30 @@ class WarmPython:
         for name in ("ctypes", "ctypes._endian"):
             sys.modules.pop(name, None)
 
-    def load(self, argv: list[str], compiled: bytes) -> tuple[CodeType | Exception, bytes]:
-        """The script's code or its syntax error; and the code as bytes, if it was compiled just now."""
+    def load(
+        self, argv: list[str], compiled: bytes, call: tuple[str, str] | bytes | None
+    ) -> tuple[CodeType | Exception, Call | None, bytes]:
+        """The script's code or its syntax error, the function case, and what was compiled just now.
+
+        `call` is the setup and the call, or those already compiled.
+        """
         sys.argv = argv
         sys.orig_argv = [sys.executable, *argv]
         self.path = f"{self.directory}/{argv[0]}"
         sys.path.insert(0, self.path.rpartition("/")[0])
-        if compiled:
-            code = marshal.loads(compiled)
-            _imp._fix_co_filename(code, self.path)  # type: ignore[attr-defined]
-            return code, b""
-        with open(self.path, "rb", buffering=0) as file:
-            source = file.read()
-        try:
-            code = compile(source, self.path, "exec", dont_inherit=True)
-        except Exception as error:
-            return error.with_traceback(None), b""
-        return code, marshal.dumps(code)
+        code = marshal.loads(compiled) if compiled else compile_file(self.path)
+        fresh_code = b"" if compiled or isinstance(code, Exception) else marshal.dumps(code)
+        fresh_call, compiled_call = b"", None
+        if isinstance(call, tuple):
+            compiled_call = compile_call(*call)
+            fresh_call = marshal.dumps(compiled_call)
+        elif call:
+            compiled_call = marshal.loads(call)
+        if not (fresh_code or fresh_call):
+            return code, compiled_call, b""
+        return code, compiled_call, len(fresh_code).to_bytes(4, "little") + fresh_code + fresh_call
 
-    def run(self, code: CodeType | Exception, setup: str, call: str | None) -> NoReturn:
+    def run(self, code: CodeType | Exception, call: Call | None) -> NoReturn:
         last_known_module = next(reversed(sys.modules))
         if isinstance(code, Exception):
             sys.excepthook(type(code), code, None)
@@ -69,9 +75,7 @@ class WarmPython:
         elif call is None:
             status = self.run_script(code)
         else:
-            report = call_function(self.path, self.directory, setup, call, code)
-            write_report(report, self.directory)
-            status = int("error" in report)
+            status = call_function(code, call, self.directory)
         shut_down(status, self.directory, last_known_module)
 
     def run_script(self, code: CodeType) -> int:

@@ -35,8 +35,9 @@ def prepare() -> Callable[[], None]:
         random.seed()
         with open(REQUEST, encoding="utf-8") as file:
             request = json.load(file)
-        code, _ = python.load(request["argv"], b"")
-        python.run(code, request["setup"], request["call"])
+        texts = None if request["call"] is None else (request["setup"], request["call"])
+        code, call, _ = python.load(request["argv"], b"", texts)
+        python.run(code, call)
 
     return start
 

@@ -6,7 +6,7 @@ import sys
 
 
 def main() -> int:
-    harness = __import__("_grader.function_call")
+    harness = __import__("_grader.function_call").function_call
     request_file = sys.argv.pop(2)
     with open(request_file, "rb") as file:
         setup, call = marshal.load(file)
@@ -14,9 +14,11 @@ def main() -> int:
     del sys.argv[0]
     directory, path = os.getcwd(), os.path.abspath(sys.argv[0])
     sys.path[0] = os.path.dirname(path)
-    report = harness.function_call.call_function(path, directory, setup, call)
-    harness.report.write_report(report, directory)
-    return int("error" in report)
+    code = harness.compile_file(path)
+    if isinstance(code, Exception):
+        sys.excepthook(type(code), code, None)
+        return 1
+    return int(harness.call_function(code, harness.compile_call(setup, call), directory))
 
 
 sys.exit(main())
