@@ -59,7 +59,7 @@ class Engine:
         self.keys = RunKeys(self.setting, self.toolchains) if self.cache else None
         self.language_problems: dict[Language, str] = {}
         self.for_students = self
-        """Runs the programs that are being assessed. References and checkers, which know answers, stay here."""
+        """Runs the programs being assessed. References and checkers, which know answers, stay here."""
         if options.cluster is not None:
             self.run_students_on(cluster_executor(options.cluster, local, self.warnings))
 

@@ -37,7 +37,7 @@ class Excerpt:
     first_line: int = 1
     total_lines: int = 0
     mark: tuple[int, int] | None = None
-    """The first difference: an index into `lines`, and one into that line. Either may be just past the end."""
+    """The first difference: indexes into `lines` and into that line. Either may be just past the end."""
 
 
 @dataclass(frozen=True)

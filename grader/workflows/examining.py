@@ -23,6 +23,7 @@ try:
 except OSError:
     print("refused")
 """
+LINGER = "import time; time.sleep(5)"
 WAIT_FOR_INPUT = "import sys; sys.stdin.read()"
 
 
@@ -54,7 +55,7 @@ def examine_protections(engine: Engine) -> dict[str, bool]:
             host.NETWORK: f"socket.create_connection({listener.getsockname()!r}, 1)",
             host.SIGNALS: f"os.kill({bystander.pid}, 0)",
             host.TRACING: f"open('/proc/{bystander.pid}/mem')",
-            host.PROCESSES: "[subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(5)']) for _ in range(8)]",
+            host.PROCESSES: f"[subprocess.Popen([sys.executable, '-c', {LINGER!r}]) for _ in range(8)]",
         }
         claimed = [name for name in host.PROTECTIONS if name not in engine.missing_protections]
         runs = engine.run_all([attempt(actions[name]) for name in claimed], cached=False)

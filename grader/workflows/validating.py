@@ -77,7 +77,7 @@ def tight_time_limits(exercise: Exercise, jobs: list[Job], runs: list[Run]) -> I
     )
     if run.cpu_time > job.limits.time * COMFORTABLE_SHARE_OF_TIME:
         text = (
-            f"case '{case.name}': the reference takes {run.cpu_time:.2f} s of the {job.limits.time:g} s allowed, "
+            f"case '{case.name}': the reference takes {run.cpu_time:.2f} s of {job.limits.time:g} s, "
             "so a right program may run out of time. Raise `time` under `limits`."
         )
         yield Problem(exercise.file, case.line, text, is_warning=True)
