@@ -24,7 +24,7 @@ from grader.model.errors import UsageError
 from grader.model.language import BUILT_IN_LANGUAGES
 from grader.reports.gradescope_zip import render_autograder
 from grader.workflows.autograding import needed_languages
-from grader.workflows.grading import prepare_as_decided
+from grader.workflows.preparing import prepare_exercises
 
 
 @click.command()
@@ -54,7 +54,7 @@ def command(
     require_writable(output, course, [course_path] if course_path.is_file() else [])
     script = decode_text(setup.read(), course.legacy_encoding).text if setup else None
     with Engine(course, options) as engine:
-        exercises = prepare_as_decided(engine, course.exercises, read_decisions(course))
+        exercises = prepare_exercises(engine, course.exercises, decisions=read_decisions(course))
     course = replace(course, exercises=exercises, locale=locale or course.locale)
     write_atomically(output, render_autograder(course, script))
     languages = needed_languages(course)

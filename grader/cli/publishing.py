@@ -10,6 +10,7 @@ from grader.cli.console import warn
 from grader.course.loading import load_course
 from grader.engine.engine import Engine
 from grader.engine.options import RunOptions
+from grader.intake.decisions import read_decisions
 from grader.model.course import Course
 from grader.model.student_view import course_for_students
 from grader.workflows.preparing import prepare_exercises
@@ -22,7 +23,9 @@ def students_course(
     for problem in course.warnings:
         warn(str(replace(problem, is_warning=False)))
     with Engine(course, options) as engine:
-        exercises = prepare_exercises(engine, course.exercises, hidden=False)
+        exercises = prepare_exercises(
+            engine, course.exercises, hidden=False, decisions=read_decisions(course)
+        )
     for warning in engine.warnings:
         warn(warning)
     for exercise in exercises:

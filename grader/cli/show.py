@@ -13,10 +13,12 @@ from grader.cli.run_options import run_options
 from grader.cli.student_course import student_course
 from grader.course.loading import load_course
 from grader.engine.options import RunOptions
+from grader.intake.decisions import read_decisions
 from grader.model.course import Course
 from grader.model.exercise import Exercise
 from grader.model.student_view import exercise_for_students
 from grader.reports.statement import render_contents, render_statement
+from grader.workflows.deciding import without_dropped_cases
 
 
 @click.command()
@@ -41,6 +43,7 @@ def command(exercise_id: str | None, course_path: Path, locale: str | None, opti
 
 def _with_one_example(course: Course, options: RunOptions) -> Exercise:
     (exercise,) = course.exercises
+    exercise = without_dropped_cases(exercise, read_decisions(course))
     exercise = replace(exercise, cases=exercise_for_students(exercise).cases[:1])
     if not all(case.is_answered for case in exercise.cases):
         from grader.engine.answering import answer_exercises

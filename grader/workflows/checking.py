@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.engine.assessing import assess
 from grader.engine.engine import Engine
+from grader.intake.decisions import read_decisions
 from grader.intake.names import ExerciseNames, stem
 from grader.judging.scoring import score_exercise
 from grader.model.errors import UsageError
@@ -47,7 +48,8 @@ def listed(names: Sequence[str]) -> str:
 
 def prepare_check(engine: Engine, exercise: Exercise, hidden: bool, case_names: Sequence[str]) -> Exercise:
     """The cases to run, with their answers."""
-    (prepared,) = prepare_exercises(engine, [replace(exercise, mistakes=())], hidden=hidden)
+    decisions = read_decisions(engine.course)
+    (prepared,) = prepare_exercises(engine, [replace(exercise, mistakes=())], hidden, decisions)
     if not prepared.cases:
         raise UsageError(say("Every case of this exercise is hidden. Try your own data with --input."))
     if not case_names:

@@ -85,7 +85,7 @@ class Rulings:
 
 
 def require_dropped_cases_exist(decisions: Sequence[Decision], exercises: Sequence[Exercise]) -> None:
-    """`exercises` may hold one exercise twice: as it is written, and with its generated cases."""
+    """`exercises` have their generated cases."""
     problems = []
     for decision in decisions:
         names = [case.name for e in exercises if e.id == decision.exercise for case in e.cases]

@@ -14,7 +14,7 @@ from grader.model.exercise import Exercise
 from grader.model.message import Message
 from grader.model.results import ExerciseResult, Gradebook, Status, StudentResult
 from grader.model.submission import Student
-from grader.workflows.deciding import Rulings, require_dropped_cases_exist, without_dropped_cases
+from grader.workflows.deciding import Rulings
 from grader.workflows.preparing import prepare_exercises
 
 Assessed = dict[tuple[str, str], ExerciseResult]
@@ -33,7 +33,7 @@ def grade_class(
 ) -> Gradebook:
     """Grades `course.exercises`. `notes` are about the class as a whole."""
     engine.warn_of_missing_protections()
-    exercises = prepare_as_decided(engine, course.exercises, decisions)
+    exercises = prepare_exercises(engine, course.exercises, decisions=decisions)
     rulings = Rulings(decisions, students, exercises)
     work = {
         (student.id, exercise.id): (exercise, submission.program)
@@ -51,15 +51,6 @@ def grade_class(
     return Gradebook(
         exercises, tuple(results), course.title, (*notes, *rulings.notes), engine.missing_protections
     )
-
-
-def prepare_as_decided(
-    engine: Engine, written: Sequence[Exercise], decisions: Sequence[Decision]
-) -> tuple[Exercise, ...]:
-    """Drops cases before the reference can fail on them, and again once the generated ones exist."""
-    prepared = prepare_exercises(engine, [without_dropped_cases(exercise, decisions) for exercise in written])
-    require_dropped_cases_exist(decisions, [*written, *prepared])
-    return tuple(without_dropped_cases(exercise, decisions) for exercise in prepared)
 
 
 def _add_counterexamples(engine: Engine, exercises: Sequence[Exercise], assessed: Assessed) -> None:

@@ -8,15 +8,28 @@ from dataclasses import replace
 from grader.engine.answering import answer_exercises
 from grader.engine.assessing import assess
 from grader.engine.engine import Engine
+from grader.intake.decisions import Decision
 from grader.model.exercise import Exercise, Mistake
 
 
 def prepare_exercises(
-    engine: Engine, exercises: Sequence[Exercise], hidden: bool = True
+    engine: Engine, exercises: Sequence[Exercise], hidden: bool = True, decisions: Sequence[Decision] = ()
 ) -> tuple[Exercise, ...]:
-    """With `hidden` off, hidden cases are only counted."""
+    """With `hidden` off, hidden cases are only counted. Dropped cases go before the reference runs."""
+    if any(decision.kind == "dropped" for decision in decisions):
+        exercises = _as_decided(engine, exercises, decisions)
     chosen = [with_hidden_cases(engine, each) if hidden else without_hidden_cases(each) for each in exercises]
     return tuple(with_recorded_mistakes(engine, exercise) for exercise in answer_exercises(engine, chosen))
+
+
+def _as_decided(engine: Engine, written: Sequence[Exercise], decisions: Sequence[Decision]) -> list[Exercise]:
+    """A dropped case may be a generated one, so those are made here, and not again."""
+    from grader.workflows.deciding import require_dropped_cases_exist, without_dropped_cases
+
+    whole = [with_hidden_cases(engine, exercise) for exercise in written]
+    require_dropped_cases_exist(decisions, whole)
+    kept = (without_dropped_cases(exercise, decisions) for exercise in whole)
+    return [replace(each, generator=each.generator and replace(each.generator, count=0)) for each in kept]
 
 
 def with_hidden_cases(engine: Engine, exercise: Exercise) -> Exercise:
