@@ -10,7 +10,7 @@ import warnings
 SAFE_LENGTH = 4000
 
 
-def parse_quietly(source: str, file_name: str = "<text>") -> ast.Module:
+def parse_quietly(source: str | bytes, file_name: str = "<text>") -> ast.Module:
     """Prints no warning, and raises only `SyntaxError`."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

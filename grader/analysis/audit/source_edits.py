@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ast
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from grader.judging.syntax_trees import parse_quietly
 from grader.model.program import Program
 
 
@@ -33,7 +33,7 @@ class SourceFile:
         """Raises SyntaxError where this Python cannot read the file."""
         self.program, self.name = program, name
         self.lines = program.files[name].splitlines()
-        self.tree = parse(program.files[name])
+        self.tree = parse_quietly(program.files[name])
 
     def line(self, number: int) -> str:
         return self.lines[number - 1].decode(errors="replace").strip()
@@ -49,19 +49,13 @@ class SourceFile:
         new = old[: edit.start] + edit.text.encode() + old[edit.end :]
         source = b"\n".join([*self.lines[: edit.line - 1], new, *self.lines[edit.line :], b""])
         try:
-            parse(source)
+            parse_quietly(source)
         except SyntaxError:
             return None
         program = replace(self.program, files={**self.program.files, self.name: source})
         return Mutant(
             self.name, edit.line, self.line(edit.line), new.decode(errors="replace").strip(), program
         )
-
-
-def parse(source: bytes) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Such as an invalid escape in the teacher's string.
-        return ast.parse(source)
 
 
 def replacing(node: ast.expr | ast.stmt, text: str) -> Iterator[Edit]:
