@@ -36,7 +36,7 @@ FORMATS = {".txt": "table", ".json": "json"}
     "--seed", type=int, default=0, metavar="N", help="Another seed tries other inputs (default: 0)."
 )
 @click.option(
-    "--budget", type=click.IntRange(1), default=90, metavar="SECONDS", help="For each exercise (90)."
+    "--budget", type=click.IntRange(1), default=90, metavar="SECONDS", help="For each exercise (default: 90)."
 )
 @click.option("--format", "format_name", type=click.Choice(["table", "json"]), help="Default: table.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write it to a file.")

@@ -17,7 +17,7 @@ from grader.cli.student_course import student_course
 from grader.course.loading import load_course
 from grader.engine.engine import Engine
 from grader.engine.options import RunOptions
-from grader.intake.single_program import read_program
+from grader.intake.single_program import read_program, require_file
 from grader.judging.text_files import decode_text
 from grader.model.errors import UsageError
 from grader.model.exercise import Exercise
@@ -103,8 +103,7 @@ def command(
     grader check life.py --input "1 3 1\\n###"
     """
     with student_course(course_path, locale) as (outline, catalogue):
-        if not file.is_file():
-            raise UsageError(say("There is no file {file}.", file=str(file)))
+        require_file(file)
         out = _Output(file, output, _wants_json(format_name, output, file), catalogue)
         course = load_course(course_path, [exercise_id or exercise_for_file(file, outline.exercise_ids)])
         (exercise,) = course.exercises

@@ -5,15 +5,19 @@ from __future__ import annotations
 import gc
 import importlib
 import io
+import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from grader.model.errors import UsageError
 from grader.version import VERSION
 
-# Listed here so that `--help` imports none of them.
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+# Listed here so that `--help` and completion import none of them.
 SUMMARIES = {
     "init": "Write a small working course to edit.",
     "grade": "Grade a folder or an LMS download.",
@@ -45,6 +49,21 @@ class LazyGroup(click.Group):
         command: click.Command = importlib.import_module(f"grader.cli.{module}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name = args[0]
+        if name not in SUMMARIES and not name.startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {name!r}.{_guess(name)}")
+        return super().resolve_command(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        from click.shell_completion import CompletionItem
+
+        names = [name for name in SUMMARIES if name.startswith(incomplete)]
+        options = click.Command.shell_complete(self, ctx, incomplete)
+        return [CompletionItem(name, help=SUMMARIES[name]) for name in names] + options
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(SUMMARIES.items()))
@@ -62,6 +81,14 @@ class LazyGroup(click.Group):
             ctx.exit(EXIT_INTERRUPTED)
 
 
+def _guess(name: str) -> str:
+    from grader.course.yaml_nodes import suggestion
+
+    if os.path.isfile(name):
+        return f" To check that program, type: grader check {name}"
+    return suggestion(name, SUMMARIES)
+
+
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="grader")
 def group() -> None:
@@ -70,6 +97,7 @@ def group() -> None:
     \b
     Teachers:  grader init my-course; cd my-course; grader grade
     Students:  grader check my.py
+    Details:   grader COMMAND --help
     """
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.cli.console import report_error
 from grader.cli.main import EXIT_USAGE
-from grader.course.loading import load_course, load_outline
+from grader.course.loading import course_above, load_course, load_outline
 from grader.model.course import Course
 from grader.model.errors import UsageError
 from grader.model.message import Catalogue
@@ -19,6 +19,8 @@ from grader.reports.catalogue import load_catalogue
 def student_course(path: Path, locale: str | None) -> Iterator[tuple[Course, Catalogue]]:
     """Gives the course's outline, which has at least one exercise id, and the catalogue."""
     outline = load_outline(path)
+    if not (locale or outline.exercise_ids) and (above := course_above(path)):
+        locale = load_outline(above).locale  # The student is in one of its folders, such as starter/.
     catalogue = load_catalogue(locale or outline.locale)
     try:
         # Without exercises, loading in full says what is wrong with the folder.

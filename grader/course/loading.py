@@ -11,11 +11,12 @@ from grader.course.course_settings import read_course_settings
 from grader.course.exercise_reading import ExerciseReader, is_draft
 from grader.course.shared_settings import is_known_format
 from grader.course.storage import FolderStorage, Storage, Unreadable
-from grader.course.yaml_nodes import Node, quoted, suggestion
+from grader.course.yaml_nodes import Node, closest, quoted
 from grader.course.yaml_parsing import MAX_YAML_BYTES, parse_yaml
 from grader.model.course import Course
 from grader.model.errors import CourseError, Problem, UsageError
 from grader.model.exercise import Exercise
+from grader.model.message import Message, say
 
 MAX_PROBLEMS_PER_FILE = 100
 
@@ -26,7 +27,8 @@ def load_course(path: Path, only: Sequence[str] = ()) -> Course:
     problems: list[Problem] = []
     files = _exercise_files(storage, problems)
     if not files:
-        raise UsageError("\n".join([*map(str, problems), _not_a_course(path)]))
+        absence = _not_a_course(path)
+        raise UsageError("\n".join(map(str, [*problems, absence])) if problems else absence)
     course, defaults = _read_settings(storage, path, problems)
     course = replace(course, exercise_ids=tuple(files))
     reader = ExerciseReader(course, storage)
@@ -70,15 +72,24 @@ def _open(path: Path) -> Storage:
     return open_archive(path)[0]
 
 
-def _not_a_course(path: Path) -> str:
-    place = path.absolute()
-    above = next((folder for folder in place.parents if (folder / "testcases").is_dir()), None)
-    advice = (
-        f"There is a course in {above}: go there, or name it with --course."
-        if above
-        else "Go to the course's folder, name it with --course, or start one with `grader init`."
+def course_above(path: Path) -> Path | None:
+    return next((folder for folder in path.absolute().parents if (folder / "testcases").is_dir()), None)
+
+
+def _not_a_course(path: Path) -> Message:
+    place = str(path.absolute())
+    if above := course_above(path):
+        return say(
+            "{place} has no exercises (testcases/NAME.yaml). "
+            "There is a course in {above}: go there, or name it with --course.",
+            place=place,
+            above=str(above),
+        )
+    return say(
+        "{place} has no exercises (testcases/NAME.yaml). "
+        "Go to the course's folder, name it with --course, or start one with `grader init`.",
+        place=place,
     )
-    return f"{place} has no exercises (testcases/NAME.yaml). {advice}"
 
 
 def _exercise_files(storage: Storage, problems: list[Problem]) -> dict[str, str]:
@@ -104,12 +115,21 @@ def _chosen(files: dict[str, str], only: Sequence[str]) -> list[str]:
     known = {exercise_id.lower() for exercise_id in files}
     for name in only:
         if name.lower() not in known:
-            listed = ", ".join(list(files)[:20]) + (", ..." if len(files) > 20 else "")
-            raise UsageError(
-                f"There is no exercise {quoted(name)}.{suggestion(name, files)} The course has: {listed}"
-            )
+            raise UsageError(_no_such_exercise(name, list(files)))
     wanted = {name.lower() for name in only} or known
     return [exercise_id for exercise_id in files if exercise_id.lower() in wanted]
+
+
+def _no_such_exercise(name: str, ids: Sequence[str]) -> Message:
+    listed = ", ".join(ids[:20]) + (", ..." if len(ids) > 20 else "")
+    if close := closest(name, ids):
+        return say(
+            "There is no exercise {name}. Did you mean {close}? The course has: {names}",
+            name=quoted(name),
+            close=quoted(close),
+            names=listed,
+        )
+    return say("There is no exercise {name}. The course has: {names}", name=quoted(name), names=listed)
 
 
 def _read_settings(storage: Storage, root: Path, problems: list[Problem]) -> tuple[Course, Exercise]:

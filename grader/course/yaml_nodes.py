@@ -197,10 +197,16 @@ def quoted(text: str) -> str:
     return f"`{shown}{'...' if len(text) > 80 else ''}`"
 
 
-def suggestion(word: str, options: Iterable[str]) -> str:
-    """A sentence to append to a message, or nothing."""
+def closest(word: str, options: Iterable[str]) -> str | None:
+    """The option that `word` may be a misspelling of."""
     import difflib
 
     by_lowercase = {option.lower(): option for option in options}
     close = difflib.get_close_matches(word[:80].lower(), by_lowercase, n=1, cutoff=0.7)
-    return f" Did you mean {quoted(by_lowercase[close[0]])}?" if close else ""
+    return by_lowercase[close[0]] if close else None
+
+
+def suggestion(word: str, options: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing."""
+    close = closest(word, options)
+    return f" Did you mean {quoted(close)}?" if close else ""

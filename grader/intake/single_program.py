@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from grader.course.yaml_nodes import closest
 from grader.intake.assembling import assemble, mentioned_words
 from grader.intake.files import File, Refused, require_program_size
 from grader.intake.folders import file_on_disk, list_folder
@@ -19,10 +20,21 @@ _TEACHERS_FOLDERS = ("testcases", "reference", "submissions")
 _PACKAGE_DEPTH = 4
 
 
+def require_file(path: Path) -> None:
+    if path.is_file():
+        return
+    # A beginner leaves out the ending, or Notepad adds one.
+    names = sorted(other.name for other in path.parent.glob("[!.]*") if other.is_file())
+    longer = next((name for name in names if name.lower().startswith(f"{path.name.lower()}.")), None)
+    if close := longer or closest(path.name, names):
+        meant = str(path.parent / close)
+        raise UsageError(say("There is no file {file}. Did you mean {close}?", file=str(path), close=meant))
+    raise UsageError(say("There is no file {file}.", file=str(path)))
+
+
 def read_program(path: Path, course: Course, exercise: Exercise) -> Program:
     """The same program that `grade` would make of this file."""
-    if not path.is_file():
-        raise UsageError(say("There is no file {file}.", file=str(path)))
+    require_file(path)
     entry = as_source(file_on_disk(str(path), path.name, path.stat().st_size), course.languages)
     if entry is None:
         endings = ", ".join(ending for language in course.languages for ending in language.extensions)

@@ -98,7 +98,7 @@ def _bad_ending(run: Run, limits: Limits, expected_status: int) -> Finding:
     stderr, status = output_text(run.stderr), run.exit_status
     if any(sign in stderr for sign in OUT_OF_MEMORY):
         return _stopped(Stop.MEMORY, limits)._replace(error=error_text(stderr))
-    verdict = Verdict.RUNTIME_ERROR
+    verdict, advice = Verdict.RUNTIME_ERROR, explain_foreign_error(stderr)
     if not 0 <= status < FIRST_NTSTATUS:
         message = _crash(status if status > -256 else status & 0xFFFFFFFF)
     elif expected_status and not shows_uncaught_exception(run.stderr):
@@ -110,7 +110,10 @@ def _bad_ending(run: Run, limits: Limits, expected_status: int) -> Finding:
         )
     else:
         message = say("The program ended with an error (exit status {status}).", status=status)
-    advice = explain_foreign_error(stderr)
+        if not stderr.strip():
+            advice = say(
+                "A program that has done its work ends with status 0. Check exit(), and what main returns."
+            )
     return Finding(
         verdict, message, (advice,) if advice else (), error_text(stderr), signature=f"exit {status}"
     )

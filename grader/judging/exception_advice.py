@@ -12,6 +12,13 @@ BAD_INDEX = say("An index is outside the list or text. With n items, the indexes
 ZERO_DIVISION = say("The program divides by zero. Check the divisor before dividing.")
 DEEP_RECURSION = say("A function calls itself too many times. Check that it reaches the case that stops it.")
 NO_MORE_INPUT = say("Compare what the program reads with the input: each input() takes one whole line.")
+TEXT_IN_ARITHMETIC = (
+    r"can't multiply sequence by non-int of type 'str'|must be real number, not str$"
+    r"|unsupported operand type\(s\) for [-/*][^:]*: 'str' and 'str'"
+)
+NUMBER_AS_COLLECTION = (
+    r"'(int|float)' object is not (subscriptable|iterable)|object of type '(int|float)' has no len"
+)
 
 
 def explain_exception(error: PythonError) -> Message | None:
@@ -68,7 +75,8 @@ def _by_type(error: PythonError) -> Message | None:
             )
         case "FileNotFoundError":
             return say(
-                "The program opens a file that is not there. Use the name from the task, without a folder."
+                "The program opens a file that is not there. If the task names a file, use that name, "
+                "without a folder. Otherwise read the data with input()."
             )
         case "PermissionError":
             return say(
@@ -124,8 +132,17 @@ def _type_error(text: str) -> Message | None:
         return _none_advice()
     mixes = "concatenate" in text or "unsupported operand" in text or "not supported between" in text
     if mixes and re.search(r"\bstr\b", text) and re.search(r"\b(int|float)\b", text):
-        return say("Text and a number are mixed. input() gives text: convert it with int() or float().")
-    if text.startswith("'str' object cannot be interpreted as an integer"):
+        return say(
+            "Text and a number are mixed. To calculate, convert the text with int() or float(); "
+            "to join them, convert the number with str()."
+        )
+    if re.match(TEXT_IN_ARITHMETIC, text):
+        return say("The program calculates with text. input() gives text: convert it with int() or float().")
+    if text.startswith("not all arguments converted"):
+        return say("On a text, % fills in a format. For a remainder, convert the text with int() first.")
+    if re.match(NUMBER_AS_COLLECTION, text):
+        return say("A single number is used where a list or a text is needed.")
+    if text.startswith("'str' object cannot be interpreted") or re.search("indices must.* not '?str", text):
         return say("Text is used where a whole number is needed. Convert it with int().")
     if text.startswith("'float' object cannot be interpreted") or re.search(
         "indices must.* not '?float", text

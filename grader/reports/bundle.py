@@ -9,6 +9,7 @@ from grader.model.course import Course
 from grader.model.message import say
 from grader.model.student_view import course_for_students
 from grader.reports.catalogue import load_catalogue
+from grader.reports.syllabus import in_teaching_order
 from grader.reports.zip_file import zip_of
 
 
@@ -21,7 +22,8 @@ def render_bundle(course: Course) -> bytes:
 
 def _how_to_begin(course: Course) -> str:
     catalogue = load_catalogue(course.locale)
-    first = course.exercises[0]
+    exercises = in_teaching_order(course.exercises)
+    first = exercises[0]
     starter = first.starter
     allowed = [language for language in course.languages if language.id in first.languages]
     language = starter.language if starter else (allowed or course.languages)[0]
@@ -41,7 +43,7 @@ def _how_to_begin(course: Course) -> str:
         lines += [f"{number}. {sentence.render(catalogue)}", *([f"       {command}"] if command else [])]
     remarks = []
     if any(exercise.starter for exercise in course.exercises):
-        remarks.append(say("The folder starter holds files to begin from."))
+        remarks.append(say("To begin from a ready file, copy it here from the folder starter."))
     if any(exercise.withheld_cases for exercise in course.exercises):
         remarks.append(
             say("Your teacher will also run hidden cases, so try data of your own too: --input TEXT")
@@ -50,7 +52,7 @@ def _how_to_begin(course: Course) -> str:
         lines += ["", *(remark.render(catalogue) for remark in remarks)]
     width = max(len(exercise.id) for exercise in course.exercises)
     lines += ["", say("Exercises:").render(catalogue)]
-    lines += [f"  {exercise.id:{width}}  {exercise.title}".rstrip() for exercise in course.exercises]
+    lines += [f"  {exercise.id:{width}}  {exercise.title}".rstrip() for exercise in exercises]
     return "\n".join(lines) + "\n"
 
 

@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 
 from grader.model.exercise import Exercise
-from grader.model.message import Catalogue, Message, say
+from grader.model.message import Catalogue, Message, say, verbatim
 from grader.reports.explanation import INDENT, panel_lines, sentence_lines
 from grader.reports.panels import answer_panels, given_panels
 from grader.reports.style import Style
+from grader.reports.syllabus import LEVELS, in_teaching_order
 from grader.reports.text_layout import flow, pad, width_of, wrap
 
 
 def render_contents(exercises: Sequence[Exercise], catalogue: Catalogue, style: Style) -> str:
+    exercises = in_teaching_order(exercises)
     ids = [style.safe_line(exercise.id) for exercise in exercises]
     width = min(max(map(width_of, ids)), style.width // 2)
     lines = []
@@ -31,7 +33,8 @@ def render_contents(exercises: Sequence[Exercise], catalogue: Catalogue, style: 
 def render_statement(exercise: Exercise, catalogue: Catalogue, style: Style) -> str:
     """`exercise` is the students' view; its first case is the example."""
     title = f"{exercise.title} ({exercise.id})" if exercise.title else exercise.id
-    facts = ", ".join(filter(None, (exercise.chapter, exercise.difficulty, *exercise.tags)))
+    level = LEVELS.get(exercise.difficulty, verbatim(exercise.difficulty)).render(catalogue)
+    facts = ", ".join(filter(None, (exercise.chapter, level, *exercise.tags)))
     parts = [
         [style.paint(style.safe_line(title), "bold"), *_prose(facts, style)],
         _prose(exercise.statement, style),

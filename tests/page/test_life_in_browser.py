@@ -56,8 +56,9 @@ def test_a_solution_passes_and_is_kept(student):
 
     tab = student.context.new_page()
     tab.goto(student.url)
-    assert tab.text_content(".entry .state") == "solved"
-    tab.click(".entry")
+    entry = '.entry[href="#/life"]'
+    assert tab.text_content(f"{entry} .state") == "solved"
+    tab.click(entry)
     tab.reload()
     tab.wait_for_selector(".cm-line")
     assert "\n".join(tab.locator(".cm-line").all_text_contents()) == RIGHT

@@ -1,6 +1,9 @@
 """What `check`, `show`, `bundle` and `page` have in common."""
 
-from support.course_folder import DOUBLER
+import json
+import re
+
+from support.course_folder import DOUBLER, CourseFolder
 
 
 def test_a_dropped_case_is_gone_for_students_too(course):
@@ -22,3 +25,26 @@ def test_a_dropped_case_is_gone_for_students_too(course):
         done = course.grader("check", "mine.py", "--course", where)
         assert done.returncode == 0 and "2 of 2" in done.stdout and "grade: 2" in done.stdout
         assert "4321" in course.grader("show", "--course", where).stdout
+
+
+def test_the_first_mistakes_of_a_polish_student_are_answered_in_polish(course):
+    course.put("grader.yaml", "locale: pl")
+    course.add_doubling(difficulty="easy")
+    course.put("starter/task.py", DOUBLER)
+    course.put("mine.py.txt", DOUBLER)
+    assert "Czy chodzi o mine.py.txt?" in course.grader("check", "mine.py").stderr
+    assert "Czy chodzi o `task`?" in course.grader("show", "tsak").stderr
+    assert "Nie ma zadania `other`" in course.grader("show", "other").stderr
+    assert "Kurs jest w" in CourseFolder(course.root / "starter").grader("check", "task.py").stderr
+    assert "łatwe" in course.grader("show").stdout
+
+
+def test_exercises_are_listed_by_chapter_and_then_by_difficulty(course):
+    for number, (chapter, level) in enumerate([("A", "hard"), ("B", "**"), ("A", "easy"), ("B", "easy")]):
+        keys = {"chapter": chapter, "difficulty": level, "cases": [{"input": "1", "output": "2"}]}
+        course.add_exercise(keys, id=f"task{number}")
+    course.grader("page", "-o", "site")
+    overview = course.root / "site/data/course.json"
+    listed = [entry["id"] for entry in json.loads(overview.read_bytes())["exercises"]]
+    assert listed == ["task2", "task0", "task1", "task3"]
+    assert re.findall(r"task\d", course.grader("show").stdout)[:4] == listed

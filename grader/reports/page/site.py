@@ -18,6 +18,7 @@ from grader.reports.page.assets import CDN, COPIES, integrity_of, pinned_assets
 from grader.reports.page.exercise_data import details, listing
 from grader.reports.page.python_sources import sources_for
 from grader.reports.page.statements import Statements
+from grader.reports.syllabus import in_teaching_order
 
 _STATIC = Path(__file__).with_name("static")
 _IN_BROWSER = "grader.reports.page.in_browser"
@@ -32,7 +33,7 @@ def site_files(course: Course, assets: Mapping[str, bytes] | None = None) -> dic
     statements = Statements()
     files = {**(assets or {}), **_static_files()}
     entries = []
-    for exercise in course.exercises:
+    for exercise in in_teaching_order(course.exercises):
         # An id may hold letters that a web host or a URL would mangle.
         path = f"data/exercises/{hashlib.sha256(_json(exercise.id)).hexdigest()[:16]}.json"
         files[path] = _json(details(exercise, catalogue, statements))
