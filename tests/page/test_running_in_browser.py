@@ -11,7 +11,7 @@ MARKUP = '<img src=x onerror="window.injected = 1"></script><b id="injected">'
 DOUBLING = [{"input": "21", "output": "42"}, {"input": "4", "output": "8"}]
 EXERCISES = {
     "double": {"limits": {"memory": 128, "output": 0.1, "disk": 1}, "cases": DOUBLING, "forbid": ["eval"]},
-    "hurried": {"limits": {"time": 0.2}, "cases": DOUBLING},
+    "hurried": {"limits": {"time": 0.5}, "cases": DOUBLING},
     "function": {
         "setup": "from collections import Counter",
         "compare": {"tolerance": 0.01},

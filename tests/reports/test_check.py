@@ -172,26 +172,26 @@ def test_watch_follows_plain_saves_saves_by_rename_and_modules(doubling):
     mine = doubling.put("mine.py", TRIPLER)
     lines = queue.Queue()
 
-    def next_score():
-        while not (line := lines.get(timeout=60)).startswith(b"Cases passed"):
+    def wait_for(score):
+        """A file caught half saved may be given another score first."""
+        while lines.get(timeout=60).split()[:3] != [b"Cases", b"passed:", b"%d" % score]:
             pass
-        return int(line.split()[2])
 
     command = doubling.command("check", "mine.py", "--watch")
     with subprocess.Popen(command, cwd=doubling.root, stdout=subprocess.PIPE) as watcher:
         reader = threading.Thread(target=lambda: [lines.put(line) for line in watcher.stdout])
         reader.start()
         try:
-            assert next_score() == 0
+            wait_for(0)
             mine.write_text(DOUBLER, "utf-8")
-            assert next_score() == 2
+            wait_for(2)
             helper = doubling.put("helper.py", "FACTOR = 3")
             draft = doubling.put("draft.tmp", "from helper import FACTOR\nprint(FACTOR * int(input()))\n")
             mine.unlink()
             draft.rename(mine)
-            assert next_score() == 0
+            wait_for(0)
             helper.write_text("FACTOR = 2", "utf-8")
-            assert next_score() == 2
+            wait_for(2)
         finally:
             watcher.kill()
             reader.join()

@@ -11,6 +11,9 @@ from support.engines import job, linux_only, open_engine, open_runner, printed, 
 
 BUSY = "import time\nend = time.process_time() + {}\nwhile time.process_time() < end: pass\n"
 LINGER = "import time\ntime.sleep(2)"
+ON_WINDOWS = sys.platform == "win32"
+# Wine forgets a program's use of memory and time when it ends.
+BE_SEEN = "\n" + LINGER if ON_WINDOWS else ""
 
 
 @pytest.fixture(scope="module", params=["warm", "cold", "posix"])
@@ -22,11 +25,11 @@ def engine(request, tmp_path_factory):
 @pytest.mark.parametrize(
     ("source", "limits", "stop"),
     [
-        (BUSY.format(10), {"time": 0.6}, Stop.CPU_TIME),
+        (BUSY.format(10), {"time": 0.25}, Stop.CPU_TIME),
         ("for _ in range(10**6): print('x' * 99)", {"output": 1}, Stop.OUTPUT),
         ("print('x' * 2000)", {"output": 0.001}, Stop.OUTPUT),
         ("x = b'x' * (200 << 20)\n" + LINGER, {"memory": 64}, Stop.MEMORY),
-        ("x = b'x' * (80 << 20)", {"memory": 64}, Stop.MEMORY),
+        ("x = b'x' * (80 << 20)" + BE_SEEN, {"memory": 64}, Stop.MEMORY),
         ("with open('f', 'wb') as f: f.write(bytes(3 << 20))", {"disk": 2}, Stop.DISK),
         ("for n in range(50): open(str(n), 'wb').write(bytes(1 << 20))", {"disk": 2}, Stop.DISK),
         ("for n in range(1000): open(str(n), 'w').close()", {"disk": 2}, Stop.DISK),
@@ -40,12 +43,13 @@ def test_a_limit_stops_the_program(engine, source, limits, stop):
 
 
 def test_a_sleeper_meets_the_wall_clock(engine):
-    assert run(engine, "import time\ntime.sleep(20)", time=0.25).stop is Stop.WALL_TIME
+    limit = 1 if ON_WINDOWS else 0.25  # Starting an interpreter is charged there.
+    assert run(engine, "import time\ntime.sleep(20)", time=limit).stop is Stop.WALL_TIME
 
 
 def test_a_program_within_its_limits_is_left_alone(engine):
     source = BUSY.format(0.2) + "x = b'x' * (60 << 20)\nopen('f', 'wb').write(bytes(1 << 20))\nprint(1)"
-    finished = run(engine, source, memory=128, disk=2)
+    finished = run(engine, source + BE_SEEN, time=10, memory=128, disk=2)
     assert (finished.stop, printed(finished)) == (None, "1\n")
     assert finished.cpu_time >= 0.19
     assert finished.memory > 60 * MIB
@@ -80,9 +84,9 @@ def test_hidden_use_is_counted(tmp_path, source, stop):
 @linux_only
 def test_an_exercise_may_allow_some_processes(tmp_path):
     source = "import os, time\nfor _ in range({}):\n    if not os.fork():\n"
-    source += "        time.sleep(0.3)\n        os._exit(0)\nos.wait()"
+    source += "        time.sleep({})\n        os._exit(0)\nos.wait()"
     with open_engine(tmp_path) as engine:
-        few, many = (run(engine, source.format(count), processes=4) for count in (3, 10))
+        few, many = (run(engine, source.format(*each), processes=4) for each in ((3, 0.3), (10, 4)))
     assert (few.stop, few.exit_status, many.stop) == (None, 0, Stop.PROCESSES)
 
 
@@ -97,7 +101,7 @@ def test_a_maze_of_folders_is_cleared_away(tmp_path):
     assert not os.path.exists(directory.strip())
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="starting an interpreter is charged there")
+@pytest.mark.skipif(ON_WINDOWS, reason="starting an interpreter is charged there")
 def test_load_does_not_cause_time_outs(tmp_path):
     with open_engine(tmp_path, jobs=16) as engine:
         runs = engine.run_all([job(BUSY.format(0.15), time=0.25) for _ in range(16)])
