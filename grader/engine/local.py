@@ -9,11 +9,14 @@ from collections.abc import Callable
 from grader.engine.toolchains import Toolchains
 from grader.model.program import Program
 from grader.model.run import Job, Run
+from grader.running.server.protocol import MAX_SERIES
 from grader.running.setting import Setting
 from grader.running.toolchain import MissingToolchain
 
 # The first job is a lone trial of the language, and others always follow it.
 SLOTS_AT_FIRST = 2
+# Each takes up to eight descriptors, of which a process commonly has 1,024.
+MAX_RUNS_IN_HAND = 64
 
 Task = tuple[Job, Callable[[Run], None]]
 
@@ -28,6 +31,7 @@ class LocalExecutor:
         self.setting = setting
         self.toolchains = toolchains
         self.capacity = capacity
+        self.series_size = min(MAX_SERIES, MAX_RUNS_IN_HAND // capacity)
         self.changed = threading.Condition()
         self.waiting: list[Task] = []
         self.threads: list[threading.Thread] = []
@@ -51,29 +55,40 @@ class LocalExecutor:
         slot = Slot(self.setting)
         try:
             slot.warm_up()
-            while task := self.take(number):
-                job, deliver = task
+            while tasks := self.take(number):
+                jobs = [job for job, _ in tasks]
                 try:
-                    run = slot.run(job, self.toolchains.of(job.program.language))
+                    runs = slot.run(jobs, self.toolchains.of(jobs[0].program.language))
                 except MissingToolchain as missing:
-                    run = Run(failure=str(missing))
+                    runs = [Run(failure=str(missing))]
                 except Exception as error:
-                    run = Run(failure=f"the program could not be run: {error!r}")
+                    runs = [Run(failure=f"the program could not be run: {error!r}")]
                 with self.changed:
-                    self.unfinished -= 1
-                deliver(run)
+                    self.unfinished -= len(runs)
+                    self.waiting[:0] = tasks[len(runs) :]
+                    self.changed.notify(len(tasks) - len(runs))
+                for (_, deliver), run in zip(tasks, runs, strict=False):
+                    deliver(run)
         finally:
             slot.close()
 
-    def take(self, number: int) -> Task | None:
+    def take(self, number: int) -> list[Task]:
+        """Neighbouring jobs of one program; none once we are closed."""
         with self.changed:
             while not self.setting.cancelled.is_set():
                 if self.waiting:
-                    task = self.waiting.pop(self.best_position(number))
-                    self.programs_in_hand[number] = task[0].program
-                    return task
+                    start = end = self.best_position(number)
+                    program = self.programs_in_hand[number] = self.waiting[start][0].program
+                    # Never so many that another slot would stand idle.
+                    fair_share = max(1, min(self.series_size, len(self.waiting) // self.capacity))
+                    for job, _ in self.waiting[start : start + fair_share]:
+                        if job.program is not program:
+                            break
+                        end += 1
+                    tasks, self.waiting[start:end] = self.waiting[start:end], []
+                    return tasks
                 self.changed.wait()
-            return None
+            return []
 
     def best_position(self, number: int) -> int:
         """A slot keeps to one program, which it has already compiled, or else takes one that is free."""

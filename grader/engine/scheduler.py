@@ -5,15 +5,13 @@ from __future__ import annotations
 import contextlib
 import queue
 import threading
-import time
 from collections.abc import Iterable, Iterator
 
 from grader.engine.executor import Executor
 from grader.model.run import Job, Run, Stop
 
 # Enough for each slot to have a program of its own; few enough to bound the output held in memory.
-JOBS_WAITING_PER_SLOT = 24
-SECONDS_PER_BATCH = 0.008
+JOBS_WAITING_PER_SLOT = 32
 CLEARLY_TOO_SLOW = 1.4
 IDLE_SHARE = 0.1
 # Short, since Windows delivers Ctrl-C only between waits.
@@ -52,9 +50,6 @@ class Scheduler:
             self.submit(number, job, finished)
             awaited += 1
             if awaited >= self.executor.capacity * JOBS_WAITING_PER_SLOT:
-                if finished.empty():
-                    # Taking results in batches leaves the interpreter's lock to the slots' threads.
-                    time.sleep(SECONDS_PER_BATCH)
                 awaited -= 1
                 yield next_of(finished)
         for _ in range(awaited):

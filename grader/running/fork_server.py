@@ -7,15 +7,17 @@ import marshal
 import os
 import struct
 import subprocess
-from typing import NamedTuple
+import sys
+from typing import Any, NamedTuple
 
 from grader.model.language import PYTHON
 from grader.running.host import Host
 from grader.running.launch import clean_environment
-from grader.running.server.protocol import AS_BEFORE, ENDING, MARSHAL_VERSION, READY
+from grader.running.server.protocol import ENDING, MARSHAL_VERSION, PROGRESS, READY
 from grader.running.toolchain import Toolchain
 from grader.running.workspace import input_file
 
+MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 LAUNCHER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "server", "launch.py")
 
 
@@ -25,7 +27,10 @@ class Terms(NamedTuple):
     preloaded: list[str]
     rlimits: list[tuple[int, int]]
     seccomp_filter: bytes
+    may_leave_processes: bool
     ruleset: int | None
+    change_watcher: int | None
+    """Becomes readable when a program changes the directory. Without it a series is a single run."""
 
 
 class ForkServer:
@@ -61,21 +66,31 @@ class ForkServer:
             raise OSError(f"the fork server did not start: {self.close()}")
         self.is_ready = True
 
-    def fork(self, terms: Terms, descriptors: list[int]) -> None:
-        order = AS_BEFORE
+    def order(self, terms: Terms, request: int, runs: list[list[int]]) -> None:
+        descriptors = [request, *(descriptor for run in runs for descriptor in run)]
+        news: Any = None
         if terms != self.last_terms:
-            order = marshal.dumps((terms.preloaded, terms.rlimits, terms.seccomp_filter), MARSHAL_VERSION)
-            descriptors = descriptors if terms.ruleset is None else [*descriptors, terms.ruleset]
-            self.last_terms = terms
+            *plain, ruleset, watcher = self.last_terms = terms
+            news = (*plain, ruleset is not None)
+            descriptors += [descriptor for descriptor in (ruleset, watcher) if descriptor is not None]
         rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack(f"{len(descriptors)}i", *descriptors))
-        self.connection.sendmsg([order], [rights])
+        self.connection.sendmsg([marshal.dumps((len(runs), len(runs[0]), news), MARSHAL_VERSION)], [rights])
 
-    def read_ending(self) -> tuple[int, float, int]:
-        ending = self.connection.recv(ENDING.size, _socket.MSG_WAITALL)
-        if len(ending) != ENDING.size:
+    def read_progress(self) -> tuple[int, int]:
+        """The id of a slow process, or 0 at the series' end; and how many runs have ended."""
+        process, ended = PROGRESS.unpack(self.receive(PROGRESS.size))
+        return process, ended
+
+    def read_endings(self, count: int) -> list[tuple[int, float, int]]:
+        """Each run's exit status, CPU time and peak memory."""
+        endings = ENDING.iter_unpack(self.receive(count * ENDING.size))
+        return [(os.waitstatus_to_exitcode(status), cpu, peak * MAXRSS_UNIT) for status, cpu, peak in endings]
+
+    def receive(self, size: int) -> bytes:
+        data = self.connection.recv(size, _socket.MSG_WAITALL)
+        if len(data) != size:
             raise OSError("the fork server ended during the run")
-        status, cpu_time, peak_memory = ENDING.unpack(ending)
-        return os.waitstatus_to_exitcode(status), cpu_time, peak_memory
+        return data
 
     def close(self) -> str:
         """Returns the server's last words."""

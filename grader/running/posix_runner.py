@@ -2,73 +2,88 @@
 
 from __future__ import annotations
 
-import marshal
 import math
-import os
 import resource
-import sys
-from dataclasses import replace
+from collections.abc import Sequence
+from itertools import takewhile
 
 from grader.model.language import PYTHON
 from grader.model.run import MIB, Job, Run
 from grader.running.fork_server import ForkServer, Terms
 from grader.running.launch import cold_launch, warm_launch
 from grader.running.linux.confinement import Confinement
-from grader.running.posix_child import PosixChild
+from grader.running.linux.directory_watch import DirectoryWatch
 from grader.running.process_usage import out_of_memory_kills
+from grader.running.requests import Requests
+from grader.running.series import Series
 from grader.running.server.family import SIGKILL
-from grader.running.server.protocol import COMPILED, FAILED, MARSHAL_VERSION, PROCESS_ID
 from grader.running.setting import Setting
 from grader.running.supervision import ADDRESS_SLACK, CPU_GRACE, Supervision, memory_allowance
 from grader.running.toolchain import Toolchain
-from grader.running.warm_start import WarmMemory
+from grader.running.warm_start import can_start_warm, modules_to_preload
 from grader.running.workspace import Workspace
 
-MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+LIMITED = (resource.RLIMIT_CPU, resource.RLIMIT_FSIZE, resource.RLIMIT_AS, resource.RLIMIT_STACK)
+# Closing a directory watch takes the kernel as long as several runs, so a short grading has none.
+RUNS_BEFORE_SERIES = 16
 
 
 class PosixRunner:
     def __init__(self, setting: Setting, workspace: Workspace) -> None:
         self.setting = setting
         self.workspace = workspace
-        self.confinement = Confinement(setting, workspace.path)
         self.server = ForkServer(setting.python, setting.host, workspace.path, setting.user)
-        self.hard_limits = {
-            kind: resource.getrlimit(kind)[1]
-            for kind in (
-                resource.RLIMIT_CPU,
-                resource.RLIMIT_FSIZE,
-                resource.RLIMIT_AS,
-                resource.RLIMIT_STACK,
-            )
-        }
+        self.confinement = Confinement(setting, workspace.path)
+        self.requests = Requests(in_memory=setting.host.system == "linux")
+        self.watch = DirectoryWatch(workspace.path)
+        self.hard_limits = {kind: resource.getrlimit(kind)[1] for kind in LIMITED}
         self.out_of_memory_kills = out_of_memory_kills()
-        self.memory = WarmMemory()
+        self.preloaded: list[str] = []
+        self.runs_made = 0
 
-    def run(self, job: Job, toolchain: Toolchain) -> Run:
-        is_warm = self.setting.warm and self.setting.host.system == "linux" and self.memory.prepare(job)
-        launch = warm_launch(job) if is_warm else cold_launch(job, toolchain, self.workspace.path)
+    def run(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:
+        """Runs the first job, and those after it that fit in the same series."""
+        first = jobs[0]
+        is_warm = self.setting.warm and self.setting.host.system == "linux" and can_start_warm(first)
+        launch = warm_launch(first) if is_warm else cold_launch(first, toolchain, self.workspace.path)
         self.workspace.fill(launch.files)
         if (user := self.setting.user) is not None:
-            for name in (".", *(name for name, _ in self.workspace.entries())):
-                os.lchown(f"{self.workspace.path}/{name}", user, user)
-        ruleset = self.confinement.ruleset_for(job, toolchain)
-        terms = Terms(self.memory.preloaded, self.rlimits(job), self.confinement.filter_for(job), ruleset)
-        compiled = self.memory.recall(job) if is_warm else (b"", None)
-        request = marshal.dumps((launch.argv, launch.environment, *compiled), MARSHAL_VERSION)
+            self.workspace.give_to(user)
+        if is_warm:
+            self.preloaded = sorted({*self.preloaded, *modules_to_preload(first)})
+        if is_warm and self.runs_made >= RUNS_BEFORE_SERIES and is_plain(first) and self.watch.reset():
+            jobs = list(takewhile(lambda job: has_same_setting(job, first), jobs))
+        else:
+            jobs = [first]
+        series = Series(
+            self.server, self.setting, [Supervision(job, self.workspace) for job in jobs], is_warm
+        )
+        terms = self.terms(first, toolchain)
         self.server.wait_until_ready()
-        supervision = Supervision(job, self.workspace)
-        child = PosixChild(self.server, self.setting, supervision)
-        exit_status, cpu_time, peak = child.run(request, terms)
-        message = bytes(child.said[PROCESS_ID.size :])
-        if not child.process_id or message.startswith(FAILED):
-            raise OSError(message[1:].decode(errors="replace") or "it ended before it was confined")
-        if message.startswith(COMPILED) and exit_status >= 0:
-            self.memory.keep(job, message[1:])
-        run = supervision.conclude(launch.files, exit_status, cpu_time, peak * MAXRSS_UNIT)
-        if exit_status == -SIGKILL and not run.stop and out_of_memory_kills() > self.out_of_memory_kills:
-            return replace(run, failure="the computer ran out of memory; try fewer programs at once, with -j")
-        return run
+        with self.requests.files(launch, jobs) as (request, calls):
+            runs = series.run(terms, request, calls, launch.files)
+        self.runs_made += len(runs)
+        last = runs[-1]
+        if (
+            last.exit_status == -SIGKILL
+            and not last.stop
+            and out_of_memory_kills() > self.out_of_memory_kills
+        ):
+            runs[-1] = Run(failure="the computer ran out of memory; try fewer programs at once, with -j")
+        return runs
+
+    def terms(self, job: Job, toolchain: Toolchain) -> Terms:
+        seccomp_filter = self.confinement.filter_for(job)
+        may_leave_processes = job.limits.processes > 1 or not seccomp_filter
+        ruleset = self.confinement.ruleset_for(job, toolchain)
+        return Terms(
+            self.preloaded,
+            self.rlimits(job),
+            seccomp_filter,
+            may_leave_processes,
+            ruleset,
+            self.watch.descriptor,
+        )
 
     def rlimits(self, job: Job) -> list[tuple[int, int]]:
         """Backstops, which hold even while the grader is suspended."""
@@ -97,3 +112,18 @@ class PosixRunner:
     def close(self) -> None:
         self.server.close()
         self.confinement.close()
+        self.requests.close()
+        self.watch.close()
+
+
+def is_plain(job: Job) -> bool:
+    """Whether a watch on the top of its directory sees every change, and no file is to be brought back."""
+    return not (job.files or job.collect or any("/" in name for name in job.program.files))
+
+
+def has_same_setting(job: Job, first: Job) -> bool:
+    return (
+        is_plain(job)
+        and (job.args, job.limits, job.hash_seed) == (first.args, first.limits, first.hash_seed)
+        and (job.call is None) == (first.call is None)
+    )

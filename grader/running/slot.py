@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
+from collections.abc import Sequence
 
 from grader.model.run import Job, Run
 from grader.running.setting import Setting
@@ -22,11 +23,12 @@ class Slot:
         self.workspace: Workspace | None = None
         self.runner: Runner | None = None
 
-    def run(self, job: Job, toolchain: Toolchain) -> Run:
-        run = self.attempt(job, toolchain)
-        if run.failure and not self.setting.cancelled.is_set():
-            run = self.attempt(job, toolchain)
-        return Run(failure="grading was interrupted") if self.setting.cancelled.is_set() else run
+    def run(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:
+        """Runs the first of one program's jobs, and as many of the next as is quicker done together."""
+        runs = self.attempt(jobs, toolchain)
+        if runs[-1].failure and not self.setting.cancelled.is_set():
+            runs[-1:] = self.attempt([jobs[len(runs) - 1]], toolchain)
+        return [Run(failure="grading was interrupted")] if self.setting.cancelled.is_set() else runs
 
     def warm_up(self) -> None:
         """Trouble is left for the first run to report."""
@@ -38,14 +40,14 @@ class Slot:
         self.runner = self.runner or Runner(self.setting, self.workspace)
         return self.runner
 
-    def attempt(self, job: Job, toolchain: Toolchain) -> Run:
+    def attempt(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:
         try:
-            run = self.open().run(job, toolchain)
+            runs = self.open().run(jobs, toolchain)
         except Exception as error:
-            run = Run(failure=f"the program could not be run: {str(error) or repr(error)}")
-        if run.failure or not (self.workspace and self.workspace.empty()):
+            runs = [Run(failure=f"the program could not be run: {str(error) or repr(error)}")]
+        if runs[-1].failure or not (self.workspace and self.workspace.empty()):
             self.close()
-        return run
+        return runs
 
     def close(self) -> None:
         if self.runner:

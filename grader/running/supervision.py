@@ -44,6 +44,7 @@ class Supervision:
         self.started = time.monotonic()
         self.stdout = bytearray()
         self.stderr = bytearray()
+        self.report = bytearray()
         self.peak_memory = 0
         self.stop: Stop | None = None
         """Why the program must be killed. The first reason stands."""
@@ -58,6 +59,12 @@ class Supervision:
         self.stderr += data
         if len(self.stderr) > 2 * KEPT_OF_EACH_END_OF_STDERR + 5:
             self.stderr[KEPT_OF_EACH_END_OF_STDERR:-KEPT_OF_EACH_END_OF_STDERR] = b"\n...\n"
+
+    def add_report(self, data: bytes) -> None:
+        if len(self.report) + len(data) > self.output_limit:
+            self.stop = self.stop or Stop.OUTPUT
+        if len(self.report) <= self.output_limit:
+            self.report += data
 
     def observe(self, usage: Usage) -> None:
         self.peak_memory = max(self.peak_memory, usage.memory)
@@ -79,24 +86,32 @@ class Supervision:
             return Stop.WALL_TIME
         return None
 
-    def conclude(self, given: Mapping[str, bytes], exit_status: int, cpu_time: float, memory: int) -> Run:
-        """A run too short to be observed is held to the same limits here."""
+    def conclude(
+        self, given: Mapping[str, bytes] | None, exit_status: int, cpu_time: float, memory: int
+    ) -> Run:
+        """A run too short to be observed is held to the same limits here.
+
+        `given` is what the directory held before, or `None` if it is known to be unchanged.
+        """
         job, memory = self.job, max(memory, self.peak_memory)
         stop = self.stop
         if memory > memory_allowance(job):
             stop = stop or Stop.MEMORY
-        sizes = self.workspace.files_within(job.limits.disk * MIB)
+        sizes = {} if given is None else self.workspace.files_within(job.limits.disk * MIB)
         if sizes is None:
             sizes, stop = {}, stop or Stop.DISK
         if cpu_time > job.limits.time and stop in (None, Stop.WALL_TIME):
             stop = Stop.CPU_TIME
         if exit_status != 0 and is_full(self.workspace.path):
             return Run(failure="the disk is full")
-        wanted = sizes.keys() - given.keys() if job.is_build else sizes.keys() & {*job.collect, REPORT_FILE}
+        wanted = (
+            sizes.keys() - set(given or ()) if job.is_build else sizes.keys() & {*job.collect, REPORT_FILE}
+        )
         if not job.is_build and any(sizes[name] > self.output_limit for name in wanted):
             stop = stop or Stop.OUTPUT
         files = {} if stop else {name: self.workspace.read(name, sizes[name]) for name in sorted(wanted)}
-        report = files.pop(REPORT_FILE, b"")
+        # Each process of a program may have written one; the last is the first process's.
+        report = files.pop(REPORT_FILE, b"" if stop else bytes(self.report)).rstrip().rpartition(b"\n")[2]
         stdout = bytes(self.stdout[:KEPT_OF_STOPPED_OUTPUT] if stop else self.stdout)
         return Run(stdout, bytes(self.stderr), exit_status, cpu_time, memory, stop, files, report)
 

@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import IO
 
 from grader.model.run import Job, Run
@@ -31,7 +31,9 @@ class WindowsRunner:
         self.setting = setting
         self.workspace = workspace
 
-    def run(self, job: Job, toolchain: Toolchain) -> Run:
+    def run(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:
+        """Runs only the first."""
+        job = jobs[0]
         launch = cold_launch(job, toolchain, self.workspace.path)
         self.workspace.fill(launch.files)
         backstop = None if job.program.language.runtime_memory else memory_allowance(job) + ADDRESS_SLACK
@@ -64,7 +66,7 @@ class WindowsRunner:
                     process.kill()  # It never got into the job.
                 for reader in readers:
                     reader.join(SECONDS_TO_DRAIN)
-        return supervision.conclude(launch.files, process.returncode, usage.cpu_time, usage.memory)
+        return [supervision.conclude(launch.files, process.returncode, usage.cpu_time, usage.memory)]
 
     def wait(
         self, process: subprocess.Popen[bytes], tree: windows_job.WindowsJob, supervision: Supervision

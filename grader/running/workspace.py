@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from grader.model.run import MIB
+from grader.running.harness.report import write_all
 from grader.running.launch import BINARY
 
 SHARED_MEMORY = "/dev/shm"
@@ -42,6 +43,11 @@ class Workspace:
                 os.close(descriptor)
             self.given_size += len(content) + ENTRY_SIZE
         self.given_size += len(folders) * ENTRY_SIZE
+
+    def give_to(self, user: int) -> None:
+        if sys.platform != "win32":
+            for name in (".", *(name for name, _ in self.entries())):
+                os.lchown(f"{self.path}/{name}", user, user)
 
     def entries(self) -> Iterator[tuple[str, os.stat_result]]:
         """By relative name, parents first. Links are not followed, and what vanishes meanwhile is skipped."""
@@ -154,9 +160,3 @@ def input_file(data: bytes, in_memory: bool) -> int:
         os.close(descriptor)
         raise
     return descriptor
-
-
-def write_all(descriptor: int, data: bytes) -> None:
-    remaining = memoryview(data)
-    while remaining:
-        remaining = remaining[os.write(descriptor, remaining) :]

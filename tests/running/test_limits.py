@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -40,6 +41,42 @@ def test_a_limit_stops_the_program(engine, source, limits, stop):
     assert finished.stop is stop
     assert len(finished.stdout) < MIB
     assert printed(run(engine, "import os\nprint(os.listdir())")) == "['main.py']\n"
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "mischief",
+    [
+        "open('note', 'w')",
+        "open('main.py', 'a').write('print(1)')",
+        "os.remove('main.py')",
+        "os.mkdir('folder')",
+        "memory = mmap.mmap(os.open('main.py', os.O_RDWR), 0); memory[0:1] = memory[1:2]",
+        "time.sleep(0.05)",
+        "os.abort()",
+        "print('x' * 200_000, file=sys.stderr)",
+    ],
+)
+def test_in_a_long_series_each_run_starts_clean_and_sees_only_its_own_streams(tmp_path, mischief):
+    source = (
+        "import mmap, os, sys, time\nnumber = int(input())\n"
+        "others = [n for n in range(3, 99) if os.path.exists(f'/proc/self/fd/{n}')]\n"
+        "print(number, os.listdir(), open('main.py').read(2), len(others), flush=True)\n"
+        f"if number % 5 == 0: {mischief}\n"
+    )
+    first = job(source)
+    with open_engine(tmp_path, jobs=1) as engine:
+        runs = engine.run_all([replace(first, stdin=b"%d" % number) for number in range(50)])
+    # The one other descriptor is the program's own report.
+    assert list(map(printed, runs)) == [f"{number} ['main.py'] im 1\n" for number in range(50)]
+
+
+@linux_only
+def test_limits_hold_within_a_series(tmp_path):
+    first = job(f"if input() == '30':\n    exec({BUSY.format(10)!r})", time=0.2)
+    with open_engine(tmp_path, jobs=1) as engine:
+        runs = engine.run_all([replace(first, stdin=b"%d" % number) for number in range(40)])
+    assert {number: run.stop for number, run in enumerate(runs) if run.stop} == {30: Stop.CPU_TIME}
 
 
 def test_a_sleeper_meets_the_wall_clock(engine):

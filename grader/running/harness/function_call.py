@@ -9,12 +9,13 @@ import sys
 
 from .errors import describe_error
 from .plain_data import encode_value
-from .report import write_report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
+
+    from .report import Reporter
 
     Call = tuple[CodeType | None, CodeType | None, CodeType | None, frozenset[str], str]
     """The setup, the call's statements, its last expression and the names that it uses; or a syntax error."""
@@ -31,7 +32,7 @@ def compile_file(path: str) -> CodeType | Exception:
         return error.with_traceback(None)
 
 
-def call_function(code: CodeType, call: Call, directory: str) -> int:
+def call_function(code: CodeType, call: Call, reporter: Reporter) -> int:
     """Writes the report, and returns the exit status."""
     setup, statements, expression, used, syntax_error = call
     name = code.co_filename.rpartition(os.sep)[2].rpartition(".")[0]
@@ -56,10 +57,10 @@ def call_function(code: CodeType, call: Call, directory: str) -> int:
             exec(statements, scope)
         report["value"] = encode_value(eval(expression, scope)) if expression else None
     except BaseException as error:
-        report["error"] = describe_error(error, directory, phase)
+        report["error"] = describe_error(error, reporter.directory, phase)
         own = [key for key, value in namespace.items() if callable(value) and prepared.get(key) is not value]
         report["names"] = [str(key) for key in own[:MAX_NAMES]]
-    write_report(report, directory)
+    reporter.write(report)
     return int("error" in report)
 
 
@@ -101,6 +102,8 @@ def scope_for_call(
     A student who tries a function out with `list = [1, 2]` or `DATA = ...` must not change what the
     teacher's call means. A call that uses none of the student's functions is asking about variables.
     """
+    if used.isdisjoint(prepared) and used.isdisjoint(vars(builtins)):
+        return namespace
     own = {name for name in used if name in namespace and namespace[name] is not prepared.get(name)}
     if not any(callable(namespace[name]) for name in own):
         return namespace

@@ -26,6 +26,8 @@ def encode_value(value: Any, ancestors: tuple[int, ...] = ()) -> object:
     if len(ancestors) > MAX_DEPTH or id(value) in ancestors:
         return ["object", kind.__name__, "..."]
     ancestors = (*ancestors, id(value))
+    if kind is list or kind is tuple:
+        return [kind.__name__, [encode_value(item, ancestors) for item in value]]
     if issubclass(kind, dict):
         return ["dict", [[encode_value(part, ancestors) for part in pair] for pair in dict.items(value)]]
     for base in (list, tuple, set, frozenset, loaded_class("collections", "deque")):

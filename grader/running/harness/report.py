@@ -22,20 +22,29 @@ def to_json(value: object) -> str:
     return "null" if value is None else str(value).lower()
 
 
-def write_report(report: dict[str, object], directory: str) -> None:
-    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
-    descriptor = os.open(directory + os.sep + REPORT_FILE, flags, 0o600)
-    data = to_json(report).encode()
-    while data:
-        data = data[os.write(descriptor, data) :]
-    os.close(descriptor)
+class Reporter:
+    def __init__(self, directory: str) -> None:
+        self.directory = directory
+        self.descriptor = -1
+        """Where to write. Without one, or if the program closed it, the report goes to a file."""
 
+    def write(self, report: dict[str, object]) -> None:
+        data = f"{to_json(report)}\n".encode()
+        try:
+            write_all(self.descriptor, data)
+        except OSError:
+            with open(self.directory + os.sep + REPORT_FILE, "wb") as file:
+                file.write(data)
 
-def report_uncaught_errors(directory: str) -> None:
-    def report(kind: type[BaseException], error: BaseException, traceback: object) -> None:
+    def report_uncaught(self, kind: type[BaseException], error: BaseException, traceback: object) -> None:
+        """A `sys.excepthook`."""
         never_started = traceback is None
-        description = describe_error(error, directory, "compile" if never_started else "run")
-        write_report({"error": description}, directory)
+        description = describe_error(error, self.directory, "compile" if never_started else "run")
+        self.write({"error": description})
         sys.stderr.write(f"{description['traceback']}\n")
 
-    sys.excepthook = report
+
+def write_all(descriptor: int, data: bytes) -> None:
+    written = os.write(descriptor, data)
+    while written < len(data):
+        written += os.write(descriptor, memoryview(data)[written:])

@@ -23,7 +23,7 @@ fork:57: vfork:58: execve:59:221 exit:60:93 exit_group:231:94 wait4:61:260 waiti
 set_tid_address:218:96 set_robust_list:273:99 rseq:334:293 futex:202:98 sched_yield:24:124
 sched_getaffinity:204:123 sched_getparam:143:121 sched_getscheduler:145:120 sched_get_priority_max:146:125
 sched_get_priority_min:147:126 getpriority:140:141 getcpu:309:168 getrlimit:97:163 setrlimit:160:164
-setpgid:109:154 setsid:112:157 landlock_restrict_self:446:446
+setpgid:109:154 setsid:112:157 landlock_restrict_self:446:446 pidfd_open:434:434
 
 kill:62:129 tkill:200:130 tgkill:234:131 rt_sigaction:13:134 rt_sigprocmask:14:135 rt_sigreturn:15:139
 rt_sigpending:127:136 rt_sigsuspend:130:133 rt_sigtimedwait:128:137 sigaltstack:131:132

@@ -1,4 +1,8 @@
-"""What a freshly forked child does: give up its rights, fetch its job, become the program."""
+"""What a freshly forked child does: give up its rights, fetch its job, become the program.
+
+Each page of memory that a child touches is copied first, and that is most of what a short run costs.
+So whatever needs none of the run's data is prepared in the server.
+"""
 
 from __future__ import annotations
 
@@ -8,12 +12,13 @@ import os
 import sys
 import time
 
-from .protocol import COMPILED, FAILED, PROCESS_ID
+from ..harness.function_call import compile_call
+from .protocol import FAILED, STARTED
 from .rules import take_steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
     from .rules import Step
     from .warm_python import WarmPython
@@ -22,40 +27,43 @@ CHUNK = 1 << 14
 
 
 def become_program(
-    python: WarmPython, steps: list[Step], connection: int, descriptors: list[int]
+    python: WarmPython, steps: list[Step], request: int, call_file: int | None, private: int
 ) -> NoReturn:
-    private, stdin, stdout, stderr = descriptors
+    """`private` is above every other descriptor, so that it alone outlives their closing."""
     try:
-        os.setpgid(0, 0)
-        os.write(private, PROCESS_ID.pack(os.getpid()))
-        request = os.read(private, CHUNK)
-        while more := os.read(private, max(CHUNK, len(request))):
-            request += more
-        argv, environment, compiled, call = marshal.loads(request)
         take_steps(steps)
-        os.dup2(stdin, 0)
-        os.dup2(stdout, 1)
-        os.dup2(stderr, 2)
-        for descriptor in (connection, stdin, stdout, stderr):
-            os.close(descriptor)
+        argv, environment, code = read_value(request)
         if environment is not None:
             execute(argv, environment, private)
-        code, call, fresh = python.load(argv, compiled, call)
-        if fresh:
-            send(private, COMPILED + fresh)
+        python.enter(argv)
+        if code is None and not isinstance(code := python.compile(), Exception):
+            write_value(request, (argv, None, code))
+        call = None if call_file is None else read_value(call_file)
+        if call_file is not None and call and len(call) == 2:
+            write_value(call_file, call := compile_call(*call))
+        os.closerange(3, private)
     except Exception as error:
-        send(private, FAILED + (str(error) or repr(error)).encode(errors="replace"))
+        os.write(private, FAILED + (str(error) or repr(error)).encode(errors="replace"))
         raise
-    os.close(private)
+    os.write(private, STARTED)
     python.run(code, call)
 
 
-def send(private: int, data: bytes) -> None:
-    while data:
-        data = data[os.write(private, data) :]
+def read_value(file: int) -> Any:
+    data = os.pread(file, CHUNK, 0)
+    if len(data) == CHUNK:
+        data = os.pread(file, os.fstat(file).st_size, 0)
+    return marshal.loads(data)
+
+
+def write_value(file: int, value: Any) -> None:
+    data = marshal.dumps(value)
+    if os.pwrite(file, data, 0) != len(data):
+        raise OSError("the compiled program could not be kept")
 
 
 def execute(argv: list[str], environment: dict[str, str], private: int) -> NoReturn:
+    os.closerange(3, private)
     os.set_inheritable(private, False)
     # Python ignores these, and a program would inherit that.
     signals = sys.modules["_signal"]

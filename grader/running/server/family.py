@@ -1,10 +1,31 @@
-"""Finds and ends the processes that a program started."""
+"""Waits for a program, and finds and ends the processes that it started."""
 
 from __future__ import annotations
 
 import os
+import select
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from resource import struct_rusage
 
 SIGKILL = 9
+SECONDS_BETWEEN_POLLS = 0.002
+
+
+def wait_for(child: int, connection: int, seconds: float) -> tuple[int, int, struct_rusage] | None:
+    """`None` if it is still running. The grader is silent during a run, unless it hangs up."""
+    try:
+        watched = [connection, os.pidfd_open(child)]
+    except (AttributeError, OSError):
+        watched, seconds = [connection], min(seconds, SECONDS_BETWEEN_POLLS)
+    ready = select.select(watched, (), (), seconds)[0]
+    if watched[1:]:
+        os.close(watched[1])
+    if connection in ready:
+        raise ConnectionError
+    ending = os.wait4(child, os.WNOHANG)
+    return ending if ending[0] else None
 
 
 def descendants(process: int) -> list[int]:

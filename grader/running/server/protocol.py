@@ -1,23 +1,28 @@
 """What the grader, the server and a child say to each other.
 
-On the server's socket the grader sends an order with a run's descriptors: its private socket and its
-three streams. The order is `AS_BEFORE`, or the modules to preload, the resource limits and the seccomp
-filter, with a Landlock ruleset as a fifth descriptor. The server answers with an `ENDING` once the child
-and all that it started are gone.
+The grader orders a series: one or more runs of one program, in one directory. The order holds only
+numbers and, when they change, the terms (see `Terms`); all else comes as descriptors, which the server
+passes on unread. They are the request (a file), then each run's three streams, private pipe and, in a
+function case, call (a file), and last those of the terms.
 
-On a run's private socket the grader sends the request. The child sends its process id, then `FAILED`
-and why, or `COMPILED` and its code for later cases. It closes the socket before the program starts,
-so the program cannot forge any of this.
+The server makes the runs in turn, and stops after one that was slow, was killed or changed the directory.
+It sends a `PROGRESS` with the process id when a run turns out slow, so that the grader watches it, and
+at the end one with 0, followed by an `ENDING` for each run made.
+
+On the private pipe a child writes `FAILED` and why, or (if warm) `STARTED`. Only what follows `STARTED`
+can come from the program: it is the report. A child that compiles the request or the call puts the code
+back in that file, and closes it before the program starts.
 """
 
 import struct
 
-AS_BEFORE = b"="
-MAX_ORDER = 4096
 READY = b"ready"
 FAILED = b"F"
-COMPILED = b"C"
-PROCESS_ID = struct.Struct("=i")
+STARTED = b"S"
+MAX_ORDER = 4096
+MAX_SERIES = 8
+PROGRESS = struct.Struct("=ii")
+"""A process id, and the number of runs that have ended."""
 ENDING = struct.Struct("=idq")
 """Wait status, CPU seconds, `ru_maxrss`."""
 MARSHAL_VERSION = 4

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import resource
-import sys
+import struct
 
-from .protocol import OWN_GROUP, OWN_ID, PROCESS_ID
+from .protocol import OWN_GROUP, OWN_ID
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,20 +18,20 @@ if TYPE_CHECKING:
     Step = tuple[str, Callable[..., object], tuple[Any, ...]]
     """Its purpose, a function and its arguments. It fails by raising, or by returning -1."""
 
+PROCESS_ID = struct.Struct("=i")
 ID_MARK, GROUP_MARK = PROCESS_ID.pack(OWN_ID), PROCESS_ID.pack(OWN_GROUP)
 
 
 def steps_to_confine(
     kernel: Kernel | None, rlimits: list[tuple[int, int]], seccomp_filter: bytes, ruleset: int | None
 ) -> list[Step]:
-    signals = sys.modules["_signal"]
-    steps: list[Step] = [("signals", signals.signal, (signals.SIGALRM, signals.SIG_DFL))]
+    steps: list[Step] = [("its own process group", os.setpgid, (0, 0))]
     steps += [("limits", resource.setrlimit, (kind, (limit, limit))) for kind, limit in rlimits]
     if kernel is None:
         return steps
     steps.append(kernel.dying_with_parent())
     if ruleset is not None:
-        steps += [kernel.entering_ruleset(ruleset), ("Landlock", os.close, (ruleset,))]
+        steps.append(kernel.entering_ruleset(ruleset))
     if ID_MARK in seccomp_filter:
         steps.append(("seccomp", install_own_filter, (kernel, seccomp_filter)))
     elif seccomp_filter:

@@ -7,11 +7,11 @@ import gc
 import marshal
 import os
 import resource
-import sys
+import select
 
 from .child import become_program
-from .family import end_leftovers, kill
-from .protocol import AS_BEFORE, ENDING, MAX_ORDER, READY
+from .family import end_leftovers, kill, wait_for
+from .protocol import ENDING, MAX_ORDER, MAX_SERIES, PROGRESS, READY
 from .rules import steps_to_confine, take_steps
 from .warm_python import WarmPython
 
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from .kernel import Kernel
     from .rules import Step
 
-DESCRIPTOR_SPACE = _socket.CMSG_SPACE(5 * 4)
-SECONDS_BETWEEN_LIFE_CHECKS = 0.2
+DESCRIPTOR_SPACE = _socket.CMSG_SPACE(4 * (3 + 5 * MAX_SERIES))
+SECONDS_UNWATCHED = 0.02
+SECONDS_WATCHED = 60
 MAX_OPEN_FILES = 512
 # Linux pipes a core dump to the crash reporter whatever the limit, unless it is exactly 1.
 NO_CORE_DUMP = 1
@@ -49,68 +50,103 @@ def serve(descriptor: str, system: str, seccomp_filter: str) -> None:
 
 class Server:
     def __init__(self, connection: _socket.socket, kernel: Kernel | None) -> None:
-        self.connection = connection
+        self.socket = connection
+        self.connection = connection.fileno()
         self.kernel = kernel
         self.python = WarmPython()
-        self.grader = os.getppid()
-        self.directory = os.getcwd()
         self.steps: list[Step] = []
-        self.ruleset: int | None = None
+        self.term_descriptors: list[int] = []
+        self.change_watchers: list[int] = []
+        self.may_leave_processes = True
         self.running = 0
 
     def run(self) -> None:
-        signals = sys.modules["_signal"]
-        signals.signal(signals.SIGALRM, self.check_on_grader)
-        signals.setitimer(signals.ITIMER_REAL, SECONDS_BETWEEN_LIFE_CHECKS, SECONDS_BETWEEN_LIFE_CHECKS)
-        connection = self.connection.fileno()
         try:
-            os.write(connection, READY)
-            while descriptors := self.take_order():
-                self.running = os.fork()
-                if not self.running:
-                    try:
-                        become_program(self.python, self.steps, connection, descriptors)
-                    finally:
-                        # Whatever happened, a child must never go on as a server.
-                        os._exit(1)
-                _, status, usage = os.wait4(self.running, 0)
-                cpu_time = usage.ru_utime + usage.ru_stime + end_leftovers(self.running)
-                self.running = 0
+            os.write(self.connection, READY)
+            while True:
+                order, ancillary, _, _ = self.socket.recvmsg(MAX_ORDER, DESCRIPTOR_SPACE)
+                if not order:
+                    break
+                descriptors = memoryview(ancillary[0][2]).cast("i").tolist()
+                count, width, terms = marshal.loads(order)
+                if terms:
+                    self.accept(descriptors[1 + count * width :], *terms)
+                    del descriptors[1 + count * width :]
+                endings = self.make_series(descriptors, width)
                 for descriptor in descriptors:
                     os.close(descriptor)
-                os.write(connection, ENDING.pack(status, cpu_time, usage.ru_maxrss))
+                os.write(self.connection, PROGRESS.pack(0, len(endings)) + b"".join(endings))
         except ConnectionError:
             pass
-        self.shut_down()
+        finally:
+            self.clear_up()
 
-    def take_order(self) -> list[int]:
-        """The next child's descriptors; none when the grader has hung up."""
-        order, ancillary, _, _ = self.connection.recvmsg(MAX_ORDER, DESCRIPTOR_SPACE)
-        if not order:
-            return []
-        descriptors = memoryview(ancillary[0][2]).cast("i").tolist()
-        if order != AS_BEFORE:
-            modules, rlimits, seccomp_filter = marshal.loads(order)
-            for module in modules:
-                __import__(module)
-            if self.ruleset is not None:
-                os.close(self.ruleset)
-            self.ruleset = descriptors[4] if descriptors[4:] else None
-            self.steps = steps_to_confine(self.kernel, rlimits, seccomp_filter, self.ruleset)
-            # Frozen objects are skipped by a child's collections, which would copy every page they touch.
-            gc.freeze()
-        return descriptors[:4]
+    def accept(
+        self,
+        descriptors: list[int],
+        modules: list[str],
+        rlimits: list[tuple[int, int]],
+        seccomp_filter: bytes,
+        may_leave_processes: bool,
+        has_ruleset: bool,
+    ) -> None:
+        for module in modules:
+            __import__(module)
+        for descriptor in self.term_descriptors:
+            os.close(descriptor)
+        self.term_descriptors, self.change_watchers = descriptors, descriptors[has_ruleset:]
+        self.may_leave_processes = may_leave_processes
+        self.steps = steps_to_confine(
+            self.kernel, rlimits, seccomp_filter, descriptors[0] if has_ruleset else None
+        )
+        # Frozen objects are skipped by a child's collections, which would copy every page they touch.
+        gc.freeze()
+        self.python.renew_main()
 
-    def check_on_grader(self, *_: object) -> None:
-        if os.getppid() != self.grader:
-            self.shut_down()
+    def make_series(self, descriptors: list[int], width: int) -> list[bytes]:
+        request = descriptors[0]
+        private = self.python.reporter.descriptor = (
+            max(self.connection, *descriptors, *self.term_descriptors) + 1
+        )
+        runs = [descriptors[start : start + width] for start in range(1, len(descriptors), width)]
+        plans = [
+            (
+                [("streams", os.dup2, pair) for pair in zip(run, (0, 1, 2, private), strict=False)]
+                + self.steps,
+                run[4] if run[4:] else None,
+            )
+            for run in runs
+        ]
+        endings: list[bytes] = []
+        for steps, call_file in plans:
+            self.running = os.fork()
+            if not self.running:
+                try:
+                    become_program(self.python, steps, request, call_file, private)
+                finally:
+                    # Whatever happened, a child must never go on as a server.
+                    os._exit(1)
+            ending = wait_for(self.running, self.connection, SECONDS_UNWATCHED)
+            was_quick = ending is not None
+            if not was_quick:
+                os.write(self.connection, PROGRESS.pack(self.running, len(endings)))
+            while ending is None:
+                ending = wait_for(self.running, self.connection, SECONDS_WATCHED)
+            _, status, usage = ending
+            cpu_time = usage.ru_utime + usage.ru_stime
+            if self.may_leave_processes:
+                cpu_time += end_leftovers(self.running)
+            self.running = 0
+            endings.append(ENDING.pack(status, cpu_time, usage.ru_maxrss))
+            if not was_quick or os.WIFSIGNALED(status) or select.select(self.change_watchers, (), (), 0)[0]:
+                break
+        return endings
 
-    def shut_down(self) -> None:
+    def clear_up(self) -> None:
         """The grader is gone, perhaps killed: leave neither a process nor a file."""
         if self.running:
             kill(self.running)
             end_leftovers(self.running)
         import shutil
 
-        shutil.rmtree(self.directory, ignore_errors=True)
-        os._exit(0)
+        shutil.rmtree(self.python.directory, ignore_errors=True)

@@ -12,6 +12,7 @@ import atexit
 import gc
 import os
 import sys
+import types
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,8 +23,11 @@ SIGINT = 2
 WRITERS = frozenset((_io.TextIOWrapper, _io.BufferedWriter, _io.BufferedRandom))
 # Most programs leave nothing else behind, and then nobody can tell whether it was freed.
 WITHOUT_FINALIZERS = frozenset(
-    (list, tuple, dict, set, frozenset, type(sys), type(len), type(lambda: 0), map, zip, enumerate)
-) | {sys.modules["_frozen_importlib_external"].SourceFileLoader}
+    (
+        *(list, tuple, dict, set, frozenset, map, zip, enumerate, type(iter([])), type(iter(()))),
+        *(types.ModuleType, types.BuiltinFunctionType, types.FunctionType, types.CellType),
+    )
+)
 
 
 class Witness:

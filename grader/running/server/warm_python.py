@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import builtins
-import marshal
 import os
 import sys
 
-from ..harness.function_call import call_function, compile_call, compile_file
+from ..harness.function_call import call_function, compile_file
 from ..harness.habits import forgive_habits
 from ..harness.own_files import overlook_refused_metadata
-from ..harness.report import report_uncaught_errors
+from ..harness.report import Reporter
 from .shutdown import exit_status_of, shut_down
 
 TYPE_CHECKING = False
@@ -20,9 +19,9 @@ if TYPE_CHECKING:
 
     from ..harness.function_call import Call
 
-# Below a script lie launch.py, serve, Server.run, become_program, WarmPython.run and run_script.
+# Below a script lie launch.py, serve, Server.run, make_series, become_program, run and run_script.
 # Before 3.12, `exec` counts as a level too.
-OUR_DEPTH = 6 + (sys.version_info < (3, 12))
+OUR_DEPTH = 7 + (sys.version_info < (3, 12))
 STARTING_NAMES: dict[str, object] = ({"__annotations__": {}} if sys.version_info < (3, 14) else {}) | {
     "__builtins__": builtins
 }
@@ -35,56 +34,49 @@ class WarmPython:
         self.directory = os.getcwd()
         self.path = ""
         self.launcher = sys.modules["__main__"]
-        self.loader_class = sys.modules["_frozen_importlib_external"].SourceFileLoader
+        self.loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", "")
+        self.reporter = Reporter(self.directory)
+        sys.excepthook = self.reporter.report_uncaught
+        sys.path.insert(0, self.directory)
+        # A `__pycache__` would count as a change to the directory.
+        sys.dont_write_bytecode = True
         forgive_habits()
-        report_uncaught_errors(self.directory)
         overlook_refused_metadata(self.directory)
         hide_our_depth()
         # So that `shut_down` can tell whether the program itself used them.
         for name in ("ctypes", "ctypes._endian"):
             sys.modules.pop(name, None)
+        self.renew_main()
 
-    def load(
-        self, argv: list[str], compiled: bytes, call: tuple[str, str] | bytes | None
-    ) -> tuple[CodeType | Exception, Call | None, bytes]:
-        """The script's code or its syntax error, the function case, and what was compiled just now.
+    def renew_main(self) -> None:
+        """Needed after `gc.freeze()`, since a frozen namespace would never be finalized."""
+        main = sys.modules["__main__"] = type(sys)("__main__")
+        vars(main).update(STARTING_NAMES, __loader__=self.loader, __file__="", __cached__=None)
+        self.last_known_module = next(reversed(sys.modules))
 
-        `call` is the setup and the call, or those already compiled.
-        """
+    def enter(self, argv: list[str]) -> None:
         sys.argv = argv
         sys.orig_argv = [sys.executable, *argv]
         self.path = f"{self.directory}/{argv[0]}"
-        sys.path.insert(0, self.path.rpartition("/")[0])
-        code = marshal.loads(compiled) if compiled else compile_file(self.path)
-        fresh_code = b"" if compiled or isinstance(code, Exception) else marshal.dumps(code)
-        fresh_call, compiled_call = b"", None
-        if isinstance(call, tuple):
-            compiled_call = compile_call(*call)
-            fresh_call = marshal.dumps(compiled_call)
-        elif call:
-            compiled_call = marshal.loads(call)
-        if not (fresh_code or fresh_call):
-            return code, compiled_call, b""
-        return code, compiled_call, len(fresh_code).to_bytes(4, "little") + fresh_code + fresh_call
+        if "/" in argv[0]:
+            sys.path[0] = os.path.dirname(self.path)
+
+    def compile(self) -> CodeType | Exception:
+        return compile_file(self.path)
 
     def run(self, code: CodeType | Exception, call: Call | None) -> NoReturn:
-        last_known_module = next(reversed(sys.modules))
         if isinstance(code, Exception):
             sys.excepthook(type(code), code, None)
             status = 1
         elif call is None:
             status = self.run_script(code)
         else:
-            status = call_function(code, call, self.directory)
-        shut_down(status, self.directory, last_known_module)
+            status = call_function(code, call, self.reporter)
+        shut_down(status, self.directory, self.last_known_module)
 
     def run_script(self, code: CodeType) -> int:
-        sys.modules["__main__"] = type(sys)("__main__")
-        namespace = vars(sys.modules["__main__"])
-        namespace.update(STARTING_NAMES)
-        namespace.update(
-            __loader__=self.loader_class("__main__", self.path), __file__=self.path, __cached__=None
-        )
+        namespace = sys.modules["__main__"].__dict__
+        namespace["__file__"] = self.loader.path = self.path
         try:
             exec(code, namespace)
         except BaseException as error:

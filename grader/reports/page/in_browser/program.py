@@ -12,6 +12,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 
+from grader.running.harness.function_call import compile_call
 from grader.running.harness.habits import forgive_in_subprocess
 from grader.running.server.warm_python import WarmPython
 
@@ -30,14 +31,15 @@ def prepare() -> Callable[[], None]:
     forgive_in_subprocess(subprocess)
     signal.signal(signal.SIGXCPU, lambda number, frame: os._exit(1))
     gc.freeze()
+    python.renew_main()
 
     def start() -> None:
         random.seed()
         with open(REQUEST, encoding="utf-8") as file:
             request = json.load(file)
-        texts = None if request["call"] is None else (request["setup"], request["call"])
-        code, call, _ = python.load(request["argv"], b"", texts)
-        python.run(code, call)
+        python.enter(request["argv"])
+        call = None if request["call"] is None else compile_call(request["setup"], request["call"])
+        python.run(python.compile(), call)
 
     return start
 

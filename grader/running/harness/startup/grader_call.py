@@ -18,7 +18,8 @@ def main() -> int:
     if isinstance(code, Exception):
         sys.excepthook(type(code), code, None)
         return 1
-    return int(harness.call_function(code, harness.compile_call(setup, call), directory))
+    reporter = sys.modules["_grader.report"].Reporter(directory)
+    return int(harness.call_function(code, harness.compile_call(setup, call), reporter))
 
 
 sys.exit(main())

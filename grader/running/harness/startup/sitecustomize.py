@@ -14,7 +14,7 @@ def load_harness() -> None:
         __import__(f"_grader.{name}")
     directory = os.getcwd()
     package.habits.forgive_habits()
-    package.report.report_uncaught_errors(directory)
+    sys.excepthook = package.report.Reporter(directory).report_uncaught
     if sys.platform == "linux":
         package.own_files.overlook_refused_metadata(directory)
 
