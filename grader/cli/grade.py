@@ -25,6 +25,7 @@ from grader.model.course import Course
 from grader.model.errors import UsageError
 from grader.model.message import Catalogue
 from grader.model.results import Gradebook, Status
+from grader.model.submission import name_with_id
 from grader.reports.catalogue import load_catalogue
 from grader.reports.formats import FORMATS, render
 from grader.workflows.deciding import file_choices
@@ -226,7 +227,7 @@ def _report_what_is_open(
         for student in gradebook.students:
             for result in student.exercises:
                 if result.status is Status.NEEDS_REVIEW:
-                    who = student.id if student.id == student.name else f"{student.name} ({student.id})"
+                    who = name_with_id(student.name, student.id)
                     warn(f"{who}, {result.id}, needs review: {' '.join(map(str, result.notes))}")
     for warning in warnings:
         warn(warning)

@@ -57,10 +57,14 @@ def command(
     if output:
         require_writable(output, course, [submissions])
     intake = gather_students(
-        course, submissions, pattern=pattern, choices=file_choices(read_decisions(course))
+        course,
+        submissions,
+        every_exercise=bool(exercise_ids),
+        pattern=pattern,
+        choices=file_choices(read_decisions(course)),
     )
-    for note in intake.notes:
-        warn(str(note))
+    for note in intake.file_notes:
+        warn(note)
     leads = find_leads(course, intake.students, least / 100)
     report = _render(leads, format_name, top, course.title, Style() if output else terminal_style())
     if output:

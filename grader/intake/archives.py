@@ -62,6 +62,13 @@ class Unpacker:
                 result.append(File(file.path, refusal=_damaged(file.name)))
         return result
 
+    def opened(self, file: File) -> list[File]:
+        """What it holds, with the archives among that left shut. Empty if it cannot be opened."""
+        try:
+            return [] if file.refusal else self._members(file, 0)
+        except (Refused, *DAMAGE):
+            return []
+
     def _members(self, file: File, depth: int) -> list[File]:
         if depth >= MAX_ARCHIVE_DEPTH:
             raise Refused(

@@ -64,7 +64,7 @@ def _oddness(reading: _Reading, usual: _Reading | None) -> int:
 
 def _is_canvas(readings: Collection[_Reading], files: Sequence[File]) -> bool:
     """A plain class may name its files `lab_1_2_a.py` or `a_2024_10_15.py`."""
-    attachments = [reading.attachment for reading in readings if reading.attachment]
+    attachments = [(reading.user, reading.attachment) for reading in readings if reading.attachment]
     people = {(reading.user, reading.name) for reading in readings}
     return (
         len(set(attachments)) == len(attachments)

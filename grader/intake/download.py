@@ -8,7 +8,6 @@ from pathlib import Path
 
 from grader.intake.files import File, is_archive
 from grader.intake.folders import file_on_disk, list_folder
-from grader.intake.lms_layouts import lms_places
 from grader.model.course import Course
 from grader.model.errors import UsageError
 
@@ -29,23 +28,9 @@ def open_download(path: Path, course: Course) -> Iterator[list[File]]:
         files = list_folder(str(path), course.legacy_encoding)
         if len(files) == 1 and files[0].refusal and not files[0].path:
             raise UsageError(files[0].refusal)
-        with contextlib.ExitStack() as stack:
-            yield _dropped_download(path, files, course, stack) or files
+        yield files
     else:
         raise UsageError(f"There is no {path}. Give the folder or the zip that holds the students' work.")
-
-
-def _dropped_download(
-    folder: Path, files: list[File], course: Course, stack: contextlib.ExitStack
-) -> list[File]:
-    """The contents of an LMS's zip that lies alone in the folder."""
-    if len(files) != 1 or files[0].refusal or not is_archive(files[0].path):
-        return []
-    try:
-        inside = stack.enter_context(_open_archive(folder / files[0].path, course))
-    except UsageError:  # It is then one student's archive, and the fault is reported as theirs.
-        return []
-    return inside if lms_places(inside, ()) else []
 
 
 @contextlib.contextmanager

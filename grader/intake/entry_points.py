@@ -55,7 +55,8 @@ def likeliest(candidates: Sequence[Source], inventory: Inventory, exercise: Exer
         programs = {
             source: (source.language, sorted(a.program.files.values())) for source, a in assemblies.items()
         }
-        keep(lambda source: source is next(s for s in found if programs[s] == programs[source]))
+        plainest = sorted(found, key=lambda source: len(source.file.path))
+        keep(lambda source: source is next(s for s in plainest if programs[s] == programs[source]))
     # `task.py` itself wins over `old/task.py`, but not over `task (1).py` or what an archive holds.
     if all(s.stem == exercise.id and not any(map(is_archive, s.file.folder.split("/"))) for s in found):
         keep(lambda source: not source.file.folder)

@@ -55,6 +55,11 @@ def choose_exercises(
     return ExerciseChoice(exercises, len(kept) == 1 and 2 * senders[kept[0]] >= authors, notes)
 
 
+def is_small_class(handins: Sequence[Handin]) -> bool:
+    """That none of a few students' folders holds an exercise does not show that it was never set."""
+    return len(handins) < 5 and not any(handin.system or handin.is_loose for handin in handins)
+
+
 def _named_in(handin: Handin, course: Course, names: ExerciseNames) -> set[str | None]:
     """`None` stands for work that is named after no exercise."""
     paths = []

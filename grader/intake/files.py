@@ -93,12 +93,12 @@ def without_environments(files: list[File]) -> list[File]:
     def is_part(path: str) -> bool:
         folder = ""
         for name in path.split("/"):
-            if name.lower() in _ENVIRONMENT_PARTS and (folder in roots or folder.endswith("venv/")):
+            if name.lower() in _ENVIRONMENT_PARTS and (folder in roots or folder.endswith("env/")):
                 return True
             folder += name + "/"
         return False
 
-    return [file for file in files if not ((roots or "venv/" in file.path) and is_part(file.path))]
+    return [file for file in files if not ((roots or "env/" in file.path) and is_part(file.path))]
 
 
 def portable_path(path: str) -> str:

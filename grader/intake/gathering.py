@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.intake.download import open_download
-from grader.intake.exercise_choice import choose_exercises
+from grader.intake.exercise_choice import choose_exercises, is_small_class
 from grader.intake.files import File, listed
 from grader.intake.handins import Handin, Place, by_owner, identify
 from grader.intake.layouts import Sorted, sort_files
@@ -19,7 +19,7 @@ from grader.model.course import Course
 from grader.model.errors import UsageError
 from grader.model.exercise import Exercise
 from grader.model.message import Message, verbatim
-from grader.model.submission import Student
+from grader.model.submission import Student, name_with_id
 
 if TYPE_CHECKING:
     from grader.intake.roster import Roster
@@ -36,6 +36,8 @@ class Intake(NamedTuple):
     """Those that the work is for."""
     roster_rows: Mapping[str, int]
     """Each listed student's place in the roster, by id."""
+    file_notes: tuple[str, ...]
+    """Those of `notes` that are about files and people, rather than about what gets a grade."""
 
 
 def gather_students(
@@ -47,7 +49,7 @@ def gather_students(
     roster: Roster | None = None,
     choices: FileChoices | None = None,
 ) -> Intake:
-    """An exercise that nobody handed in is left out, unless `every_exercise` is set."""
+    """An exercise that nobody handed in is left out, unless `every_exercise` is set or the class is tiny."""
     notes: list[str] = []
     with open_download(path, course) as files:
         notes += [str(file.refusal) for file in files if file.path.startswith("../")][:10]
@@ -60,14 +62,20 @@ def gather_students(
         handins = [handin for handin, _ in owners]
         choices = _by_id(choices or {}, handins)
         handins = _with_chosen_files(handins, strays, choices)
+        if path.resolve() == (course.root / "submissions").resolve():
+            every_exercise = every_exercise or is_small_class(handins)
         exercises, takes_any_name, remarks = choose_exercises(course, handins, choices, every_exercise)
         matcher = Matcher(course, exercises, takes_any_name)
         students = [matcher.student(handin, choices.get(handin.id, {})) for handin in handins]
     if strays:
         notes.append(f"These files are nobody's, and were not used: {listed((f.path for f in strays), 30)}.")
+    if len(students) == 1 and not handins[0].system and _needs_review(students[0]):
+        notes.append(
+            f"{handins[0].id} was taken for one student. If it holds the class, give its path to grade."
+        )
     students.sort(key=lambda student: (_natural_order(student.name), _natural_order(student.id)))
     rows = {handin.id: row for handin, row in owners if row is not None}
-    return Intake(tuple(students), tuple(map(verbatim, remarks + notes)), exercises, rows)
+    return Intake(tuple(students), tuple(map(verbatim, remarks + notes)), exercises, rows, tuple(notes))
 
 
 def _sorted(
@@ -92,7 +100,7 @@ def _joined(
         raise UsageError(
             f"Nobody who handed in work is in {roster.file}. Are both of the same class and assignment?\n"
             f"The work is from: {_people(strangers, 3)}\n"
-            f"The list has: {_people([handin for handin, _ in owners], 3)}"
+            f"The list has: {_people([handin for handin, row in owners if row is not None], 3)}"
         )
     if strangers:
         notes.append(f"Not found in {roster.file}, or found twice, but graded: {_people(strangers)}.")
@@ -101,8 +109,12 @@ def _joined(
     return owners
 
 
+def _needs_review(student: Student) -> bool:
+    return any(submission.program is None for submission in student.submissions.values())
+
+
 def _people(handins: Sequence[Handin], most: int = 200) -> str:
-    return listed((h.id if h.id == h.name else f"{h.name} ({h.id})" for h in handins), most)
+    return listed((name_with_id(h.name, h.id) for h in handins), most)
 
 
 def _with_distinct_ids(owners: Sequence[tuple[Handin, int | None]]) -> list[tuple[Handin, int | None]]:

@@ -82,11 +82,15 @@ def _maximum(table: ClassList, row: Row, column: int) -> Fraction:
 
 def _points_possible(table: ClassList, column: int) -> Row:
     for row in table.other_rows:
-        if squeezed(row.cell(table.columns["name"])) == "pointspossible" or read_number(row.cell(column)):
+        if _is_points_possible(table, row) or read_number(row.cell(column)):
             return row
     raise UsageError(
         f"{table.document.name} lacks Canvas's row `Points Possible`. Export the gradebook again."
     )
+
+
+def _is_points_possible(table: ClassList, row: Row) -> bool:
+    return squeezed(row.cell(table.columns["name"])) == "pointspossible"
 
 
 def _canvas_column(table: ClassList, course: Course) -> int | None:
@@ -94,6 +98,11 @@ def _canvas_column(table: ClassList, course: Course) -> int | None:
     names = {
         at: m[1] for at, cell in enumerate(table.header.cells) if (m := re.fullmatch(r"(.*)\(\d+\)\s*", cell))
     }
+    if not names:  # A column that the teacher added has no number yet, but has its points.
+        rows = [row for row in table.other_rows if _is_points_possible(table, row)]
+        names = {
+            at: cell for at, cell in enumerate(table.header.cells) for r in rows if read_number(r.cell(at))
+        }
     if len(names) > 1 and len(course.exercises) == 1:
         wanted = {squeezed(course.exercises[0].id), squeezed(course.exercises[0].title)}
         names = {at: name for at, name in names.items() if squeezed(name) in wanted} or names

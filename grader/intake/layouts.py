@@ -15,6 +15,9 @@ from grader.model.course import Course
 from grader.model.run import MIB
 
 _TEACHERS_FILES = r"(?i)(readme|licen[cs]e|index)(\.\w+)?|.*\.(csv|tsv|xlsx?|ods|ya?ml|json|md|log)"
+_NUMBERED_WORK = r"(?i)(v|ver|version|wersja|try|attempt|ex|exercise|task|zad|zadanie|lab|week)[\W_]*\d+"
+_PROJECT_FOLDERS = frozenset(("src", "env", "venv", ".venv"))
+_MOST_CLASSES = 12
 
 
 class Sorted(NamedTuple):
@@ -25,8 +28,21 @@ class Sorted(NamedTuple):
 
 def sort_files(files: Sequence[File], course: Course, label: str, known_ids: Collection[str]) -> Sorted:
     """`label` is the name of the folder or archive that held them."""
-    nested = list(levels(files, course))
-    for inside, outside in reversed(nested):
+    if download := _as_download(files, course, known_ids):
+        return download
+    (inside, outside), *deeper = levels(files, course)
+    for level in deeper:
+        if not _is_wrapper(_top_folders(inside).pop(), level[0], course, label):
+            break
+        inside, outside = level
+    places, strays = _as_classes(inside, course, known_ids) or _plain(
+        inside, course, _is_flat(inside, course)
+    )
+    return Sorted(places, strays + outside)
+
+
+def _as_download(files: Sequence[File], course: Course, known_ids: Collection[str]) -> Sorted | None:
+    for inside, outside in reversed(list(levels(files, course))):
         if found := lms_places(inside, known_ids):
             taken = {file for file, _ in found}
             # What a teacher added to a download, such as a late student's folder, counts too.
@@ -34,13 +50,73 @@ def sort_files(files: Sequence[File], course: Course, label: str, known_ids: Col
             rest = [f for f in inside if f not in taken and (f.name or f.path.partition("/")[0] not in tops)]
             plain = _plain(rest, course, is_flat=False)
             return Sorted([place for _, place in found] + plain.places, plain.strays + outside)
-    inside, outside = nested[0]
-    for deeper in nested[1:]:
-        if not _is_wrapper(_top_folders(inside).pop(), deeper[0], course, label):
-            break
-        inside, outside = deeper
-    plain = _plain(inside, course, _is_flat(inside, course))
-    return Sorted(plain.places, plain.strays + outside)
+    return None
+
+
+def _as_classes(files: Sequence[File], course: Course, known_ids: Collection[str]) -> Sorted | None:
+    """Where folders or archives hold whole downloads or classes, none of which may count as one student."""
+    parts = _parts(files, course)
+    classes = {
+        top: download
+        for top, inside in parts.items()
+        if (download := _as_download(inside, course, known_ids)) and _is_surely_a_download(download)
+    }
+    if not classes and all(_holds_a_class(inside, course) for inside in parts.values()):
+        for top, inside in parts.items():
+            places, strays = _plain(inside, course, is_flat=False)
+            prefix = f"{top}/" if len(parts) > 1 else ""  # Each class may have its own Anna.
+            classes[top] = Sorted(
+                [p._replace(id=prefix + p.id, name=prefix + p.name) for p in places], strays
+            )
+    if not classes:
+        return None
+    result = _plain([f for f in files if f.path.partition("/")[0] not in classes], course, is_flat=False)
+    for top, (places, strays) in classes.items():
+        result.places.extend(places)
+        result.strays.extend(file.moved(f"{top}/{file.path}") for file in strays)
+    return result
+
+
+def _parts(files: Sequence[File], course: Course) -> dict[str, list[File]]:
+    """What each folder and archive at the top holds. Empty if they are so many that they are students."""
+    archives = [file for file in files if "/" not in file.path and is_archive(file.path)]
+    parts: dict[str, list[File]] = {top: [] for top in sorted(_top_folders(files))}
+    if len(parts) + len(archives) > _MOST_CLASSES:
+        return {}
+    for file in files:
+        top, slash, path = file.path.partition("/")
+        if slash:
+            parts[top].append(file.moved(path))
+    if archives:
+        from grader.intake.archives import Unpacker
+
+        parts |= {file.path: Unpacker(course.legacy_encoding).opened(file) for file in archives}
+    return parts
+
+
+def _is_surely_a_download(download: Sorted) -> bool:
+    """One student's own files may be named much as Canvas or Teams would name them."""
+    systems = {place.system for place in download.places}
+    names = {place.name for place in download.places if place.system}
+    return len(names) > 1 or not systems & {"Canvas", "Teams", ""}
+
+
+def _holds_a_class(files: Sequence[File], course: Course) -> bool:
+    """Three folders or more each hold the same exercise, and they are not numbered like versions."""
+    names = ExerciseNames(course.exercise_ids)
+    holders: dict[str | None, set[str]] = {}
+    for file in files:
+        top, slash, _ = file.path.partition("/")
+        exercise = names.same_as(stem(file.name))
+        if not slash and (exercise or _is_main(file.name)):
+            return False
+        if slash and (exercise or _is_main(file.name)) and not re.fullmatch(_NUMBERED_WORK, top):
+            holders.setdefault(exercise, set()).add(top)
+    return any(len(tops) > 2 and not any(map(names.within, tops)) for tops in holders.values())
+
+
+def _is_main(name: str) -> bool:
+    return stem(name).lower() == "main"
 
 
 def levels(files: Sequence[File], course: Course) -> Iterator[tuple[Sequence[File], list[File]]]:
@@ -67,14 +143,16 @@ def _is_wrapper(folder: str, inside: Sequence[File], course: Course, label: str)
     """Whether a lone folder holds the class, rather than one student's work."""
     names = ExerciseNames(course.exercise_ids)
     children = {file.path.partition("/")[0] for file in inside if file.path}
-    if any(names.same_as(stem(child)) or stem(child).lower() in ("main", "src") for child in children):
+    if _holds_a_class(inside, course):
+        return True
+    if any(names.same_as(stem(child)) or _is_main(child) for child in children):
+        return False
+    if children & _PROJECT_FOLDERS or all(re.fullmatch(_NUMBERED_WORK, child) for child in children):
         return False
     if squeezed(folder) in ("submissions", squeezed(without_copy_suffix(stem(label)))):
-        return bool(children)
-    if is_archive(label):
-        return len(children) > 1
-    # On disk a lone folder is usually the first student to hand in, so it takes more to tell.
-    return len(_top_folders([file for file in inside if names.same_as(stem(file.name))])) > 2
+        return True
+    # On disk a lone folder is usually the first student to hand in.
+    return is_archive(label) and len(children) > 1
 
 
 def _is_flat(files: Sequence[File], course: Course) -> bool:

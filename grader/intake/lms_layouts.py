@@ -77,9 +77,12 @@ def _receipt(file: File) -> tuple[str, str] | None:
 
 
 def _brightspace(files: Sequence[File]) -> Found:
-    pattern = r"(\d+)-\d+ - ([^/]+?) - ([^/]*?\d{4}[^/]*?)(?:/| - )(.*)"
-    for file, match in _matching(pattern, " - ", files):
-        id, name, date, path = match.groups()
+    pattern = r"(\d+)-(\d+) - ([^/]+?) - ((?:(?! - )[^/])*?\d{4}[^/]*?)(?:/| - )(.*)"
+    matches = list(_matching(pattern, " - ", files))
+    # One of the numbers is the assignment's. Taking that for the id would join namesakes.
+    is_id_second = len({m[1] for _, m in matches}) == 1 and len({m[3] for _, m in matches}) > 1
+    for file, match in matches:
+        id, name, date, path = match.group(2 if is_id_second else 1, 3, 4, 5)
         attempt = _brightspace_time(date)
         # Where the order is unknown, the folders stay side by side, and differing files need review.
         path = path if attempt else f"{date}/{path}"

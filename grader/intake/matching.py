@@ -43,7 +43,7 @@ class Matcher:
             return Student(handin.id, handin.name, usual)
         submissions: dict[str, Submission] = {}
         notes = list(dict.fromkeys(place.note for place in handin.places if place.note))
-        attempts = [_Attempt(self, handin, files=take_inventory(f, self.course)) for f in handin.attempts()]
+        attempts = [_Attempt(self, handin, take_inventory(f, self.course)) for f in handin.attempts()]
         for exercise in self.exercises:
             if exercise.id in chosen:
                 submissions[exercise.id] = _as_chosen(attempts, exercise, chosen[exercise.id])
@@ -123,6 +123,10 @@ class _Attempt:
     def _by_name(self, exercise: Exercise) -> Submission | None:
         own = [source for source in self.programs if self.named[source.file.path] == exercise.id]
         exact = [source for source in own if self.matcher.names.same_as(source.stem) == exercise.id]
+        if exact and self.matcher.takes_any_name:
+            # `anna.py` beside `anna/task.py` is just as much what was asked for.
+            loose = {place.file.path for place in self.handin.places if place.is_loose}
+            exact += [source for source in self.unnamed if source.file.path in loose]
         if not exact and self.matcher.takes_any_name and len(own) + len(self.unnamed) == len(self.programs):
             if self.files.refused and not own:
                 return None

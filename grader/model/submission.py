@@ -24,3 +24,8 @@ class Student:
     """By exercise id. An exercise that is absent is missing."""
     notes: tuple[Message, ...] = ()
     """About what was handed in as a whole, such as files that no exercise used."""
+
+
+def name_with_id(name: str, id: str) -> str:
+    """Two students may share a name, and a remark must not point at the wrong one."""
+    return name if name == id else f"{name} ({id})"

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 
 from grader.analysis.similarity.leads import Leads, first_pairs, join_groups
-from grader.model.submission import Student
+from grader.model.submission import Student, name_with_id
 from grader.reports.style import Style
 from grader.reports.text_layout import pad, width_of, wrap
 
@@ -39,8 +39,7 @@ def render_similarity_table(leads: Leads, top: int, style: Style) -> str:
 
 
 def label(student: Student) -> str:
-    """Two students may share a name, and a lead must not point at the wrong one."""
-    return student.name if student.name == student.id else f"{student.name} ({student.id})"
+    return name_with_id(student.name, student.id)
 
 
 def summary(leads: Leads, top: int) -> str:

@@ -1,5 +1,7 @@
 """Whose each file is."""
 
+from dataclasses import replace
+
 import pytest
 
 from grader.intake.gathering import gather_students
@@ -27,6 +29,38 @@ LAYOUTS = {
     "a zip each": ({"a.zip": zipped({"hw/x.py": RIGHT}), "b/task.py": WRONG}, {"a": RIGHT, "b": WRONG}),
     "wrapped": ({"download/a/task.py": RIGHT, "download/b/task.py": WRONG}, {"a": RIGHT, "b": WRONG}),
     "wrapped by class": ({f"3a/{name}/task.py": RIGHT for name in "abc"}, dict.fromkeys("abc", RIGHT)),
+    "a class's zip": (
+        {"3a.zip": zipped({f"{name}/task.py": RIGHT for name in "abc"})},
+        dict.fromkeys("abc", RIGHT),
+    ),
+    "two classes": (
+        {f"{form}/{name}/task.py": RIGHT for form in ("3a", "3b") for name in "abc"},
+        {f"{form}/{name}": RIGHT for form in ("3a", "3b") for name in "abc"},
+    ),
+    "two downloads": (
+        {
+            "3a.zip": zipped({"a_31_900_x.zip": zipped({"x.py": RIGHT}), "b_32_901_x.py": WRONG}),
+            "3b/C_3_assignsubmission_file/task.py": RIGHT,
+            "3b/D_4_assignsubmission_file/x.py": WRONG,
+            "late/lab_1_2_a.py": RIGHT,
+        },
+        {"31": RIGHT, "32": WRONG, "3": RIGHT, "4": WRONG, "late": RIGHT},
+    ),
+    "one student's versions": ({f"a/v{n}/task.py": f"print({n})" for n in (1, 2, 3)}, {"a": "review"}),
+    "a file beside a folder": ({"a/task.py": RIGHT, "a.py": WRONG}, {"a": "review"}),
+    "an old virtualenv": ({"a/x.py": RIGHT, "a/env/Scripts/activate_this.py": WRONG}, {"a": RIGHT}),
+    "Canvas, a shared attachment": (
+        {"a_31_900_x.py": RIGHT, "b_32_900_x.py": RIGHT},
+        {"31": RIGHT, "32": RIGHT},
+    ),
+    "Brightspace, the assignment's number first": (
+        {
+            "70-11 - A - B - Sep 24, 2024 926 PM/task.py": RIGHT,
+            "70-12 - A - B - Sep 25, 2024 926 PM/task.py": WRONG,
+            "70-13 - C - Sep 24, 2024 926 PM/task.py": RIGHT,
+        },
+        {"11": RIGHT, "12": WRONG, "13": RIGHT},
+    ),
     "one student": ({"a/task.py": RIGHT, "a/old/task.py": WRONG}, {"a": RIGHT}),
     "git clones": (
         {
@@ -112,6 +146,27 @@ def test_a_layout_is_recognised(tmp_path, layout, as_zip):
 def test_a_download_dropped_in_the_folder_is_opened(tmp_path):
     files, expected = LAYOUTS["Moodle namesakes"]
     assert outcomes(take_in(tmp_path, {"week.zip": zipped(files)}, as_zip=False)) == expected
+
+
+def test_a_lone_students_exercises_are_not_students(tmp_path):
+    files = {"a/mon/sum.py": RIGHT, "a/tue/max.py": RIGHT, "a/wed/min.py": RIGHT}
+    assert outcomes(take_in(tmp_path, files, course_of("sum", "max", "min"), as_zip=False), "max") == {
+        "a": RIGHT
+    }
+
+
+def test_a_class_that_may_be_one_student_is_pointed_out(tmp_path):
+    intake = take_in(tmp_path, {"3a/a.py": RIGHT, "3a/b.py": WRONG}, as_zip=False)
+    assert outcomes(intake) == {"3a": "review"} and "If it holds the class" in str(intake.notes[0])
+
+
+@pytest.mark.parametrize("size, graded", [(4, ["sum", "max"]), (5, ["sum"])])
+def test_only_a_whole_class_shows_that_an_exercise_was_not_set(course, size, graded):
+    for number in range(size):
+        course.hand_in(number, RIGHT, "sum.py")
+    intake = gather_students(replace(course_of("sum", "max"), root=course.root), course.root / "submissions")
+    assert [exercise.id for exercise in intake.exercises] == graded
+    assert intake.file_notes == ()
 
 
 def test_names_come_from_the_lms_and_sort_as_people_expect(tmp_path):

@@ -181,3 +181,9 @@ def test_a_registers_number_is_not_taken_for_moodles(tmp_path):
     intake = with_roster(tmp_path, "id,name\n1,Alpha\n2,Beta\n", {"Beta_1_assignsubmission_file/x.py": RIGHT})
     assert [(s.name, bool(s.submissions)) for s in intake.students] == [("Alpha", False), ("Beta", True)]
     assert len({student.id for student in intake.students}) == 2
+
+
+def test_a_canvas_column_that_the_teacher_added_is_found_by_its_points(tmp_path):
+    (tmp_path / "s.csv").write_bytes(b"Student,ID,Section,Homework\nPoints Possible,,,10\nA,11,S,\n")
+    sheet = read_grade_sheet(tmp_path / "s.csv", course_of(), {})
+    assert (sheet.grade_column, sheet.maximums) == (3, [10])
