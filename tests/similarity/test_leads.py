@@ -75,6 +75,13 @@ def test_what_most_of_the_class_wrote_makes_no_pair_and_hides_none():
     assert list(scores(leads_of(sources))) == [("s3", "copy")]
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_whole_copy_is_listed_even_where_the_class_differs_only_in_a_number(language):
+    sources = {f"s{number}": program("usual", language) + f"\nlimit = {number}\n" for number in range(29)}
+    sources["copy"] = sources["s7"].replace("limit", "bound")
+    assert scores(leads_of(sources, language)) == {("s7", "copy"): 1}
+
+
 def test_short_programs_are_named_and_never_paired():
     leads = leads_of(
         {"a": "print(2 * int(input()))", "b": "print(2 * int(input()))", "c": "# none", "d": None}

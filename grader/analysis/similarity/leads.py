@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
+from itertools import combinations
 from typing import NamedTuple
 
 from grader.analysis.similarity.fingerprints import Document, read_document
 from grader.analysis.similarity.partners import likely_pairs
-from grader.analysis.similarity.scoring import LEAST_WEIGHT, Profile, similarity, weigh_class
+from grader.analysis.similarity.scoring import CROWD, LEAST_WEIGHT, Profile, similarity, weigh_class
 from grader.analysis.similarity.tokens import family_of
 from grader.model.course import Course
 from grader.model.exercise import Exercise
@@ -17,6 +18,7 @@ from grader.model.submission import Student
 
 LONG = 5 * LEAST_WEIGHT
 """Tokens that most of a class would hardly agree on by chance."""
+SHORTEST_TWIN = 3 * LEAST_WEIGHT
 
 
 class Work(NamedTuple):
@@ -64,13 +66,15 @@ def find_leads(course: Course, students: Sequence[Student], least_similarity: fl
                 left_out[Reason.UNCLEAR].append(student)
         for works in _works_by_family(exercise, students, course.legacy_encoding):
             telling = [work for work in works if work.profile.weight >= LEAST_WEIGHT]
-            for student, _, profile in works:
-                if profile.weight < LEAST_WEIGHT:
-                    left_out[Reason.COMMON if profile.unprompted_tokens >= LONG else Reason.SHORT] += [
-                        student
-                    ]
-            compared += len(telling)
-            pairs += _pairs(exercise, telling, least_similarity)
+            light = [work for work in works if work.profile.weight < LEAST_WEIGHT]
+            twins = list(_twins(exercise, light))
+            paired = {work.student.id for pair in twins for work in (pair.a, pair.b)}
+            for student, _, profile in light:
+                if student.id not in paired:
+                    reason = Reason.COMMON if profile.unprompted_tokens >= LONG else Reason.SHORT
+                    left_out[reason].append(student)
+            compared += len(telling) + len(paired)
+            pairs += [*_pairs(exercise, telling, least_similarity), *twins]
         skipped += (Skipped(exercise.id, reason, found) for reason, found in left_out.items() if found)
     # Among equals the larger program comes first: it is the less likely to be chance.
     pairs.sort(key=lambda pair: (-pair.similarity, -min(pair.a.profile.weight, pair.b.profile.weight)))
@@ -93,6 +97,17 @@ def _pairs(exercise: Exercise, works: Sequence[Work], least: float) -> Iterator[
     for a, b in sorted(likely_pairs([work.profile for work in works])):
         if score := similarity(works[a].profile, works[b].profile, least):
             yield Pair(exercise.id, works[a], works[b], score)
+
+
+def _twins(exercise: Exercise, works: Iterable[Work]) -> Iterator[Pair]:
+    """Where each line is usual, that a few agree on every token of a whole program still is not."""
+    alike: dict[tuple[int, ...], list[Work]] = defaultdict(list)
+    for work in works:
+        if work.profile.unprompted_tokens >= SHORTEST_TWIN and work.profile.distinctive:
+            alike[tuple(work.profile.fingerprints)].append(work)
+    for group in alike.values():
+        if len(group) < CROWD:
+            yield from (Pair(exercise.id, a, b, 1.0) for a, b in combinations(group, 2))
 
 
 class Groups(NamedTuple):
