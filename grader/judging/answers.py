@@ -43,6 +43,21 @@ def layout_warning(exercise: Exercise) -> str | None:
     return None
 
 
+def silence_warning(exercise: Exercise) -> str | None:
+    """Such a reference usually never calls its `main`, or prints what it should return."""
+    if exercise.checker or not exercise.reference or not all(map(_expects_nothing, exercise.cases)):
+        return None
+    return (
+        "the reference's answer is empty or None in every case, so a program that does nothing gets "
+        "full marks. Check that the reference prints its answer, or in function cases returns it"
+    )
+
+
+def _expects_nothing(case: Case) -> bool:
+    is_silent = case.returns == "None" if case.call else not (case.output or "").strip()
+    return is_silent and not case.output_files and not case.exit_status
+
+
 def _with_output(exercise: Exercise, case: Case, run: Run) -> Case:
     failure, forgivable = ending_of(exercise, case, run)
     # Only a written answer can show that the output was complete before the input ran out.

@@ -9,9 +9,10 @@ from fractions import Fraction
 from grader.engine.assessing import assess
 from grader.engine.engine import Engine
 from grader.intake.decisions import Decision
+from grader.judging.answers import silence_warning
 from grader.model.course import Course
 from grader.model.exercise import Exercise
-from grader.model.message import Message
+from grader.model.message import Message, verbatim
 from grader.model.results import ExerciseResult, Gradebook, Status, StudentResult
 from grader.model.submission import Student
 from grader.workflows.deciding import Rulings
@@ -48,9 +49,9 @@ def grade_class(
     for student in students:
         own = tuple(rulings.applied(student, result) for result in results_of(student, exercises, assessed))
         results.append(_with_grade(StudentResult(student.id, student.name, own), course))
-    return Gradebook(
-        exercises, tuple(results), course.title, (*notes, *rulings.notes), engine.missing_protections
-    )
+    doubts = [verbatim(f"{e.id}: {text}.") for e in exercises if (text := silence_warning(e))]
+    notes = (*doubts, *notes, *rulings.notes)
+    return Gradebook(exercises, tuple(results), course.title, notes, engine.missing_protections)
 
 
 def _add_counterexamples(engine: Engine, exercises: Sequence[Exercise], assessed: Assessed) -> None:

@@ -11,7 +11,7 @@ from grader.engine.assessing import assess
 from grader.engine.case_results import judge_each
 from grader.engine.engine import Engine
 from grader.judging.admission import admit
-from grader.judging.answers import layout_warning
+from grader.judging.answers import layout_warning, silence_warning
 from grader.model.errors import CourseError, Problem
 from grader.model.exercise import Exercise
 from grader.model.results import Verdict
@@ -39,8 +39,8 @@ def validate_exercise(engine: Engine, exercise: Exercise) -> tuple[Exercise, lis
         problems += unsteady_answers(engine, exercise, jobs, runs) or hash_order(engine, exercise, jobs, runs)
         problems += tight_time_limits(exercise, jobs, runs)
         problems += broken_rules(engine, exercise)
-    if layout := layout_warning(exercise):
-        problems.append(Problem(exercise.file, None, layout, is_warning=True))
+    for text in filter(None, (layout_warning(exercise), silence_warning(exercise))):
+        problems.append(Problem(exercise.file, None, text, is_warning=True))
     return exercise, [*problems, *uncaught_mistakes(engine, exercise)]
 
 

@@ -212,3 +212,11 @@ def test_a_zipped_project_builds_and_passes(course, tool, files):
     assert course.verdicts(
         zipped({f"project/{name}": text for name, text in files.items()}), name="hw.zip"
     ) == ["passed"]
+
+
+@pytest.mark.parametrize("case", [{"input": "1"}, {"call": "main()"}])
+def test_a_reference_that_answers_nothing_is_pointed_out(course, case):
+    course.add_exercise({"cases": [case]}, "def main():\n    print(2)\n")
+    course.hand_in("a", "")
+    assert "empty or None in every case" in course.grader("validate").stderr
+    assert "empty or None in every case" in course.grader("grade", "--format", "json").stderr
