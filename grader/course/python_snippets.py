@@ -60,14 +60,15 @@ def _code(node: Node) -> str:
 
 
 def _parse(node: Node, code: str) -> ast.Module | None:
-    import ast
+    from grader.judging.syntax_trees import parse_quietly
 
     try:
+        tree = parse_quietly(code)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             # Only the compiler objects to the likes of a `return` outside a function.
             compile(code, "<case>", "exec", dont_inherit=True)
-            return ast.parse(code)
+        return tree
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         offset = (getattr(error, "lineno", 0) or 0) if node.style == "|" else 0
         reason = getattr(error, "msg", error) or "it is nested too deeply"

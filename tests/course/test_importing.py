@@ -196,7 +196,7 @@ def test_coderunner_test_code_is_judged_by_what_it_prints(course, source):
         ("for n in 1, 2:\n    print(sqr(n), '')", "", "1\n4", "HIDE"),
     ]
     square = "def sqr(n):\n    return n * n\n"
-    quiz = question("Square", tests, answer=square) + question("Query", tests, kind="sql")
+    quiz = question("Square", tests, answer=square, kind="") + question("Query", tests, kind="sql")
     [exercise], said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}) / "quiz.xml")
     assert [(case.points, case.hidden) for case in exercise.cases] == [
         (Fraction(3, 2), h) for h in (False, True)

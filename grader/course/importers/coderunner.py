@@ -77,9 +77,14 @@ def _text(parent: Element, tag: str) -> str:
     return parent.findtext(f"{tag}/text", parent.findtext(tag, "")).replace("\r\n", "\n")
 
 
+def _kind(question: Element) -> str:
+    """A file written by hand or by a script may leave it out."""
+    return _text(question, "coderunnertype").strip() or "python3"
+
+
 def _fill(conversion: Conversion, question: Element, source: Source) -> None:
     _refuse_what_cannot_run(question)
-    wanted = _LANGUAGES[_text(question, "coderunnertype").strip()]
+    wanted = _LANGUAGES[_kind(question)]
     language = next((known for known in source.course.languages if known.id == wanted), None)
     time, memory = (int(_text(question, tag).strip() or 0) for tag in ("cputimelimitsecs", "memlimitmb"))
     limits = Limits(time or Limits.time, memory or Limits.memory)
@@ -113,7 +118,7 @@ def _fill(conversion: Conversion, question: Element, source: Source) -> None:
 
 
 def _refuse_what_cannot_run(question: Element) -> None:
-    kind, grader = _text(question, "coderunnertype").strip(), _text(question, "grader").strip()
+    kind, grader = _kind(question), _text(question, "grader").strip()
     if question.get("type") != "coderunner":
         raise NotImportable(f"it is a {question.get('type')} question, not a CodeRunner one")
     if _text(question, "prototypetype").strip() not in ("", "0"):
