@@ -3,6 +3,7 @@
 Usage: python benchmarks/grading.py [--large]    (--large adds the class of 2,000)
 """
 
+import compileall
 import csv
 import io
 import os
@@ -20,6 +21,7 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 GRADER = str(Path(sys.executable).with_name("grader"))
 STUDENTS, LARGE_CLASS = 200, 2000
 REPEATS = 5
+FRESH = ("grade", "--no-cache", "-j", "2")
 
 FUNCTION = """\
 def evolve_{n}(board, steps):
@@ -73,11 +75,9 @@ def run_plainly(script, case):
 def plain_runs(scripts, cases, threads):
     start = time.perf_counter()
     with ThreadPoolExecutor(threads) as pool:
-        list(
-            pool.map(
-                lambda pair: run_plainly(*pair), [(script, case) for script in scripts for case in cases]
-            )
-        )
+        runs = [pool.submit(run_plainly, script, case) for script in scripts for case in cases]
+        for run in runs:
+            run.result()
     return time.perf_counter() - start
 
 
@@ -99,41 +99,49 @@ def require_full_marks(root, students):
     assert [row["score"] for row in csv.DictReader(io.StringIO(table))] == ["8"] * students
 
 
-def medians(*measures, repeats=REPEATS):
-    """Taken in turns, so that a change in the machine's speed touches all alike."""
-    rounds = [[each() for each in measures] for _ in range(repeats)]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+def in_turns(repeats, **measures):
+    """Seconds by name for each round, so that a change in the machine's speed touches all alike."""
+    return [{name: take() for name, take in measures.items()} for _ in range(repeats)]
+
+
+def show(label, rounds, name, above, below):
+    seconds = statistics.median(each[name] for each in rounds)
+    ratios = sorted(each[above] / each[below] for each in rounds)
+    spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
+    print(f"{label:18}{seconds:7.3f} s   {above}/{below} {statistics.median(ratios):.2f} ({spread})")
 
 
 def main(folder):
+    # As `pip install .` does; an editable install may have no bytecode.
+    compileall.compile_dir(REPOSITORY / "grader", quiet=2)
     cases = published_tests()
     course = make_course(folder / "scripts", cases, SCRIPT, STUDENTS)
     functions = make_course(folder / "functions", list(map(as_call, cases)), FUNCTION, STUDENTS)
     scripts = sorted(course.glob("submissions/*/life.py"))
     require_full_marks(course, STUDENTS)
     require_full_marks(functions, STUDENTS)
-    loop = plain_runs(scripts, cases, threads=2)
-    fresh, calls, cached = medians(
-        lambda: measure(course, "grade", "--no-cache", "-j", "2")[0],
-        lambda: measure(functions, "grade", "--no-cache", "-j", "2")[0],
-        lambda: measure(course, "grade")[0],
+    rounds = in_turns(
+        REPEATS,
+        loop=lambda: plain_runs(scripts, cases, threads=2),
+        fresh=lambda: measure(course, *FRESH)[0],
+        calls=lambda: measure(functions, *FRESH)[0],
+        cached=lambda: measure(course, "grade")[0],
     )
-    check, eight = medians(
-        lambda: measure(course, "check", "--no-cache", scripts[0])[0],
-        lambda: plain_runs(scripts[:1], cases, threads=1),
-        repeats=4 * REPEATS,
+    print(f"{'two-thread loop':18}{statistics.median(each['loop'] for each in rounds):7.3f} s")
+    show("grade --no-cache", rounds, "fresh", "loop", "fresh")
+    show("regrade", rounds, "cached", "loop", "cached")
+    show("function cases", rounds, "calls", "calls", "fresh")
+    rounds = in_turns(
+        6 * REPEATS,
+        check=lambda: measure(course, "check", "--no-cache", scripts[0])[0],
+        eight=lambda: plain_runs(scripts[:1], cases, threads=1),
     )
-    print(f"two-thread loop      {loop:7.2f} s")
-    print(f"grade --no-cache     {fresh:7.2f} s  {loop / fresh:5.1f} times faster than the loop")
-    print(f"regrade              {cached:7.2f} s  {loop / cached:5.1f} times faster than the loop")
-    print(f"function cases       {calls:7.2f} s  {calls / fresh:5.2f} times the time of stdin cases")
-    print(f"check --no-cache     {check:7.3f} s  {check / eight:5.2f} times eight cold runs ({eight:.3f} s)")
+    show("check --no-cache", rounds, "check", "check", "eight")
     if "--large" in sys.argv:
         large = make_course(folder / "large", cases, SCRIPT, LARGE_CLASS)
-        seconds, memory = measure(large, "grade", "--no-cache", "-j", "2")
-        print(
-            f"{LARGE_CLASS} students        {seconds:7.2f} s  {seconds / fresh:5.1f} times the time, {memory:.0f} MiB"
-        )
+        before, (seconds, memory), after = (measure(root, *FRESH) for root in (course, large, course))
+        growth = 2 * seconds / (before[0] + after[0])
+        print(f"{f'{LARGE_CLASS} students':18}{seconds:7.3f} s   large/fresh {growth:.2f}, {memory:.0f} MiB")
 
 
 if __name__ == "__main__":

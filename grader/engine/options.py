@@ -5,9 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.model.record import Record
 
-@dataclass(frozen=True)
-class RunOptions:
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RunOptions(Record):
+    """Choices that change how programs run, not what is right."""
+
     jobs: int | None = None
     """Programs at once; by default one for each processor."""
     cache: bool = True

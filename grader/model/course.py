@@ -9,10 +9,13 @@ from pathlib import Path
 from grader.model.errors import Problem
 from grader.model.exercise import Exercise
 from grader.model.language import BUILT_IN_LANGUAGES, Language
+from grader.model.record import Record
 
 
-@dataclass(frozen=True)
-class Course:
+@dataclass(frozen=True, eq=False, repr=False)
+class Course(Record):
+    """The chosen exercises, with the settings of `grader.yaml`."""
+
     root: Path
     """The folder, or a bundle's zip."""
     exercises: tuple[Exercise, ...]

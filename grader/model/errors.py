@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from grader.model.message import Catalogue, Message, verbatim
+from grader.model.record import Record
 
 
-@dataclass(frozen=True)
-class Problem:
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem(Record):
     """A mistake in a course, at the place where it stands."""
 
     file: str

@@ -9,6 +9,7 @@ from enum import Enum
 from fractions import Fraction
 
 from grader.model.program import Program
+from grader.model.record import Record
 from grader.model.run import Job, Limits
 
 
@@ -19,16 +20,18 @@ class Whitespace(Enum):
     EXACT = "exact"
 
 
-@dataclass(frozen=True)
-class Comparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Record):
+    """Which differences between two answers do not count."""
+
     whitespace: Whitespace = Whitespace.NORMALIZE
     tolerance: Decimal | None = None
     relative_tolerance: Decimal | None = None
     ignore_case: bool = False
 
 
-@dataclass(frozen=True)
-class Case:
+@dataclass(frozen=True, eq=False, repr=False)
+class Case(Record):
     """An answer that is `None` is still to be supplied by the reference."""
 
     name: str
@@ -70,8 +73,10 @@ class CheckerStyle(Enum):
     SINOL = "sinol"
 
 
-@dataclass(frozen=True)
-class Checker:
+@dataclass(frozen=True, eq=False, repr=False)
+class Checker(Record):
+    """A program that judges answers where several are right."""
+
     program: Program
     style: CheckerStyle = CheckerStyle.GRADER
     args: tuple[str, ...] = ()
@@ -80,8 +85,10 @@ class Checker:
     """Students may be given it."""
 
 
-@dataclass(frozen=True)
-class Generator:
+@dataclass(frozen=True, eq=False, repr=False)
+class Generator(Record):
+    """A program that makes valid inputs."""
+
     program: Program
     count: int = 10
     """How many hidden cases it adds."""
@@ -90,8 +97,8 @@ class Generator:
     """Of each case."""
 
 
-@dataclass(frozen=True)
-class Mistake:
+@dataclass(frozen=True, eq=False, repr=False)
+class Mistake(Record):
     """A known wrong solution, and what to tell a student who fails in the same way."""
 
     name: str
@@ -102,8 +109,8 @@ class Mistake:
     """`CaseResult.answer_digest` by the name of each case that it fails."""
 
 
-@dataclass(frozen=True)
-class Grid:
+@dataclass(frozen=True, eq=False, repr=False)
+class Grid(Record):
     """The output is a board: one line a row, one character a cell."""
 
     cells: str = ".#"
@@ -116,8 +123,10 @@ class Grid:
     max_step: int = 10
 
 
-@dataclass(frozen=True)
-class Exercise:
+@dataclass(frozen=True, eq=False, repr=False)
+class Exercise(Record):
+    """One file of `testcases/`, with the programs that it names."""
+
     id: str
     cases: tuple[Case, ...]
     file: str = ""

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from grader.model.record import Record
 
-@dataclass(frozen=True)
-class Language:
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Language(Record):
     """How to build and start a program.
 
     Commands may hold `{sources}` (every file of the language), `{entry}` (the main file),

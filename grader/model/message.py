@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from grader.model.record import Record
+
 Catalogue = Mapping[str, str]
 """English templates and their translations; empty for English."""
 
 
-@dataclass(frozen=True)
-class Message:
+@dataclass(frozen=True, eq=False, repr=False)
+class Message(Record):
+    """An English template and the values that fill it."""
+
     template: str
     values: tuple[tuple[str, str | int | Message], ...] = ()
 

@@ -6,10 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grader.model.language import Language
+from grader.model.record import Record
 
 
-@dataclass(frozen=True)
-class Program:
+@dataclass(frozen=True, eq=False, repr=False)
+class Program(Record):
+    """The files of one program, held in memory."""
+
     language: Language
     entry: str
     """The file to start; a key of `files`."""

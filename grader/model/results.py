@@ -9,6 +9,7 @@ from fractions import Fraction
 from grader.model.exercise import Case, Exercise
 from grader.model.message import Message
 from grader.model.program import Program
+from grader.model.record import Record
 
 
 class Verdict(Enum):
@@ -29,8 +30,8 @@ class Status(Enum):
     NEEDS_REVIEW = "needs_review"
 
 
-@dataclass(frozen=True)
-class Excerpt:
+@dataclass(frozen=True, eq=False, repr=False)
+class Excerpt(Record):
     """A few lines of a text that may be huge. Bytes that were not UTF-8 appear as `\\xff`."""
 
     lines: tuple[str, ...]
@@ -40,8 +41,10 @@ class Excerpt:
     """The first difference: indexes into `lines` and into that line. Either may be just past the end."""
 
 
-@dataclass(frozen=True)
-class CaseResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class CaseResult(Record):
+    """One program's verdict on one case."""
+
     name: str
     verdict: Verdict
     score: Fraction
@@ -61,16 +64,18 @@ class CaseResult:
     """Equal for programs that fail this case in the same way; empty for a pass."""
 
 
-@dataclass(frozen=True)
-class Counterexample:
+@dataclass(frozen=True, eq=False, repr=False)
+class Counterexample(Record):
     """A small generated input that the program gets wrong."""
 
     case: Case
     result: CaseResult
 
 
-@dataclass(frozen=True)
-class ExerciseResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class ExerciseResult(Record):
+    """One student's outcome on one exercise."""
+
     id: str
     status: Status
     score: Fraction | None
@@ -85,8 +90,10 @@ class ExerciseResult:
     counterexample: Counterexample | None = None
 
 
-@dataclass(frozen=True)
-class StudentResult:
+@dataclass(frozen=True, eq=False, repr=False)
+class StudentResult(Record):
+    """One student's outcomes, in the order of the gradebook's exercises."""
+
     id: str
     name: str
     exercises: tuple[ExerciseResult, ...]
@@ -112,8 +119,10 @@ class StudentResult:
         return sum((exercise.max_score for exercise in self.exercises), Fraction(0))
 
 
-@dataclass(frozen=True)
-class Gradebook:
+@dataclass(frozen=True, eq=False, repr=False)
+class Gradebook(Record):
+    """The whole class's outcomes."""
+
     exercises: tuple[Exercise, ...]
     """With their answers, in the order of each student's results."""
     students: tuple[StudentResult, ...]

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from grader.model.program import Program
+from grader.model.record import Record
 
 MIB = 1024 * 1024
 
 
-@dataclass(frozen=True)
-class Limits:
+@dataclass(frozen=True, eq=False, repr=False)
+class Limits(Record):
+    """What one run may use."""
+
     time: float = 2.0
     """CPU seconds."""
     memory: int = 256
@@ -29,8 +32,8 @@ class Limits:
         return 2 * self.time + 1
 
 
-@dataclass(frozen=True)
-class Job:
+@dataclass(frozen=True, eq=False, repr=False)
+class Job(Record):
     """Everything that a run needs. It never holds an answer, unless the program is a checker."""
 
     program: Program
@@ -60,8 +63,10 @@ class Stop(Enum):
     PROCESSES = "processes"
 
 
-@dataclass(frozen=True)
-class Run:
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Record):
+    """The facts of one execution, before anyone judges them."""
+
     stdout: bytes = b""
     stderr: bytes = b""
     """The start and the end, if it was long."""

@@ -7,17 +7,22 @@ from dataclasses import dataclass
 
 from grader.model.message import Message
 from grader.model.program import Program
+from grader.model.record import Record
 
 
-@dataclass(frozen=True)
-class Submission:
+@dataclass(frozen=True, eq=False, repr=False)
+class Submission(Record):
+    """What one student handed in for one exercise."""
+
     program: Program | None
     """`None` where something came but a person must look at it; the notes say why."""
     notes: tuple[Message, ...] = ()
 
 
-@dataclass(frozen=True)
-class Student:
+@dataclass(frozen=True, eq=False, repr=False)
+class Student(Record):
+    """One member of the class, with their work."""
+
     id: str
     name: str
     submissions: Mapping[str, Submission]
