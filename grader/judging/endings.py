@@ -7,7 +7,11 @@ from typing import NamedTuple
 from grader.judging.finding import Finding
 from grader.judging.run_report import read_report
 from grader.model.exercise import Case, Exercise
-from grader.model.run import Run
+from grader.model.message import say
+from grader.model.results import Verdict
+from grader.model.run import Run, Stop
+
+FAR_TOO_MANY_BYTES = 50_000
 
 
 class Ending(NamedTuple):
@@ -22,9 +26,22 @@ def ending_of(exercise: Exercise, case: Case, run: Run) -> Ending:
         return Ending()
     from grader.judging.diagnoses import run_failure
 
+    if _printed_endlessly(exercise, case, run):
+        message = say(
+            "The program ran out of time after printing far too much. "
+            "Does it print in a loop that never ends?"
+        )
+        return Ending(Finding(Verdict.OUTPUT_LIMIT, message, signature=Stop.OUTPUT.value))
     report = read_report(run.report)
     failure = run_failure(run, report, case.limits, case.exit_status)
     ran_dry = report.error and report.error.end_of_input and not (run.stop or run.failure)
     if ran_dry and not exercise.strict and case.exit_status == 0:
         return Ending(forgivable=failure)
     return Ending(failure)
+
+
+def _printed_endlessly(exercise: Exercise, case: Case, run: Run) -> bool:
+    """Short lines use up the time before they fill the output limit, and the verdict must not be a race."""
+    if run.stop is not Stop.CPU_TIME or run.failure or exercise.checker or case.output is None:
+        return False
+    return len(run.stdout) > 2 * len(case.output.encode(errors="replace")) + FAR_TOO_MANY_BYTES

@@ -220,3 +220,8 @@ def test_a_reference_that_answers_nothing_is_pointed_out(course, case):
     course.hand_in("a", "")
     assert "empty or None in every case" in course.grader("validate").stderr
     assert "empty or None in every case" in course.grader("grade", "--format", "json").stderr
+
+
+def test_endless_empty_lines_are_too_much_output_although_time_runs_out_first(course):
+    course.add_doubling(limits={"time": 0.5})
+    assert course.verdicts("while True: print()\n") == ["output_limit"]

@@ -148,3 +148,9 @@ def test_digests_never_change_because_bundles_store_them():
         "4ceecdc8f6057b34",
         "4eef7e840876b7b4",
     ]
+
+
+def test_a_slow_program_with_a_long_answer_is_not_said_to_print_endlessly():
+    run = Run(b"1\n" * 30_000, stop=Stop.CPU_TIME)
+    assert judge(Case("long", output="1\n" * 40_000), run).verdict is Verdict.TIME_LIMIT
+    assert judge(CASE, run).verdict is Verdict.OUTPUT_LIMIT
