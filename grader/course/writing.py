@@ -18,7 +18,6 @@ from grader.model.program import Program
 from grader.model.run import Limits
 
 MAX_INLINE_CHARACTERS = 2000
-_DEFAULT_LIMITS = Limits()
 Store = Callable[[str, bytes], str]
 """Keeps data in a file beside the YAML, under about the given name, and returns its path."""
 
@@ -38,11 +37,6 @@ def exercise_files(
     writer = _ExerciseWriter(exercise, languages, inherited)
     definition = dump_yaml(writer.definition())
     return writer.files | {f"testcases/{exercise.id}.yaml": definition.encode()}
-
-
-def cases_yaml(cases: Sequence[Case], limits: Limits = _DEFAULT_LIMITS) -> str:
-    """Items to paste below `cases:`. `limits` are the exercise's, which the cases need not repeat."""
-    return dump_yaml([case_definition(case, limits) for case in cases]) if cases else ""
 
 
 def case_definition(case: Case, limits: Limits, store: Store | None = None) -> dict[str, Any]:

@@ -33,6 +33,8 @@ def choose_exercises(
     senders = Counter(id for ids in named for id in ids)
     authors = sum(map(bool, named))
     ids = [exercise.id for exercise in course.exercises]
+    if not senders.keys() - {None} and all(names.same_as(handin.id) for handin in handins):
+        raise UsageError('These are named after exercises, not students. Try: --pattern "{exercise}/{id}"')
     if not senders.keys() - {None}:
         raise UsageError(
             f"No file is named after an exercise, so say which one this work is for, as in: -e {ids[0]}\n"

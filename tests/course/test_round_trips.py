@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 from grader.course.appending import append_cases
 from grader.course.case_reading import as_input
 from grader.course.loading import load_course
-from grader.course.writing import cases_yaml, course_files
+from grader.course.writing import case_definition, course_files
+from grader.course.yaml_dumping import dump_yaml
 from grader.model.course import Course
 from grader.model.errors import UsageError
 from grader.model.exercise import Case, Comparison, Exercise, Whitespace
@@ -98,7 +99,7 @@ def test_the_students_copy_reads_from_a_zip(full_course, tmp_path, wrapper):
 
 def test_cases_are_written_as_a_teacher_would():
     case = Case("board", "2 2\n#.\n.#\n", "#\n", points=Fraction(1, 2), hidden=True)
-    assert cases_yaml([case]) == (
+    assert dump_yaml([case_definition(case, case.limits)]) == (
         "- name: board\n  input: |\n    2 2\n    #.\n    .#\n  output: |\n    #\n"
         "  points: 0.5\n  hidden: true\n"
     )

@@ -236,3 +236,10 @@ def test_an_unusable_download_is_refused(tmp_path, name, content, cause):
         (tmp_path / name).write_bytes(content)
     with pytest.raises(UsageError, match=cause):
         gather_students(course_of(), tmp_path / name)
+
+
+def test_a_folder_for_each_exercise_leads_to_its_pattern(tmp_path):
+    files, course = {"sum/a.py": RIGHT, "max/a.py": WRONG}, course_of("sum", "max")
+    with pytest.raises(UsageError, match=r"--pattern .{exercise}/{id}"):
+        take_in(tmp_path, files, course)
+    assert outcomes(take_in(tmp_path, files, course, pattern="{exercise}/{id}"), "max") == {"a": WRONG}
