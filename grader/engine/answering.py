@@ -86,7 +86,9 @@ def rejections(
 
 
 def rejection(exercise: Exercise, result: CaseResult, subject: str) -> str:
-    if exercise.checker:
+    if exercise.checker and result.verdict is Verdict.GRADER_ERROR:
+        lines = [f"the checker fails on {subject}, so it can judge nobody. {result.message}"]
+    elif exercise.checker:
         lines = [f"the checker does not accept {subject}. {result.message}"]
     else:
         lines = [f"{subject} disagrees with the written one. {result.message}"]

@@ -30,6 +30,8 @@ class Report(NamedTuple):
     """Still encoded."""
     names: tuple[str, ...] = ()
     """The program's functions and classes."""
+    pause: PythonError | None = None
+    """From an `input()` that ends the file of a function case. The call was made all the same."""
 
 
 def read_report(data: bytes) -> Report:
@@ -44,12 +46,13 @@ def read_report(data: bytes) -> Report:
         fields = None
     if not isinstance(fields, dict):
         return Report()
-    error = fields.get("error")
+    error, pause = fields.get("error"), fields.get("pause")
     return Report(
         _read_error(error) if isinstance(error, dict) else None,
         "value" in fields,
         fields.get("value"),
         _names(fields.get("names")),
+        _read_error(pause) if isinstance(pause, dict) else None,
     )
 
 

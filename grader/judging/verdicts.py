@@ -8,7 +8,7 @@ from grader.judging.comparison import texts_match
 from grader.judging.endings import ending_of
 from grader.judging.finding import Finding
 from grader.judging.normal_form import as_shown, normal_form, output_text
-from grader.judging.run_report import read_report
+from grader.judging.run_report import Report, read_report
 from grader.model.exercise import Case, Comparison, Exercise
 from grader.model.message import Message, say, verbatim
 from grader.model.results import CaseResult, Excerpt, Verdict
@@ -24,7 +24,9 @@ def judge_run(exercise: Exercise, case: Case, run: Run, checker_run: Run | None 
     """`case` has its answers. `checker_run` is the run of `checkers.checker_job`, if that gave a job."""
     notes: tuple[Message, ...] = ()
     if case.call is not None:
-        finding = _judge_function(exercise, case, run) or _judge_files(exercise, case, run)
+        report = read_report(run.report)
+        finding = _judge_function(exercise, case, run, report) or _judge_files(exercise, case, run)
+        notes = (LAST_INPUT_NOTE,) if report.pause else ()
     else:
         failure, forgivable = ending_of(exercise, case, run)
         finding = (
@@ -69,11 +71,12 @@ def _digest(finding: Finding) -> str:
     return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:DIGEST_LENGTH]
 
 
-def _judge_function(exercise: Exercise, case: Case, run: Run) -> Finding | None:
+def _judge_function(exercise: Exercise, case: Case, run: Run, report: Report) -> Finding | None:
     from grader.judging.diagnoses import run_failure
     from grader.judging.function_cases import judge_call
 
-    report = read_report(run.report)
+    if report.pause and exercise.strict:
+        report = report._replace(error=report.pause)
     if report.error and not (run.stop or run.failure):
         return judge_call(exercise, case, run, report)
     return run_failure(run, report, case.limits, case.exit_status) or judge_call(exercise, case, run, report)

@@ -79,3 +79,14 @@ def test_rules_that_our_python_cannot_read_are_no_zero(course):
     course.hand_in("broken", "type Number =\n")
     results = course.results("--python", newer[0])
     assert (results["newer"]["score"], results["broken"]["score"]) == (None, 0)
+
+
+@pytest.mark.parametrize(("strict", "pausing_score"), [(False, 1), (True, 0)])
+def test_a_closing_pause_is_forgiven_in_function_cases_too(course, strict, pausing_score):
+    function = "def double(n):\n    return 2 * n\n"
+    course.add_exercise({"strict": strict, "cases": [{"call": "double(2)"}]}, function)
+    course.hand_in("pauses", function + "input('Press Enter')\n")
+    course.hand_in("reads", function + "print(double(input()))\n")
+    results = course.results()
+    assert (results["pauses"]["score"], results["reads"]["score"]) == (pausing_score, 0)
+    assert bool(results["pauses"]["notes"]) is not strict

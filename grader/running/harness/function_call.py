@@ -7,7 +7,7 @@ import builtins
 import os
 import sys
 
-from .errors import describe_error
+from .errors import describe_error, traceback_steps
 from .plain_data import encode_value
 
 TYPE_CHECKING = False
@@ -50,7 +50,8 @@ def call_function(code: CodeType, call: Call, reporter: Reporter) -> int:
             exec(setup, namespace)
         prepared = dict(namespace)
         phase = "run"
-        load_module(code, namespace)
+        if pause := load_module(code, namespace):
+            report["pause"] = describe_error(pause, reporter.directory, phase)
         phase = "call"
         scope = scope_for_call(namespace, prepared, used)
         if statements:
@@ -64,13 +65,27 @@ def call_function(code: CodeType, call: Call, reporter: Reporter) -> int:
     return int("error" in report)
 
 
-def load_module(code: CodeType, namespace: dict[str, Any]) -> None:
+def load_module(code: CodeType, namespace: dict[str, Any]) -> EOFError | None:
+    """A closing `exit()` or `input()` leaves the functions above it whole. Returns the latter's error."""
     try:
         exec(code, namespace)
     except SystemExit as request:
-        # A closing `exit()` leaves the functions above it whole.
         if request.code not in (None, 0):
             raise
+    except EOFError as error:
+        if not is_closing_pause(code.co_filename, traceback_steps(error)[1].tb_lineno):
+            raise
+        return error
+    return None
+
+
+def is_closing_pause(path: str, line: int) -> bool:
+    """Whether that line is in the file's last statement, and this is a bare `input(...)`."""
+    with open(path, "rb") as file:
+        tree: Any = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    last = tree.body[-1]
+    called = last.value.func if isinstance(last, _ast.Expr) and isinstance(last.value, _ast.Call) else None
+    return line >= last.lineno and getattr(called, "id", "") == "input"
 
 
 def compile_call(setup: str, call: str) -> Call:
