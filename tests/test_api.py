@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 import grader
+
 from support.course_folder import DOUBLER
 
 

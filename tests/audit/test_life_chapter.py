@@ -3,7 +3,6 @@
 import contextlib
 import io
 import json
-import os
 import runpy
 from itertools import product
 from unittest import mock
@@ -178,8 +177,6 @@ def test_the_example_class_shows_every_verdict_and_status(course):
 
 @pytest.mark.parametrize("exercise", EXERCISES)
 def test_a_shipped_exercise_audits_clean(course, exercise):
-    if exercise != "life-density" and not os.environ.get("GRADER_SLOW_TESTS"):
-        pytest.skip("takes ten seconds; set GRADER_SLOW_TESTS=1")
     (found,) = on_shipped_course(course, "audit", "-e", exercise, "--budget", 600)["exercises"]
     gaps = ("proposed_cases", "unreached_lines", "untouched_bounds", "uncaught_mistakes", "problems", "notes")
     assert {key: found[key] for key in gaps} == {key: [] for key in gaps}

@@ -19,7 +19,6 @@ from support.course_folder import DOUBLER
 from support.tools import require_tool
 
 pytestmark = pytest.mark.skipif(bool(probe_host().missing_protections), reason="workers must be confined")
-pytest.importorskip("distributed")
 
 RECORD_JOBS = """
 from grader.running.slot import Slot

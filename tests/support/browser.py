@@ -2,8 +2,6 @@
 
 import contextlib
 
-import pytest
-
 from support.tools import require_tool
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -12,7 +10,9 @@ QUIET = ["--disable-quic", "--disable-background-networking", "--disable-compone
 @contextlib.contextmanager
 def chromium():
     path = require_tool("chromium", "chromium-browser", "google-chrome")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         try:
             yield browser
