@@ -1,0 +1,30 @@
+"""Finding one's way round the command: help, suggestions and completion."""
+
+import pytest
+from click.testing import CliRunner
+
+from grader.cli.main import SUMMARIES, group
+
+
+@pytest.mark.parametrize("name", SUMMARIES)
+def test_help_has_an_example_and_is_short(name):
+    text = CliRunner().invoke(group, [name, "--help"], prog_name="grader").output
+    assert f"\n  grader {name}" in text
+    assert len(text.splitlines()) <= 36
+
+
+def test_a_mistyped_or_forgotten_command_gets_a_suggestion(course):
+    course.put("mine.py", "")
+    mistyped = course.grader("chek", "mine.py")
+    assert mistyped.returncode == 2 and "Did you mean `check`?" in mistyped.stderr
+    assert "grader check mine.py" in course.grader("mine.py").stderr
+
+
+@pytest.mark.parametrize(
+    "typed, offered",
+    [("gr", ["grade", "gradescope"]), ("--v", ["--version"]), ("check --locale p", ["pl"])],
+)
+def test_the_shell_is_told_how_to_complete(course, typed, offered):
+    question = {"COMP_WORDS": f"grader {typed}", "COMP_CWORD": str(len(typed.split()))}
+    answer = course.grader(env={"_GRADER_COMPLETE": "bash_complete", **question}).stdout
+    assert answer.split() == [f"plain,{word}" for word in offered]
