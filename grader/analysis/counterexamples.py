@@ -23,7 +23,7 @@ STARTS = ((0.1, 36), (0.3, 24), (1.0, 48))
 """The scale and the number of the inputs in each stage of the search."""
 MADE_AT_ONCE = 36
 TRIED_AT_ONCE = 6
-NEVER_RAN = (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION, Verdict.GRADER_ERROR)
+NOT_JUDGED = (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION, Verdict.GRADER_ERROR)
 
 
 class Failing(NamedTuple):
@@ -39,7 +39,9 @@ def add_counterexamples(
     sampler = Sampler(engine, exercise, exercise.generator.program)
     finder = Finder(Bench(engine, exercise, exercise.reference), sampler)
     explained = [replace(result, counterexample=finder.find(result)) for result in results]
-    engine.warnings.extend(map(str, sampler.problems))
+    # Making the hidden cases may have met the same fault.
+    said = "\n".join(engine.warnings)
+    engine.warnings.extend(text for text in map(str, sampler.problems) if text not in said)
     return explained
 
 
@@ -55,7 +57,7 @@ class Finder:
 
     def find(self, result: ExerciseResult) -> Counterexample | None:
         verdicts = {case.verdict for case in result.cases} - {Verdict.PASSED}
-        if result.program is None or not verdicts or not verdicts.isdisjoint(NEVER_RAN):
+        if result.program is None or not verdicts or not verdicts.isdisjoint(NOT_JUDGED):
             return None
         is_late = time.monotonic() > self._deadline
         only_slow = verdicts == {Verdict.TIME_LIMIT}

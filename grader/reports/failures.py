@@ -38,14 +38,18 @@ def distinct_failures(exercise: Exercise, result: ExerciseResult) -> list[Failur
 
 
 def telling_counterexample(result: ExerciseResult, shown: Sequence[Failure]) -> Counterexample | None:
-    """The counterexample, unless a failure that is shown says the same with no more data."""
+    """The counterexample, unless a failure that is shown is of the same kind, with no more data."""
     found = result.counterexample
     if found and any(
-        failure.result.message == found.result.message and _size(failure.case) <= _size(found.case)
+        _are_alike(failure.result, found.result) and _size(failure.case) <= _size(found.case)
         for failure in shown
     ):
         return None
     return found
+
+
+def _are_alike(first: CaseResult, second: CaseResult) -> bool:
+    return first.message == second.message or first.verdict is second.verdict is Verdict.WRONG_ANSWER
 
 
 def review_sentences(result: ExerciseResult) -> list[Message]:

@@ -48,3 +48,12 @@ def test_exercises_are_listed_by_chapter_and_then_by_difficulty(course):
     listed = [entry["id"] for entry in json.loads(overview.read_bytes())["exercises"]]
     assert listed == ["task2", "task0", "task1", "task3"]
     assert re.findall(r"task\d", course.grader("show").stdout)[:4] == listed
+
+
+def test_a_counterexample_is_shown_only_if_it_is_smaller_than_the_failing_case(course):
+    course.put("reference/numbers.py", "def generate(pick):\n    print(pick.integer('n', 1, 9999))\n")
+    course.put("mine.py", "print(3 * int(input()))\n")
+    for number, is_shown in (("7", False), ("4321", True)):
+        keys = {"generator": {"file": "numbers.py", "count": 0}, "cases": [{"input": f"{number}\n"}]}
+        course.add_exercise(keys, DOUBLER)
+        assert ("A small input" in course.grader("check", "mine.py").stdout) is is_shown
