@@ -31,9 +31,11 @@ def prepare() -> Callable[[], None]:
     forgive_in_subprocess(subprocess)
     signal.signal(signal.SIGXCPU, lambda number, frame: os._exit(1))
     gc.freeze()
-    python.renew_main()
+    # The worker looks `start` up in `__main__`, so the program gets its own only then.
+    sys.modules["__main__"] = python.launcher
 
     def start() -> None:
+        python.renew_main()
         random.seed()
         with open(REQUEST, encoding="utf-8") as file:
             request = json.load(file)
