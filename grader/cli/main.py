@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import importlib
 import io
 import os
@@ -34,8 +33,6 @@ SUMMARIES = {
 }
 EXIT_USAGE = 2
 EXIT_INTERRUPTED = 130
-# Grading makes many small objects and hardly any cycles.
-ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 class LazyGroup(click.Group):
@@ -102,13 +99,8 @@ def group() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         # A console that lacks a letter of a student's name must still get the table.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    try:
-        group(prog_name="grader", windows_expand_args=False)
-    finally:
-        # Spares the interpreter its last collections, a tenth of a short command's time.
-        gc.freeze()
+    group(prog_name="grader", windows_expand_args=False)

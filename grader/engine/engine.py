@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import os
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from types import TracebackType
 
 from grader.engine.building import after_build, build_job, sample_problem, sample_program
@@ -49,7 +51,7 @@ class Engine:
             readable=tuple(map(os.path.realpath, course.readable)),
             private=tuple(map(os.path.realpath, private)),
         )
-        local = LocalExecutor(self.setting, self.toolchains, options.jobs or processor_count())
+        local = self.local = LocalExecutor(self.setting, self.toolchains, options.jobs or processor_count())
         self.executor: Executor = local
         self.scheduler = Scheduler(self.executor)
         self.warnings: list[str] = []
@@ -82,6 +84,12 @@ class Engine:
     @property
     def missing_protections(self) -> tuple[str, ...]:
         return self.setting.host.missing_protections
+
+    def warm_up_for(self, file: Path) -> None:
+        """Gets ready to run programs, unless the file has not changed since the cache last did."""
+        with contextlib.suppress(OSError):
+            if self.cache is None or self.cache.is_older_than(file):
+                self.local.open_slots()
 
     def warn_of_missing_protections(self) -> None:
         """For commands that run other people's programs."""

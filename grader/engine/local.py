@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from grader.engine.toolchains import Toolchains
 from grader.model.program import Program
@@ -12,6 +13,9 @@ from grader.model.run import Job, Run
 from grader.running.server.protocol import MAX_SERIES
 from grader.running.setting import Setting
 from grader.running.toolchain import MissingToolchain
+
+if TYPE_CHECKING:
+    from grader.running.slot import Slot
 
 # The first job is a lone trial of the language, and others always follow it.
 SLOTS_AT_FIRST = 2
@@ -42,19 +46,25 @@ class LocalExecutor:
         with self.changed:
             self.waiting.append((job, deliver))
             self.unfinished += 1
-            while len(self.threads) < min(self.capacity, max(self.unfinished, SLOTS_AT_FIRST)):
-                self.programs_in_hand.append(None)
-                self.threads.append(threading.Thread(target=self.work, args=[len(self.threads)], daemon=True))
-                self.threads[-1].start()
+            self.open_slots(self.unfinished)
             self.changed.notify()
 
-    def work(self, number: int) -> None:
-        # A regrade that runs nothing need not load the runners.
-        from grader.running.slot import Slot
+    def open_slots(self, wanted: int = 0) -> None:
+        with self.changed:
+            while len(self.threads) < min(self.capacity, max(wanted, SLOTS_AT_FIRST)):
+                # A regrade that runs nothing need not load the runners.
+                from grader.running.slot import Slot
 
-        slot = Slot(self.setting)
+                slot = Slot(self.setting)
+                slot.warm_up()
+                self.programs_in_hand.append(None)
+                self.threads.append(
+                    threading.Thread(target=self.work, args=[len(self.threads), slot], daemon=True)
+                )
+                self.threads[-1].start()
+
+    def work(self, number: int, slot: Slot) -> None:
         try:
-            slot.warm_up()
             while tasks := self.take(number):
                 jobs = [job for job, _ in tasks]
                 try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sqlite3
 import threading
 from pathlib import Path
@@ -27,6 +28,7 @@ class RunCache:
         self.timer: threading.Timer | None = None
         self.database: sqlite3.Connection | None = None
         self.was_replaced = False
+        self.is_new = not os.path.exists(self.path)
         self.open()
 
     def open(self) -> None:
@@ -49,6 +51,9 @@ class RunCache:
                 )
         except (OSError, sqlite3.Error) as error:
             self.recover(error)
+
+    def is_older_than(self, file: Path) -> bool:
+        return self.is_new or self.path.stat().st_mtime <= file.stat().st_mtime
 
     def get(self, key: bytes) -> Run | None:
         with self.lock:
