@@ -186,9 +186,9 @@ class ClusterExecutor:
             self.warnings.append(text)
 
     async def _disconnect(self) -> None:
-        for task in self.tasks:
-            task.cancel()
-        await asyncio.gather(*self.tasks, return_exceptions=True)
+        # Before Python 3.12, `wait_for` loses a cancellation that comes together with its result.
+        while running := [task for task in self.tasks if task.cancel()]:
+            await asyncio.wait(running, timeout=SECONDS_PER_WAIT)
         used = [member.address for member in self.members.usable if member.inspections]
         # The results are in hand, whatever has become of the cluster.
         with contextlib.suppress(Exception):

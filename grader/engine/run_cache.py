@@ -37,7 +37,9 @@ class RunCache:
                 self.path.parent.mkdir(exist_ok=True)
                 # It holds answers, which must not reach a repository that students can read.
                 (self.path.parent / ".gitignore").write_bytes(b"*\n")
-            self.database = sqlite3.connect(self.path, SECONDS_TO_WAIT_FOR_A_LOCK, check_same_thread=False)
+            self.database = sqlite3.connect(
+                self.path, timeout=SECONDS_TO_WAIT_FOR_A_LOCK, check_same_thread=False
+            )
             # Without this a power cut may lose or damage runs, but a damaged one is never used.
             self.database.execute("PRAGMA synchronous = OFF")
             (found,) = self.database.execute("PRAGMA user_version").fetchone()
