@@ -8,12 +8,13 @@ from grader.engine.engine import Engine
 from grader.judging.checkers import checker_job
 from grader.judging.verdicts import judge_run
 from grader.model.exercise import Case, Exercise
-from grader.model.results import CaseResult
+from grader.model.results import CaseResult, Verdict
 from grader.model.run import MIB, Job, Run
 
 # Runs wait in memory for the checker, so that it too can use every processor.
 MAX_WAITING_RUNS = 256
 MAX_WAITING_SIZE = 64 * MIB
+MAX_REMEMBERED = 10_000
 
 
 def judge_each(
@@ -22,6 +23,7 @@ def judge_each(
     """`runs` gives positions in `cases`, in any order; so does the result."""
     waiting: list[tuple[int, Run, Job]] = []
     waiting_size = 0
+    first_passes: dict[tuple[int, int], tuple[object, CaseResult]] = {}
 
     def check_waiting() -> Iterator[tuple[int, CaseResult]]:
         for position, checker_run in engine.run_each([job for _, _, job in waiting]):
@@ -33,7 +35,14 @@ def judge_each(
         exercise, case = cases[number]
         job = checker_job(exercise, case, run) if exercise.checker else None
         if job is None:
-            yield number, judge_run(exercise, case, run)
+            # Most of a class gives the very same answer, which need be judged only once.
+            key, facts = (id(exercise), id(case)), facts_of(run)
+            earlier_facts, result = first_passes.get(key, (None, None))
+            if result is None or facts != earlier_facts:
+                result = judge_run(exercise, case, run)
+                if result.verdict is Verdict.PASSED and len(run.stdout) < MAX_REMEMBERED and not run.files:
+                    first_passes.setdefault(key, (facts, result))
+            yield number, result
             continue
         waiting.append((number, run, job))
         waiting_size += sum(map(len, job.files.values())) + len(run.stdout)
@@ -41,3 +50,8 @@ def judge_each(
             yield from check_waiting()
             waiting_size = 0
     yield from check_waiting()
+
+
+def facts_of(run: Run) -> dict[str, object]:
+    """All but the measurements, which have had their say in `Run.stop`."""
+    return vars(run) | {"cpu_time": 0, "memory": 0}

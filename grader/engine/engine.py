@@ -13,7 +13,7 @@ from types import TracebackType
 
 from grader.engine.building import after_build, build_job, sample_problem, sample_program
 from grader.engine.executor import Executor
-from grader.engine.local import LocalExecutor, processor_count
+from grader.engine.local import LocalExecutor, usable_processors
 from grader.engine.options import RunOptions
 from grader.engine.run_cache import RunCache
 from grader.engine.run_keys import RunKeys
@@ -51,7 +51,9 @@ class Engine:
             readable=tuple(map(os.path.realpath, course.readable)),
             private=tuple(map(os.path.realpath, private)),
         )
-        local = self.local = LocalExecutor(self.setting, self.toolchains, options.jobs or processor_count())
+        local = self.local = LocalExecutor(
+            self.setting, self.toolchains, options.jobs or len(usable_processors())
+        )
         self.executor: Executor = local
         self.scheduler = Scheduler(self.executor)
         self.warnings: list[str] = []

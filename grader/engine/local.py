@@ -25,9 +25,9 @@ MAX_RUNS_IN_HAND = 64
 Task = tuple[Job, Callable[[Run], None]]
 
 
-def processor_count() -> int:
+def usable_processors() -> list[int]:
     usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
+    return sorted(usable(0) if usable else range(os.cpu_count() or 1))
 
 
 class LocalExecutor:
@@ -55,7 +55,9 @@ class LocalExecutor:
                 # A regrade that runs nothing need not load the runners.
                 from grader.running.slot import Slot
 
-                slot = Slot(self.setting)
+                processors = usable_processors()
+                is_one_each = len(processors) == self.capacity
+                slot = Slot(self.setting, processors[len(self.threads)] if is_one_each else None)
                 slot.warm_up()
                 self.programs_in_hand.append(None)
                 self.threads.append(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _socket  # `socket` takes as long to import as four cases take to run.
+import contextlib
 import marshal
 import os
 import struct
@@ -37,6 +38,7 @@ class ForkServer:
     def __init__(self, python: Toolchain, host: Host, directory: str, user: int | None) -> None:
         self.last_terms: Terms | None = None
         self.is_ready = False
+        self.processor: int | None = None
         self.connection, theirs = _socket.socketpair()
         arguments = [
             str(theirs.fileno()),
@@ -66,6 +68,12 @@ class ForkServer:
             raise OSError(f"the fork server did not start: {self.close()}")
         self.is_ready = True
 
+    def keep_to(self, processor: int | None) -> None:
+        """Quick children run faster on the processor whose cache holds the server. `None` allows all."""
+        if processor != self.processor:
+            self.processor = processor
+            place(self.process.pid, processor)
+
     def order(self, terms: Terms, request: int, runs: list[list[int]]) -> None:
         descriptors = [request, *(descriptor for run in runs for descriptor in run)]
         news: Any = None
@@ -79,6 +87,8 @@ class ForkServer:
     def read_progress(self) -> tuple[int, int]:
         """The id of a slow process, or 0 at the series' end; and how many runs have ended."""
         process, ended = PROGRESS.unpack(self.receive(PROGRESS.size))
+        if process and self.processor is not None:
+            place(process, None)
         return process, ended
 
     def read_endings(self, count: int) -> list[tuple[int, float, int]]:
@@ -100,6 +110,14 @@ class ForkServer:
         self.process.kill()
         _, stderr = self.process.communicate()
         return stderr.decode(errors="replace").strip().rpartition("\n")[2]
+
+
+def place(process: int, processor: int | None) -> None:
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            allowed = os.sched_getaffinity(0) if processor is None else {processor}
+            for thread in os.listdir(f"/proc/{process}/task"):
+                os.sched_setaffinity(int(thread), allowed)
 
 
 def shared_filter(host: Host) -> bytes:

@@ -29,7 +29,8 @@ RUNS_BEFORE_SERIES = 16
 
 
 class PosixRunner:
-    def __init__(self, setting: Setting, workspace: Workspace) -> None:
+    def __init__(self, setting: Setting, workspace: Workspace, processor: int | None) -> None:
+        self.processor = processor
         self.setting = setting
         self.workspace = workspace
         self.server = ForkServer(setting.python, setting.host, workspace.path, setting.user)
@@ -55,6 +56,7 @@ class PosixRunner:
             jobs = list(takewhile(lambda job: has_same_setting(job, first), jobs))
         else:
             jobs = [first]
+        self.server.keep_to(self.processor if len(jobs) > 1 else None)
         series = Series(
             self.server, self.setting, [Supervision(job, self.workspace) for job in jobs], is_warm
         )

@@ -18,7 +18,9 @@ else:
 
 
 class Slot:
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Setting, processor: int | None) -> None:
+        """`processor` is one that no other slot favours."""
+        self.processor = processor
         self.setting = setting
         self.workspace: Workspace | None = None
         self.runner: Runner | None = None
@@ -37,7 +39,7 @@ class Slot:
 
     def open(self) -> Runner:
         self.workspace = self.workspace or Workspace()
-        self.runner = self.runner or Runner(self.setting, self.workspace)
+        self.runner = self.runner or Runner(self.setting, self.workspace, self.processor)
         return self.runner
 
     def attempt(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:

@@ -117,7 +117,7 @@ def scope_for_call(
     A student who tries a function out with `list = [1, 2]` or `DATA = ...` must not change what the
     teacher's call means. A call that uses none of the student's functions is asking about variables.
     """
-    if used.isdisjoint(prepared) and used.isdisjoint(vars(builtins)):
+    if not [name for name in used if name in prepared or name in builtins.__dict__]:
         return namespace
     own = {name for name in used if name in namespace and namespace[name] is not prepared.get(name)}
     if not any(callable(namespace[name]) for name in own):

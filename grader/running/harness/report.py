@@ -4,32 +4,23 @@ from __future__ import annotations
 
 import os
 import sys
-from _json import encode_basestring_ascii
+from _json import encode_basestring_ascii, make_encoder
 
 from .errors import describe_error
 
 REPORT_FILE = ".grader-report"
 
 
-def to_json(value: object) -> str:
-    """The `json` module takes longer to import than a case takes to run."""
-    if isinstance(value, str):
-        return encode_basestring_ascii(value)
-    if isinstance(value, list):
-        return "[" + ",".join(map(to_json, value)) + "]"
-    if isinstance(value, dict):
-        return "{" + ",".join([f"{to_json(key)}:{to_json(item)}" for key, item in value.items()]) + "}"
-    return "null" if value is None else str(value).lower()
-
-
 class Reporter:
     def __init__(self, directory: str) -> None:
         self.directory = directory
+        # The `json` module takes longer to import than a case takes to run; this is its core.
+        self.encode = make_encoder(None, repr, encode_basestring_ascii, None, ":", ",", False, False, True)
         self.descriptor = -1
         """Where to write. Without one, or if the program closed it, the report goes to a file."""
 
     def write(self, report: dict[str, object]) -> None:
-        data = f"{to_json(report)}\n".encode()
+        data = "".join((*self.encode(report, 0), "\n")).encode()
         try:
             write_all(self.descriptor, data)
         except OSError:

@@ -28,15 +28,12 @@ class FilterProgram(ctypes.Structure):
 class Kernel:
     def __init__(self) -> None:
         self.libc = ctypes.CDLL(None, use_errno=True)
-        # `c_void_p` takes both numbers and buffers, and fills the whole register.
-        for function in (self.libc.syscall, self.libc.prctl):
-            function.argtypes = [ctypes.c_void_p] * 5
 
     def syscall(self, purpose: str, number: int, a: object, b: object, c: object = 0) -> int:
-        return checked(purpose, self.libc.syscall(number, a, b, c, 0))
+        return checked(purpose, self.libc.syscall(*registers(number, a, b, c)))
 
     def prctl(self, purpose: str, option: int, value: int) -> None:
-        checked(purpose, self.libc.prctl(option, value, 0, 0, 0))
+        checked(purpose, self.libc.prctl(*registers(option, value)))
 
     def adopt_orphans(self) -> None:
         self.prctl("adopting orphans", PR_SET_CHILD_SUBREAPER, 1)
@@ -48,14 +45,20 @@ class Kernel:
         checked("giving up capabilities", self.libc.capset(header, bytes(24)))
 
     def dying_with_parent(self) -> Step:
-        return "tying the program to its server", self.libc.prctl, (PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
+        return "tying the program to its server", self.libc.prctl, registers(PR_SET_PDEATHSIG, SIGKILL)
 
     def installing_filter(self, instructions: bytes) -> Step:
         program = ctypes.byref(FilterProgram(len(instructions) // 8, instructions))
-        return "seccomp", self.libc.prctl, (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0)
+        return "seccomp", self.libc.prctl, registers(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program)
 
     def entering_ruleset(self, ruleset: int) -> Step:
-        return "Landlock", self.libc.syscall, (LANDLOCK_RESTRICT_SELF, ruleset, 0, 0, 0)
+        return "Landlock", self.libc.syscall, registers(LANDLOCK_RESTRICT_SELF, ruleset)
+
+
+def registers(*values: object) -> tuple[object, ...]:
+    """Five arguments of full width, as the kernel wants unused ones to be zero. Converted ahead of a fork."""
+    padded = (*values, 0, 0, 0)[:5]
+    return tuple(ctypes.c_void_p.from_param(value) if isinstance(value, int) else value for value in padded)
 
 
 def checked(purpose: str, result: int) -> int:

@@ -38,6 +38,8 @@ class WarmPython:
         self.reporter = Reporter(self.directory)
         sys.excepthook = self.reporter.report_uncaught
         sys.path.insert(0, self.directory)
+        self.argv = sys.argv = []
+        self.orig_argv = sys.orig_argv = [sys.executable]
         # A `__pycache__` would count as a change to the directory.
         sys.dont_write_bytecode = True
         forgive_habits()
@@ -55,8 +57,8 @@ class WarmPython:
         self.last_known_module = next(reversed(sys.modules))
 
     def enter(self, argv: list[str]) -> None:
-        sys.argv = argv
-        sys.orig_argv = [sys.executable, *argv]
+        self.argv += argv
+        self.orig_argv += argv
         self.path = f"{self.directory}/{argv[0]}"
         if "/" in argv[0]:
             sys.path[0] = os.path.dirname(self.path)
