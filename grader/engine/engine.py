@@ -10,13 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from grader.engine.building import after_build, build_job, sample_problem, sample_program
 from grader.engine.executor import Executor
 from grader.engine.local import LocalExecutor, usable_processors
 from grader.engine.options import RunOptions
-from grader.engine.run_cache import RunCache
-from grader.engine.run_keys import RunKeys
 from grader.engine.scheduler import Scheduler, is_worth_keeping
 from grader.engine.toolchains import Toolchains
 from grader.model.course import Course
@@ -27,6 +26,10 @@ from grader.model.run import Job, Limits, Run
 from grader.running.host import Host, probe_host
 from grader.running.setting import Setting
 from grader.running.toolchain import MissingToolchain
+
+if TYPE_CHECKING:
+    from grader.engine.run_cache import RunCache
+    from grader.engine.run_keys import RunKeys
 
 COURSE_FOLDERS = ("testcases", "reference", "submissions", ".grader")
 # Built programs stay in memory while their cases run.
@@ -58,9 +61,13 @@ class Engine:
         self.scheduler = Scheduler(self.executor)
         self.warnings: list[str] = []
         """For whoever started the work, to read once it is done."""
-        keeps_runs = options.cache and course.root.is_dir()
-        self.cache = RunCache(course.root / ".grader", self.warnings) if keeps_runs else None
-        self.keys = RunKeys(self.setting, self.toolchains) if self.cache else None
+        self.cache: RunCache | None = None
+        self.keys: RunKeys | None = None
+        if options.cache and course.root.is_dir():
+            from grader.engine import run_cache, run_keys
+
+            self.cache = run_cache.RunCache(course.root / ".grader", self.warnings)
+            self.keys = run_keys.RunKeys(self.setting, self.toolchains)
         self.language_problems: dict[Language, str] = {}
         self.for_students = self
         """Runs the programs being assessed. References and checkers, which know answers, stay here."""
@@ -105,6 +112,10 @@ class Engine:
         except MissingToolchain as missing:
             return str(missing)
         return ""
+
+    def needs_trial(self, language: Language) -> bool:
+        """A warm child itself says that it has started, which is all that a trial would show."""
+        return not (language.id == PYTHON.id and self.setting.warm and self.setting.host.system == "linux")
 
     def language_problem(self, language: Language) -> str:
         """Tries a program that is known to be right, so that a broken toolchain is nobody's zero."""
@@ -154,7 +165,7 @@ class Engine:
             key = keys.of(job) if keys and not self.missing_toolchain(language) else b""
             if cache and (run := cache.get(key)):
                 yield number, run
-            elif problem := self.language_problem(language):
+            elif self.needs_trial(language) and (problem := self.language_problem(language)):
                 yield number, Run(failure=problem)
             else:
                 to_run[number] = job, key

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import threading
 from collections.abc import Callable
+from threading import Condition, Thread
 from typing import TYPE_CHECKING
 
 from grader.engine.toolchains import Toolchains
@@ -15,9 +15,9 @@ from grader.running.setting import Setting
 from grader.running.toolchain import MissingToolchain
 
 if TYPE_CHECKING:
-    from grader.running.slot import Slot
+    from grader.running.slot import RunnerMaker, Slot
 
-# The first job is a lone trial of the language, and others always follow it.
+# A first job never stays alone for long.
 SLOTS_AT_FIRST = 2
 # Each takes up to eight descriptors, of which a process commonly has 1,024.
 MAX_RUNS_IN_HAND = 64
@@ -36,11 +36,12 @@ class LocalExecutor:
         self.toolchains = toolchains
         self.capacity = capacity
         self.series_size = min(MAX_SERIES, MAX_RUNS_IN_HAND // capacity)
-        self.changed = threading.Condition()
+        self.changed = Condition()
         self.waiting: list[Task] = []
-        self.threads: list[threading.Thread] = []
+        self.threads: list[Thread] = []
         self.programs_in_hand: list[Program | None] = []
         self.unfinished = 0
+        self.make_runner: RunnerMaker | None = None
 
     def submit(self, job: Job, deliver: Callable[[Run], None]) -> None:
         with self.changed:
@@ -52,21 +53,25 @@ class LocalExecutor:
     def open_slots(self, wanted: int = 0) -> None:
         with self.changed:
             while len(self.threads) < min(self.capacity, max(wanted, SLOTS_AT_FIRST)):
-                # A regrade that runs nothing need not load the runners.
-                from grader.running.slot import Slot
-
-                processors = usable_processors()
-                is_one_each = len(processors) == self.capacity
-                slot = Slot(self.setting, processors[len(self.threads)] if is_one_each else None)
-                slot.warm_up()
+                number = len(self.threads)
                 self.programs_in_hand.append(None)
                 self.threads.append(
-                    threading.Thread(target=self.work, args=[len(self.threads), slot], daemon=True)
+                    Thread(target=self.work, args=[number, self.new_slot(number)], daemon=True)
                 )
                 self.threads[-1].start()
 
+    def new_slot(self, number: int) -> Slot:
+        # A regrade that runs nothing need not load the runners.
+        from grader.running.slot import Slot, runner_maker
+
+        self.make_runner = self.make_runner or runner_maker(self.setting)
+        processors = usable_processors()
+        own_processor = processors[number] if len(processors) == self.capacity else None
+        return Slot(self.setting, self.make_runner, own_processor)
+
     def work(self, number: int, slot: Slot) -> None:
         try:
+            slot.warm_up()
             while tasks := self.take(number):
                 jobs = [job for job, _ in tasks]
                 try:

@@ -12,10 +12,9 @@ import sys
 from typing import Any, NamedTuple
 
 from grader.model.language import PYTHON
-from grader.running.host import Host
 from grader.running.launch import clean_environment
 from grader.running.server.protocol import ENDING, MARSHAL_VERSION, PROGRESS, READY
-from grader.running.toolchain import Toolchain
+from grader.running.setting import Setting
 from grader.running.workspace import input_file
 
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
@@ -35,7 +34,8 @@ class Terms(NamedTuple):
 
 
 class ForkServer:
-    def __init__(self, python: Toolchain, host: Host, directory: str, user: int | None) -> None:
+    def __init__(self, setting: Setting, seccomp_filter: bytes, directory: str) -> None:
+        python, host, user = setting.python, setting.host, setting.user
         self.last_terms: Terms | None = None
         self.is_ready = False
         self.processor: int | None = None
@@ -43,7 +43,7 @@ class ForkServer:
         arguments = [
             str(theirs.fileno()),
             "confined" if host.confined else host.system,
-            shared_filter(host).hex(),
+            seccomp_filter.hex(),
         ]
         # A child inherits `sys.stdin` and its kin, so they must be made for a file and two pipes.
         stdin = input_file(b"", host.system == "linux")
@@ -118,11 +118,3 @@ def place(process: int, processor: int | None) -> None:
             allowed = os.sched_getaffinity(0) if processor is None else {processor}
             for thread in os.listdir(f"/proc/{process}/task"):
                 os.sched_setaffinity(int(thread), allowed)
-
-
-def shared_filter(host: Host) -> bytes:
-    if not host.seccomp_machine:
-        return b""
-    from grader.running.linux import seccomp
-
-    return seccomp.shared_filter(host.seccomp_machine, host.landlock_abi)

@@ -11,13 +11,12 @@ from grader.model.language import PYTHON
 from grader.model.run import MIB, Job, Run
 from grader.running.fork_server import ForkServer, Terms
 from grader.running.launch import cold_launch, warm_launch
-from grader.running.linux.confinement import Confinement
+from grader.running.linux.confinement import Policy, Rulesets
 from grader.running.linux.directory_watch import DirectoryWatch
 from grader.running.process_usage import out_of_memory_kills
 from grader.running.requests import Requests
 from grader.running.series import Series
 from grader.running.server.family import SIGKILL
-from grader.running.setting import Setting
 from grader.running.supervision import ADDRESS_SLACK, CPU_GRACE, Supervision, memory_allowance
 from grader.running.toolchain import Toolchain
 from grader.running.warm_start import can_start_warm, modules_to_preload
@@ -29,12 +28,13 @@ RUNS_BEFORE_SERIES = 16
 
 
 class PosixRunner:
-    def __init__(self, setting: Setting, workspace: Workspace, processor: int | None) -> None:
-        self.processor = processor
-        self.setting = setting
+    def __init__(self, policy: Policy, workspace: Workspace, processor: int | None) -> None:
+        setting = self.setting = policy.setting
+        self.policy = policy
         self.workspace = workspace
-        self.server = ForkServer(setting.python, setting.host, workspace.path, setting.user)
-        self.confinement = Confinement(setting, workspace.path)
+        self.processor = processor
+        self.server = ForkServer(setting, policy.shared_filter, workspace.path)
+        self.rulesets = Rulesets(policy, workspace.path)
         self.requests = Requests(in_memory=setting.host.system == "linux")
         self.watch = DirectoryWatch(workspace.path)
         self.hard_limits = {kind: resource.getrlimit(kind)[1] for kind in LIMITED}
@@ -75,9 +75,9 @@ class PosixRunner:
         return runs
 
     def terms(self, job: Job, toolchain: Toolchain) -> Terms:
-        seccomp_filter = self.confinement.filter_for(job)
+        seccomp_filter = self.policy.filter_for(job)
         may_leave_processes = job.limits.processes > 1 or not seccomp_filter
-        ruleset = self.confinement.ruleset_for(job, toolchain)
+        ruleset = self.rulesets.of(job, toolchain)
         return Terms(
             self.preloaded,
             self.rlimits(job),
@@ -113,7 +113,7 @@ class PosixRunner:
 
     def close(self) -> None:
         self.server.close()
-        self.confinement.close()
+        self.rulesets.close()
         self.requests.close()
         self.watch.close()
 

@@ -3,25 +3,37 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grader.model.run import Job, Run
 from grader.running.setting import Setting
 from grader.running.toolchain import Toolchain
 from grader.running.workspace import Workspace
 
+RunnerMaker = Callable[[Workspace, int | None], "Runner"]
+
 if sys.platform == "win32":
     from grader.running.windows_runner import WindowsRunner as Runner
+
+    def runner_maker(setting: Setting) -> RunnerMaker:
+        return lambda workspace, processor: Runner(setting, workspace)
+
 else:
+    from grader.running.linux.confinement import Policy
     from grader.running.posix_runner import PosixRunner as Runner
+
+    def runner_maker(setting: Setting) -> RunnerMaker:
+        return functools.partial(Runner, Policy(setting))
 
 
 class Slot:
-    def __init__(self, setting: Setting, processor: int | None) -> None:
+    def __init__(self, setting: Setting, make_runner: RunnerMaker, processor: int | None) -> None:
         """`processor` is one that no other slot favours."""
-        self.processor = processor
         self.setting = setting
+        self.make_runner = make_runner
+        self.processor = processor
         self.workspace: Workspace | None = None
         self.runner: Runner | None = None
 
@@ -39,7 +51,7 @@ class Slot:
 
     def open(self) -> Runner:
         self.workspace = self.workspace or Workspace()
-        self.runner = self.runner or Runner(self.setting, self.workspace, self.processor)
+        self.runner = self.runner or self.make_runner(self.workspace, self.processor)
         return self.runner
 
     def attempt(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:

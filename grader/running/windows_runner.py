@@ -27,7 +27,7 @@ SECONDS_TO_DRAIN = 10
 
 
 class WindowsRunner:
-    def __init__(self, setting: Setting, workspace: Workspace, processor: int | None) -> None:
+    def __init__(self, setting: Setting, workspace: Workspace) -> None:
         self.setting = setting
         self.workspace = workspace
 

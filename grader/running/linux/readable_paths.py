@@ -43,8 +43,9 @@ def readable_paths(prefixes: Iterable[str], libraries: Iterable[str], private: I
     hidden = {os.path.realpath(path) for path in private}
     roots = {os.path.realpath(path) for path in wanted if os.path.exists(path)}
     granted = sorted({part for root in roots for part in without(root, hidden)})
+    folders = tuple(f"{path}/" for path in granted)
     # Each rule costs every run a little, so drop those that another covers.
-    return [path for path in granted if not any(is_inside(path, other) for other in granted)]
+    return [path for path in granted if not path.startswith(folders)]
 
 
 def without(root: str, hidden: set[str]) -> list[str]:
