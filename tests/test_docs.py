@@ -35,8 +35,6 @@ def test_every_link_and_anchor_resolves(page):
     for link in links_in(page):
         file, _, anchor = link.partition("#")
         target = page.parent / file if file else page
-        if target.name == "performance.md" and not target.exists():
-            continue  # Remove this once the page is there.
         assert target.exists(), link
         assert not anchor or anchor in anchors_in(target), link
 
