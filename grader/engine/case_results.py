@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.engine.engine import Engine
-from grader.judging.checkers import checker_job
 from grader.judging.verdicts import judge_run
 from grader.model.exercise import Case, Exercise
 from grader.model.results import CaseResult, Verdict
@@ -33,7 +32,7 @@ def judge_each(
 
     for number, run in runs:
         exercise, case = cases[number]
-        job = checker_job(exercise, case, run) if exercise.checker else None
+        job = job_for_checker(exercise, case, run)
         if job is None:
             # Most of a class gives the very same answer, which need be judged only once.
             key, facts = (id(exercise), id(case)), facts_of(run)
@@ -55,3 +54,11 @@ def judge_each(
 def facts_of(run: Run) -> dict[str, object]:
     """All but the measurements, which have had their say in `Run.stop`."""
     return vars(run) | {"cpu_time": 0, "memory": 0}
+
+
+def job_for_checker(exercise: Exercise, case: Case, run: Run) -> Job | None:
+    if exercise.checker is None:
+        return None
+    from grader.judging.checkers import checker_job
+
+    return checker_job(exercise, case, run)

@@ -34,7 +34,7 @@ class LocalExecutor:
     def __init__(self, setting: Setting, toolchains: Toolchains, capacity: int) -> None:
         self.setting = setting
         self.toolchains = toolchains
-        self.capacity = capacity
+        self.capacity = capacity = min(capacity, MAX_RUNS_IN_HAND)
         self.series_size = min(MAX_SERIES, MAX_RUNS_IN_HAND // capacity)
         self.changed = Condition()
         self.waiting: list[Task] = []

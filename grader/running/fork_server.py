@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import _socket  # `socket` takes as long to import as four cases take to run.
+import _socket  # `socket` and `subprocess` each take as long to import as several cases take to run.
 import contextlib
 import marshal
 import os
 import struct
-import subprocess
 import sys
 from typing import Any, NamedTuple
 
 from grader.model.language import PYTHON
 from grader.running.launch import clean_environment
-from grader.running.server.protocol import ENDING, MARSHAL_VERSION, PROGRESS, READY
+from grader.running.server.family import kill
+from grader.running.server.protocol import CONNECTION, ENDING, MARSHAL_VERSION, PROGRESS, READY
 from grader.running.setting import Setting
 from grader.running.workspace import input_file
 
@@ -35,33 +35,32 @@ class Terms(NamedTuple):
 
 class ForkServer:
     def __init__(self, setting: Setting, seccomp_filter: bytes, directory: str) -> None:
-        python, host, user = setting.python, setting.host, setting.user
+        host = setting.host
         self.last_terms: Terms | None = None
         self.is_ready = False
         self.processor: int | None = None
         self.connection, theirs = _socket.socketpair()
-        arguments = [
-            str(theirs.fileno()),
-            "confined" if host.confined else host.system,
-            seccomp_filter.hex(),
-        ]
-        # A child inherits `sys.stdin` and its kin, so they must be made for a file and two pipes.
+        python = setting.python.executables[PYTHON.run[0]]
+        system = "confined" if host.confined else host.system
+        user = "" if setting.user is None else str(setting.user)
+        # A child inherits `sys.stdin` and its kin, so they must be made for a file and a pipe.
         stdin = input_file(b"", host.system == "linux")
-        with open(theirs.detach(), "rb", buffering=0) as their_end, open(stdin, "rb", buffering=0):
-            self.process = subprocess.Popen(
-                [python.executables[PYTHON.run[0]], LAUNCHER, *arguments],
-                stdin=stdin,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                cwd=directory,
+        self.last_words, output = os.pipe()
+        given = {0: stdin, 1: output, 2: output, CONNECTION: theirs.detach()}
+        try:
+            self.process_id = os.posix_spawn(
+                python,
+                [python, LAUNCHER, directory, system, seccomp_filter.hex(), user],
                 # Symbols that are bound late would be bound again by every child.
-                env=clean_environment(python, directory) | {"LD_BIND_NOW": "1"},
-                pass_fds=[their_end.fileno()],
-                start_new_session=True,
-                user=user,
-                group=user,
-                extra_groups=None if user is None else [],
+                clean_environment(setting.python, directory) | {"LD_BIND_NOW": "1"},
+                file_actions=[(os.POSIX_SPAWN_DUP2, ours, number) for number, ours in given.items()],
             )
+        except OSError:
+            os.close(self.last_words)
+            raise
+        finally:
+            for descriptor in set(given.values()):
+                os.close(descriptor)
 
     def wait_until_ready(self) -> None:
         if not self.is_ready and self.connection.recv(len(READY), _socket.MSG_WAITALL) != READY:
@@ -72,7 +71,7 @@ class ForkServer:
         """Quick children run faster on the processor whose cache holds the server. `None` allows all."""
         if processor != self.processor:
             self.processor = processor
-            place(self.process.pid, processor)
+            place(self.process_id, processor)
 
     def order(self, terms: Terms, request: int, runs: list[list[int]]) -> None:
         descriptors = [request, *(descriptor for run in runs for descriptor in run)]
@@ -104,12 +103,15 @@ class ForkServer:
 
     def close(self) -> str:
         """Returns the server's last words."""
-        self.connection.close()
-        if self.process.returncode is not None:
+        if self.connection.fileno() < 0:
             return ""
-        self.process.kill()
-        _, stderr = self.process.communicate()
-        return stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        self.connection.close()
+        kill(self.process_id)
+        with contextlib.suppress(ChildProcessError):  # Whoever started us may have SIGCHLD ignored.
+            os.waitpid(self.process_id, 0)
+        os.set_blocking(self.last_words, False)
+        with open(self.last_words, "rb", buffering=0) as pipe:
+            return (pipe.read() or b"").decode(errors="replace").strip().rpartition("\n")[2]
 
 
 def place(process: int, processor: int | None) -> None:

@@ -99,7 +99,7 @@ class Series:
                 if not self.read(descriptor):
                     poll.unregister(descriptor)
             if time.monotonic() >= next_look:
-                process, server = self.slow_process, self.server.process.pid
+                process, server = self.slow_process, self.server.process_id
                 run.observe(usage_from_proc(server, process) if has_proc else usage_from_ps(process))
                 next_look = time.monotonic() + (
                     SECONDS_BETWEEN_LOOKS if has_proc else SECONDS_BETWEEN_PS_CALLS
@@ -128,5 +128,5 @@ class Series:
         if self.slow_process:
             kill(-self.slow_process)
             kill(self.slow_process)
-        for descendant in descendants(self.server.process.pid):
+        for descendant in descendants(self.server.process_id):
             kill(descendant)

@@ -212,3 +212,15 @@ with open_engine(pathlib.Path({str(tmp_path)!r})) as engine:
 def test_doctor_reports_what_it_finds(full_host, course):
     assert "MISSING  using the network" in course.grader("doctor", "--unconfined").stdout
     assert "MISSING" not in course.grader("doctor").stdout.partition("kept from")[2]
+
+
+def test_a_file_that_the_grader_inherited_is_closed_to_programs(tmp_path):
+    with open(tmp_path / "notes.txt", "w") as file:
+        inherited = os.dup2(file.fileno(), 200)
+    try:
+        for warm in (True, False):
+            with open_engine(tmp_path, warm=warm) as engine:
+                assert attempt(engine, "os.write(200, b'x')") == "refused"
+                assert attempt(engine, "os.write(2, b'x')") == "done"
+    finally:
+        os.close(inherited)

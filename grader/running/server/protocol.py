@@ -16,6 +16,8 @@ back in that file, and closes it before the program starts.
 
 import struct
 
+CONNECTION = 3
+"""The descriptor of the server's socket."""
 READY = b"ready"
 FAILED = b"F"
 STARTED = b"S"

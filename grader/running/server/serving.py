@@ -8,10 +8,11 @@ import marshal
 import os
 import resource
 import select
+import sys
 
 from .child import become_program
 from .family import end_leftovers, kill, wait_for
-from .protocol import ENDING, MAX_ORDER, MAX_SERIES, PROGRESS, READY
+from .protocol import CONNECTION, ENDING, MAX_ORDER, MAX_SERIES, PROGRESS, READY
 from .rules import steps_to_confine, take_steps
 from .warm_python import WarmPython
 
@@ -28,13 +29,19 @@ MAX_OPEN_FILES = 512
 NO_CORE_DUMP = 1
 
 
-def serve(descriptor: str, system: str, seccomp_filter: str) -> None:
-    """`system` is `posix`, `linux` or `confined`; `seccomp_filter` is hexadecimal, and may be empty."""
+def serve(directory: str, system: str, seccomp_filter: str, user: str) -> None:
+    """`system` is `posix`, `linux` or `confined`. The filter (hexadecimal) and the user's id may be empty."""
+    leave_the_graders_world(directory)
     kernel = None
     if system != "posix":
         from .kernel import Kernel
 
         kernel = Kernel()
+    if user:
+        os.setgroups([])
+        os.setgid(int(user))
+        os.setuid(int(user))
+    if kernel:
         kernel.adopt_orphans()
         if system == "confined":
             kernel.drop_privileges()
@@ -44,8 +51,17 @@ def serve(descriptor: str, system: str, seccomp_filter: str) -> None:
         hard = resource.getrlimit(kind)[1]
         limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         resource.setrlimit(kind, (limit, limit))
+    Server(_socket.socket(fileno=CONNECTION), kernel).run()
+
+
+def leave_the_graders_world(directory: str) -> None:
+    """Its terminal, its folder, and whatever its own parent left open or ignored."""
+    os.setsid()
+    os.chdir(directory)
+    os.closerange(CONNECTION + 1, max(map(int, os.listdir("/dev/fd"))) + 1)
+    signals = sys.modules["_signal"]
+    signals.signal(signals.SIGCHLD, signals.SIG_DFL)
     del os.environ["LD_BIND_NOW"]
-    Server(_socket.socket(fileno=int(descriptor)), kernel).run()
 
 
 class Server:
