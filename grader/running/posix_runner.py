@@ -25,6 +25,7 @@ from grader.running.workspace import Workspace
 LIMITED = (resource.RLIMIT_CPU, resource.RLIMIT_FSIZE, resource.RLIMIT_AS, resource.RLIMIT_STACK)
 # Closing a directory watch takes the kernel as long as several runs, so a short grading has none.
 RUNS_BEFORE_SERIES = 16
+OUT_OF_MEMORY = "the computer ran out of memory; try fewer programs at once, with -j"
 
 
 class PosixRunner:
@@ -65,13 +66,13 @@ class PosixRunner:
         with self.requests.files(launch, jobs) as (request, calls):
             runs = series.run(terms, request, calls, launch.files)
         self.runs_made += len(runs)
-        last = runs[-1]
-        if (
-            last.exit_status == -SIGKILL
-            and not last.stop
-            and out_of_memory_kills() > self.out_of_memory_kills
-        ):
-            runs[-1] = Run(failure="the computer ran out of memory; try fewer programs at once, with -j")
+        for position, run in enumerate(runs):
+            if (
+                run.exit_status == -SIGKILL
+                and not run.stop
+                and out_of_memory_kills() > self.out_of_memory_kills
+            ):
+                return [*runs[:position], Run(failure=OUT_OF_MEMORY)]
         return runs
 
     def terms(self, job: Job, toolchain: Toolchain) -> Terms:

@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from .rules import Step
     from .warm_python import WarmPython
 
-CHUNK = 1 << 14
-
 
 def become_program(
     python: WarmPython, steps: list[Step], request: int, call_file: int | None, private: int
@@ -50,10 +48,7 @@ def become_program(
 
 
 def read_value(file: int) -> Any:
-    data = os.pread(file, CHUNK, 0)
-    if len(data) == CHUNK:
-        data = os.pread(file, os.fstat(file).st_size, 0)
-    return marshal.loads(data)
+    return marshal.loads(os.pread(file, os.lseek(file, 0, os.SEEK_END), 0))
 
 
 def write_value(file: int, value: Any) -> None:

@@ -11,6 +11,20 @@ if TYPE_CHECKING:
 
 SIGKILL = 9
 SECONDS_BETWEEN_POLLS = 0.002
+MILLISECONDS_UNWATCHED = 20
+
+
+def ends_quickly(child: int) -> bool:
+    """Leaves it uncollected. False where the system cannot tell without collecting it."""
+    try:
+        handle = os.pidfd_open(child)
+    except (AttributeError, OSError):
+        return False
+    poll = select.poll()
+    poll.register(handle)
+    has_ended = poll.poll(MILLISECONDS_UNWATCHED)
+    os.close(handle)
+    return bool(has_ended)
 
 
 def wait_for(child: int, connection: int, seconds: float) -> tuple[int, int, struct_rusage] | None:

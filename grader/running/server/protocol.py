@@ -5,7 +5,7 @@ numbers and, when they change, the terms (see `Terms`); all else comes as descri
 passes on unread. They are the request (a file), then each run's three streams, private pipe and, in a
 function case, call (a file), and last those of the terms.
 
-The server makes the runs in turn, and stops after one that was slow, was killed or changed the directory.
+The server makes the runs in turn, and stops after one that was slow or changed the directory.
 It sends a `PROGRESS` with the process id when a run turns out slow, so that the grader watches it, and
 at the end one with 0, followed by an `ENDING` for each run made.
 

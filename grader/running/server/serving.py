@@ -11,7 +11,7 @@ import select
 import sys
 
 from .child import become_program
-from .family import end_leftovers, kill, wait_for
+from .family import end_leftovers, ends_quickly, kill, wait_for
 from .protocol import CONNECTION, ENDING, MAX_ORDER, MAX_SERIES, PROGRESS, READY
 from .rules import steps_to_confine, take_steps
 from .warm_python import WarmPython
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from .rules import Step
 
 DESCRIPTOR_SPACE = _socket.CMSG_SPACE(4 * (3 + 5 * MAX_SERIES))
-SECONDS_UNWATCHED = 0.02
 SECONDS_WATCHED = 60
 MAX_OPEN_FILES = 512
 # Linux pipes a core dump to the crash reporter whatever the limit, unless it is exactly 1.
@@ -72,7 +71,7 @@ class Server:
         self.python = WarmPython()
         self.steps: list[Step] = []
         self.term_descriptors: list[int] = []
-        self.change_watchers: list[int] = []
+        self.changes = select.poll()
         self.may_leave_processes = True
         self.running = 0
 
@@ -88,7 +87,7 @@ class Server:
                 if terms:
                     self.accept(descriptors[1 + count * width :], *terms)
                     del descriptors[1 + count * width :]
-                endings = self.make_series(descriptors, width)
+                endings = self.collect(self.make_series(descriptors, width))
                 for descriptor in descriptors:
                     os.close(descriptor)
                 os.write(self.connection, PROGRESS.pack(0, len(endings)) + b"".join(endings))
@@ -110,7 +109,9 @@ class Server:
             __import__(module)
         for descriptor in self.term_descriptors:
             os.close(descriptor)
-        self.term_descriptors, self.change_watchers = descriptors, descriptors[has_ruleset:]
+        self.term_descriptors, self.changes = descriptors, select.poll()
+        for watcher in descriptors[has_ruleset:]:
+            self.changes.register(watcher, select.POLLIN)
         self.may_leave_processes = may_leave_processes
         self.steps = steps_to_confine(
             self.kernel, rlimits, seccomp_filter, descriptors[0] if has_ruleset else None
@@ -119,7 +120,11 @@ class Server:
         gc.freeze()
         self.python.renew_main()
 
-    def make_series(self, descriptors: list[int], width: int) -> list[bytes]:
+    def make_series(self, descriptors: list[int], width: int) -> list[int]:
+        """Returns the children, uncollected. Only the last may be running, or have left anything behind.
+
+        After a fork, each page that the server touches is a page fault, so this loop does the least it can.
+        """
         request = descriptors[0]
         private = self.python.reporter.descriptor = (
             max(self.connection, *descriptors, *self.term_descriptors) + 1
@@ -133,7 +138,7 @@ class Server:
             )
             for run in runs
         ]
-        endings: list[bytes] = []
+        children = []
         for steps, call_file in plans:
             self.running = os.fork()
             if not self.running:
@@ -142,21 +147,21 @@ class Server:
                 finally:
                     # Whatever happened, a child must never go on as a server.
                     os._exit(1)
-            ending = wait_for(self.running, self.connection, SECONDS_UNWATCHED)
-            was_quick = ending is not None
-            if not was_quick:
-                os.write(self.connection, PROGRESS.pack(self.running, len(endings)))
-            while ending is None:
-                ending = wait_for(self.running, self.connection, SECONDS_WATCHED)
-            _, status, usage = ending
-            cpu_time = usage.ru_utime + usage.ru_stime
-            if self.may_leave_processes:
-                cpu_time += end_leftovers(self.running)
-            self.running = 0
-            endings.append(ENDING.pack(status, cpu_time, usage.ru_maxrss))
-            if not was_quick or os.WIFSIGNALED(status) or select.select(self.change_watchers, (), (), 0)[0]:
+            children.append(self.running)
+            if not ends_quickly(self.running) or self.may_leave_processes or self.changes.poll(0):
                 break
-        return endings
+        return children
+
+    def collect(self, children: list[int]) -> list[bytes]:
+        endings = [pack_ending(*os.wait4(child, 0)[1:]) for child in children[:-1]]
+        ending = wait_for(self.running, self.connection, 0)
+        if ending is None:
+            os.write(self.connection, PROGRESS.pack(self.running, len(endings)))
+        while ending is None:
+            ending = wait_for(self.running, self.connection, SECONDS_WATCHED)
+        leftovers_time = end_leftovers(self.running) if self.may_leave_processes else 0
+        self.running = 0
+        return [*endings, pack_ending(*ending[1:], leftovers_time)]
 
     def clear_up(self) -> None:
         """The grader is gone, perhaps killed: leave neither a process nor a file."""
@@ -166,3 +171,7 @@ class Server:
         import shutil
 
         shutil.rmtree(self.python.directory, ignore_errors=True)
+
+
+def pack_ending(status: int, usage: resource.struct_rusage, leftovers_time: float = 0) -> bytes:
+    return ENDING.pack(status, usage.ru_utime + usage.ru_stime + leftovers_time, usage.ru_maxrss)
