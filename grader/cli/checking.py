@@ -77,8 +77,6 @@ def run_check(engine: Engine, request: Request, catalogue: Catalogue) -> int:
     require_file(file)
     out = _Output(file, request.output, _wants_json(request.format_name, request.output, file), catalogue)
     course = load_course(outline.root, [request.exercise_id or exercise_for_file(file, outline.exercise_ids)])
-    # The engine started on the outline, which has no exercise for a decision to apply to.
-    engine.course = course
     (exercise,) = course.exercises
     program = read_program(file, course, exercise)
     if request.typed is None:

@@ -94,10 +94,10 @@ class Engine:
     def missing_protections(self) -> tuple[str, ...]:
         return self.setting.host.missing_protections
 
-    def warm_up_for(self, file: Path) -> None:
-        """Gets ready to run programs, unless the file has not changed since the cache last did."""
+    def warm_up_for(self, work: Path) -> None:
+        """Gets ready to run programs, unless that file or folder has not changed since the cache did."""
         with contextlib.suppress(OSError):
-            if self.cache is None or self.cache.is_older_than(file):
+            if self.cache is None or self.cache.is_older_than(work):
                 self.local.open_slots()
 
     def warn_of_missing_protections(self) -> None:

@@ -48,7 +48,7 @@ def listed(names: Sequence[str]) -> str:
 
 def prepare_check(engine: Engine, exercise: Exercise, hidden: bool, case_names: Sequence[str]) -> Exercise:
     """The cases to run, with their answers."""
-    decisions = read_decisions(engine.course)
+    decisions = read_decisions(replace(engine.course, exercises=(exercise,)))
     (prepared,) = prepare_exercises(engine, [replace(exercise, mistakes=())], hidden, decisions)
     if not prepared.cases:
         raise UsageError(say("Every case of this exercise is hidden. Try your own data with --input."))
