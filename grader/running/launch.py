@@ -19,6 +19,9 @@ HARNESS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "harness")
 STARTUP = os.path.join(HARNESS, "startup")
 BINARY = "grader-program.exe" if sys.platform == "win32" else "grader-program"
 CALL_FILE = ".grader-call"
+NODE_START_FILE = ".grader-start.cjs"
+# Node queues what a full pipe refuses, and `process.exit()` drops the queue. A terminal never does that.
+NODE_START = b"for (const {_handle: it} of [process.stdout, process.stderr]) it && it.setBlocking(true)"
 
 
 class Launch(NamedTuple):
@@ -60,6 +63,9 @@ def other_language_launch(
 
         values["{main_class}"] = main_class(program.entry, program.source)
         files = with_proper_names(files) if job.is_build else files
+    if language.id == "javascript" and not job.is_build:
+        files[NODE_START_FILE] = NODE_START
+        environment["NODE_OPTIONS"] = f"--require ./{NODE_START_FILE}"
     first, *rest = language.compile if job.is_build else language.run
     argv = [toolchain.executables.get(first) or os.path.join(directory, fill(first, values))]
     for word in rest:

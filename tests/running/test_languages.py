@@ -106,3 +106,11 @@ def test_a_course_can_add_a_language(course):
     course.put("grader.yaml", "languages:\n  perl:\n    extensions: [.pl]\n    run: [perl, '{entry}']\n")
     course.add_doubling()
     assert course.verdicts("print 2 * <STDIN>;", name="task.pl") == ["passed"]
+
+
+@pytest.mark.parametrize("printing", ["console.log(text)", "console.log(); fs.writeSync(1, text)"])
+def test_node_loses_no_output_when_the_program_exits(course, printing):
+    require_tool("node")
+    course.add_exercise({"cases": [{"input": "1000000"}]}, "print('x' * int(input()))")
+    source = JS % f"const fs = require('fs'), text = 'x'.repeat(n); {printing}; process.exit(0);"
+    assert course.verdicts(source, name="task.js") == ["passed"]
