@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from grader.model.program import Program
 from grader.model.run import MIB, Job, Run, Stop
 from grader.running.harness.report import REPORT_FILE
 from grader.running.workspace import Workspace
@@ -20,6 +22,8 @@ SMALLEST_MEMORY_LIMIT = 32
 ADDRESS_SLACK = 2048 * MIB
 KEPT_OF_STOPPED_OUTPUT = 64 * 1024
 KEPT_OF_EACH_END_OF_STDERR = 16 * 1024
+# Signals are negative, and Windows's codes for a crash start here.
+FIRST_CRASH_STATUS = 0x80000000
 
 
 class Usage(NamedTuple):
@@ -104,6 +108,8 @@ class Supervision:
             stop = Stop.CPU_TIME
         if exit_status != 0 and is_full(self.workspace.path):
             return Run(failure="the disk is full")
+        if 0 < exit_status < FIRST_CRASH_STATUS and not job.is_build and sets_no_status(job.program):
+            exit_status = 0
         wanted = (
             sizes.keys() - set(given or ()) if job.is_build else sizes.keys() & {*job.collect, REPORT_FILE}
         )
@@ -114,6 +120,17 @@ class Supervision:
         report = files.pop(REPORT_FILE, b"" if stop else bytes(self.report)).rstrip().rpartition(b"\n")[2]
         stdout = bytes(self.stdout[:KEPT_OF_STOPPED_OUTPUT] if stop else self.stdout)
         return Run(stdout, bytes(self.stderr), exit_status, cpu_time, memory, stop, files, report)
+
+
+def sets_no_status(program: Program) -> bool:
+    """C's `void main()` ends with whatever its last call left in a register."""
+    if program.language.id != "c":
+        return False
+    sources = b"\n".join(data for name, data in program.files.items() if name.lower().endswith((".c", ".h")))
+    code = re.sub(rb'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?', b" ", sources)
+    return bool(re.search(rb"\bvoid\s+main\s*\(", code)) and not re.search(
+        rb"[Ee]xit\s*\(|int\s+main\b", code
+    )
 
 
 def is_full(directory: str) -> bool:

@@ -114,3 +114,18 @@ def test_node_loses_no_output_when_the_program_exits(course, printing):
     course.add_exercise({"cases": [{"input": "1000000"}]}, "print('x' * int(input()))")
     source = JS % f"const fs = require('fs'), text = 'x'.repeat(n); {printing}; process.exit(0);"
     assert course.verdicts(source, name="task.js") == ["passed"]
+
+
+def test_void_main_has_no_exit_status_of_its_own(course):
+    require_tool("gcc")
+    course.add_doubling()
+    sources = {
+        "plain": 'void main() { printf("42"); /* exit(1); */ }',
+        "exits": 'void main() { printf("42"); exit(1); }',
+        "crashes": 'void main() { printf("42"); fflush(stdout); abort(); }',
+        "returns": '// void main()\nint main() { return printf("42"); }',
+    }
+    for student, source in sources.items():
+        course.hand_in(student, "#include <stdio.h>\n#include <stdlib.h>\n" + source, "task.c")
+    verdicts = {student: result["cases"][0]["verdict"] for student, result in course.results().items()}
+    assert verdicts == dict.fromkeys(sources, "runtime_error") | {"plain": "passed"}
