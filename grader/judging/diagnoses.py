@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from grader.judging.exception_advice import explain_exception, explain_foreign_error
 from grader.judging.finding import Finding
 from grader.judging.normal_form import output_text
@@ -18,6 +20,13 @@ BAD_DIVISION = (-8, 0xC0000094, 0xC000008E)
 ABORTED = (-6, 0xC0000409, 0xC0000374)
 STACK_OVERFLOW = 0xC00000FD
 FIRST_NTSTATUS = 0x80000000
+# Such a program may be right, and pass `check` on the student's own computer.
+WINDOWS_ONLY_IN_C = (
+    r"(?:error: |undefined reference to )[^\n]{0,40}?"
+    r"\b((?i:conio|windows|tchar)\.h(?=: No such|' file not found)"
+    r"|(?:[fs]?scanf|[fs]?printf|fopen|gets|strcpy|strcat)_s\b)"
+)
+WINDOWS_ONLY_IN_PYTHON = r"No module named '(msvcrt|winsound|winreg)'$"
 
 
 def describe_run(run: Run, limits: Limits) -> Finding | None:
@@ -33,8 +42,11 @@ def run_failure(run: Run, report: Report, limits: Limits, exit_status: int) -> F
         )
         return Finding(Verdict.GRADER_ERROR, message)
     if run.build_failed:
+        words = output_text(run.stderr)
+        if found := re.search(WINDOWS_ONLY_IN_C, words):
+            return _needs_windows(found[1])
         message = say("The program does not compile.")
-        return Finding(Verdict.COMPILE_ERROR, message, error=error_text(output_text(run.stderr)))
+        return Finding(Verdict.COMPILE_ERROR, message, error=error_text(words))
     if run.stop:
         return _stopped(run.stop, limits)
     if report.error:
@@ -47,6 +59,8 @@ def run_failure(run: Run, report: Report, limits: Limits, exit_status: int) -> F
 def python_failure(error: PythonError, limits: Limits) -> Finding:
     if "MemoryError" in error.bases:
         return _stopped(Stop.MEMORY, limits)._replace(error=error.traceback)
+    if error.type == "ModuleNotFoundError" and (found := re.match(WINDOWS_ONLY_IN_PYTHON, error.message)):
+        return _needs_windows(found[1])
     verdict = Verdict.RUNTIME_ERROR
     if error.phase == "compile":
         verdict = Verdict.COMPILE_ERROR
@@ -64,6 +78,13 @@ def python_failure(error: PythonError, limits: Limits) -> Finding:
     advice = explain_exception(error)
     signature = error.type if verdict is Verdict.RUNTIME_ERROR else ""
     return Finding(verdict, message, (advice,) if advice else (), error.traceback, signature=signature)
+
+
+def _needs_windows(name: str) -> Finding:
+    message = say(
+        "The program uses {name}, which only Windows has, so it cannot be judged on this computer.", name=name
+    )
+    return Finding(Verdict.GRADER_ERROR, message)
 
 
 def _stopped(stop: Stop, limits: Limits) -> Finding:

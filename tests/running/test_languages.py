@@ -129,3 +129,21 @@ def test_void_main_has_no_exit_status_of_its_own(course):
         course.hand_in(student, "#include <stdio.h>\n#include <stdlib.h>\n" + source, "task.c")
     verdicts = {student: result["cases"][0]["verdict"] for student, result in course.results().items()}
     assert verdicts == dict.fromkeys(sources, "runtime_error") | {"plain": "passed"}
+
+
+def test_what_only_windows_has_is_no_zero(course):
+    require_tool("gcc")
+    require_tool("g++")
+    course.add_doubling()
+    course.hand_in("conio.h", "#include <conio.h>\n" + C % "getch();", "task.c")
+    course.hand_in("Windows.h", "#include <Windows.h>\n" + CPP % "", "task.cpp")
+    course.hand_in("scanf_s", C % 'scanf_s("%d", &n);', "task.c")
+    course.hand_in("printf_s", CPP % 'printf_s("42");', "task.cpp")
+    course.hand_in("msvcrt", "import msvcrt\nprint(42)\nmsvcrt.getch()", "task.py")
+    course.hand_in("misspelt", "#include <stdoi.h> // not conio.h\n" + C % "", "task.c")
+    results = course.results(status=3)
+    assert results.pop("misspelt")["score"] == 0
+    assert len(results) == 5
+    for name, result in results.items():
+        assert result["score"] is None
+        assert f"uses {name}, which only Windows has" in result["notes"][0]
