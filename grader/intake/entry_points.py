@@ -6,23 +6,33 @@ import re
 from collections.abc import Callable, Sequence
 
 from grader.intake.assembling import assemble
-from grader.intake.files import is_archive
 from grader.intake.inventory import Inventory
 from grader.intake.sources import Source
 from grader.model.exercise import Exercise
 
 _MOST_COMPARED = 20
 _TOOL_FILES = r"tests?|tests?_.*|.*(_tests?|Tests?|\.test|\.spec|\.config)|setup|conftest|__init__"
+_READS_INPUT = r"\binput\s*\(|\b(?:sys|process)\.stdin\b|\bscanf\b|\bcin\b|\bSystem\.in\b"
+_TESTS = r"unittest|pytest|subprocess|child_process|\bassert|@Test"
+_OLD_FOLDERS = r"(?i)(?<![a-z])(old|star[aey]|backup|bak|copy|kopi[ae]|archi|prev|poprzedni|build|dist)"
 
 
 def is_tool_file(source: Source) -> bool:
-    return bool(re.fullmatch(_TOOL_FILES, source.stem))
+    """Beginners call their program `test.py` too, but then it reads input and tests nothing."""
+    return bool(re.fullmatch(_TOOL_FILES, source.stem)) and not (
+        re.search(_READS_INPUT, source.text) and not re.search(_TESTS, source.text)
+    )
 
 
-def _is_untouched(source: Source, exercise: Exercise) -> bool:
-    """Empty, or just as the teacher or the editor made it."""
-    is_starter = exercise.starter is not None and source.data.split() == exercise.starter.source.split()
-    return is_starter or not source.text.strip() or "print_hi('PyCharm')" in source.text
+def is_untouched(source: Source, inventory: Inventory, exercises: Sequence[Exercise]) -> bool:
+    """Empty, or just as the teacher or the editor made it, and no driver for the student's own module."""
+    text = source.text
+    if not text.strip() or ("print_hi('PyCharm')" in text and "input" not in text and text.count("def ") < 2):
+        return True
+    words = source.data.split()
+    return any(each.starter and words == each.starter.source.split() for each in exercises) and not any(
+        other.defines & source.uses - source.defines for other in inventory.sources
+    )
 
 
 def likeliest(candidates: Sequence[Source], inventory: Inventory, exercise: Exercise) -> list[Source]:
@@ -36,8 +46,8 @@ def likeliest(candidates: Sequence[Source], inventory: Inventory, exercise: Exer
             found[:] = [source for source in found if test(source)] or found
 
     keep(lambda source: not exercise.languages or source.language.id in exercise.languages)
-    keep(lambda source: not _is_untouched(source, exercise))
     keep(lambda source: not is_tool_file(source))
+    keep(lambda source: not source.is_pasted)
     if calls := [case.call for case in exercise.cases if case.call]:
         called = set(re.findall(r"\w+", " ".join(calls)))
         keep(lambda source: called & set(re.findall(r"(?m)^(?:def|class) (\w+)", source.text)))
@@ -57,27 +67,22 @@ def likeliest(candidates: Sequence[Source], inventory: Inventory, exercise: Exer
         }
         plainest = sorted(found, key=lambda source: len(source.file.path))
         keep(lambda source: source is next(s for s in plainest if programs[s] == programs[source]))
-    # `task.py` itself wins over `old/task.py`, but not over `task (1).py` or what an archive holds.
-    if all(s.stem == exercise.id and not any(map(is_archive, s.file.folder.split("/"))) for s in found):
+    # `task.py` itself wins over `old/task.py`, but not over `task (1).py` or `fixed/task.py`.
+    if all(s.stem == exercise.id and re.search(_OLD_FOLDERS, s.file.folder or "old") for s in found):
         keep(lambda source: not source.file.folder)
     return found
 
 
 def true_entry(named: Source, unnamed: Sequence[Source], inventory: Inventory, exercise: Exercise) -> Source:
-    """Where the file named after the exercise is untouched or only a module, the one program beside it."""
-    if not unnamed or len(unnamed) > _MOST_COMPARED:
+    """Where the file named after the exercise is only a module, the one program that uses it."""
+    if not 0 < len(unnamed) <= _MOST_COMPARED or not _is_module(named) or any(c.call for c in exercise.cases):
         return named
-    if _is_untouched(named, exercise):
-        found = likeliest(unnamed, inventory, exercise)
-    elif _is_module(named) and not any(case.call for case in exercise.cases):
-        found = [
-            source
-            for source in unnamed
-            if source.can_start
-            and named.file.path in assemble(source, inventory.sources, inventory.others, exercise).used
-        ]
-    else:
-        return named
+    found = [
+        source
+        for source in unnamed
+        if source.can_start
+        and named.file.path in assemble(source, inventory.sources, inventory.others, exercise).used
+    ]
     return found[0] if len(found) == 1 else named
 
 

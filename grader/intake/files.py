@@ -83,18 +83,19 @@ def is_archive(name: str) -> bool:
 def is_debris(name: str) -> bool:
     """Whether a file or folder of this name is left by a system or a tool."""
     # Beginners do save their programs inside `.venv`, so only its own parts go.
-    return (name.startswith((".", "~$")) and name not in (".venv", "..")) or name.lower() in _DEBRIS
+    return (name.startswith((".", "~$")) and name not in (".venv", "..", ".py")) or name.lower() in _DEBRIS
 
 
-def without_environments(files: list[File]) -> list[File]:
-    """Leaves out the parts of Python's virtual environments."""
+def without_environments(files: list[File], is_exercise: Callable[[str], bool]) -> list[File]:
+    """Leaves out the parts of Python's virtual environments, but not `venv/Scripts/<exercise>.py`."""
     roots = {file.folder for file in files if file.path.endswith("pyvenv.cfg")}
 
     def is_part(path: str) -> bool:
         folder = ""
         for name in path.split("/"):
             if name.lower() in _ENVIRONMENT_PARTS and (folder in roots or folder.endswith("env/")):
-                return True
+                below = path[len(folder + name) + 1 :]
+                return "/" in below or not below.endswith(".py") or not is_exercise(below[:-3])
             folder += name + "/"
         return False
 

@@ -33,11 +33,14 @@ class Inventory(NamedTuple):
 
 
 def take_inventory(files: list[File], course: Course) -> Inventory:
-    files = without_environments(files)
+    def is_exercise(name: str) -> bool:
+        return bool(ExerciseNames(course.exercise_ids).same_as(name))
+
+    files = without_environments(files, is_exercise)
     if any(is_archive(file.name) for file in files):
         from grader.intake.archives import Unpacker
 
-        files = without_environments(Unpacker(course.legacy_encoding).unpacked(files))
+        files = without_environments(Unpacker(course.legacy_encoding).unpacked(files), is_exercise)
     inventory = Inventory([], [], [])
     for file in files:
         try:
@@ -59,13 +62,13 @@ def take_inventory(files: list[File], course: Course) -> Inventory:
             size=_MAX_SOURCES_MIB,
         )
         return Inventory([], [], [File("…", refusal=refusal)])
-    return inventory if inventory.sources else _with_pasted(inventory, course)
+    return _with_pasted(inventory, course) if inventory.others else inventory
 
 
 def _with_pasted(inventory: Inventory, course: Course) -> Inventory:
     from grader.intake.pasted import pasted_source
 
-    result = Inventory([], [], inventory.refused)
+    result = Inventory(inventory.sources, [], inventory.refused)
     for file in inventory.others:
         try:
             source = None if file.name.lower().startswith("readme") else pasted_source(file, course)

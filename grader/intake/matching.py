@@ -7,8 +7,8 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from grader.intake.assembling import assemble
-from grader.intake.entry_points import is_tool_file, likeliest, true_entry
-from grader.intake.files import MAX_PROGRAM_MIB, Refused, listed, portable_path
+from grader.intake.entry_points import is_tool_file, is_untouched, likeliest, true_entry
+from grader.intake.files import MAX_PROGRAM_MIB, File, Refused, listed, portable_path
 from grader.intake.handins import Handin
 from grader.intake.inventory import Inventory, exercise_named_by, take_inventory
 from grader.intake.names import ExerciseNames
@@ -68,7 +68,7 @@ class Matcher:
             return None
         id, language = self._expected[file.path]
         try:
-            return {id: Submission(Program(language, file.path, {file.path: file.read()}))}
+            return {id: _submission(Program(language, file.path, {file.path: file.read()}), file.path)}
         except Refused as refused:
             return {id: _review(refused.reason)}
 
@@ -105,41 +105,52 @@ class _Attempt:
         self.used: set[str] = set()
         self.in_question: set[str] = set()
         self.named = {file.path: exercise_named_by(file.path, matcher.names) for file in files.files}
-        self.programs = [s for s in files.sources if len(files.sources) == 1 or self._may_be_the_answer(s)]
-        self.programs = self.programs or files.sources
-        self.unnamed = [source for source in self.programs if not self.named[source.file.path]]
-
-    def _may_be_the_answer(self, source: Source) -> bool:
-        return bool(self.matcher.names.same_as(source.stem)) or not is_tool_file(source)
+        self.untouched: list[Source] = []
+        written, answers = [], []
+        for source in files.sources:
+            try:
+                if is_untouched(source, files, matcher.exercises):
+                    self.untouched.append(source)
+                    continue
+                written.append(source)
+                if matcher.names.same_as(source.stem) or not is_tool_file(source):
+                    answers.append(source)
+            except Refused:
+                answers.append(source)  # If it is chosen, its review says why it cannot be read.
+        self.programs = answers or written
 
     def submissions(self, exercises: Sequence[Exercise]) -> dict[str, Submission]:
         """Named files go first, since what they import is then no longer unexplained."""
-        found = {exercise.id: self._by_name(exercise) for exercise in exercises}
-        found |= {
-            exercise.id: self._unexplained(exercise) for exercise in exercises if not found[exercise.id]
-        }
+        found = {exercise.id: self._by_name(exercise, self.programs) for exercise in exercises}
+        for exercise in exercises:
+            # A starter or an editor's sample is the answer only if nothing else could be.
+            found[exercise.id] = (
+                found[exercise.id]
+                or self._unexplained(exercise)
+                or self._by_name(exercise, self.untouched)
+                or self._no_source(exercise)
+            )
         return {id: submission for id, submission in found.items() if submission}
 
-    def _by_name(self, exercise: Exercise) -> Submission | None:
-        own = [source for source in self.programs if self.named[source.file.path] == exercise.id]
-        exact = [source for source in own if self.matcher.names.same_as(source.stem) == exercise.id]
+    def _by_name(self, exercise: Exercise, programs: Sequence[Source]) -> Submission | None:
+        own = [source for source in programs if self.named[source.file.path] == exercise.id]
+        unnamed = [source for source in programs if not self.named[source.file.path]]
+        exact = [s for s in own if self.matcher.names.same_as(s.stem) == exercise.id and not s.is_pasted]
         if exact and self.matcher.takes_any_name:
             # `anna.py` beside `anna/task.py` is just as much what was asked for.
             loose = {place.file.path for place in self.handin.places if place.is_loose}
-            exact += [source for source in self.unnamed if source.file.path in loose]
-        if not exact and self.matcher.takes_any_name and len(own) + len(self.unnamed) == len(self.programs):
+            exact += [source for source in unnamed if source.file.path in loose]
+        if not exact and self.matcher.takes_any_name and len(own) + len(unnamed) == len(programs):
             if self.files.refused and not own:
                 return None
-            own += self.unnamed
+            own += unnamed
         if not own:
             return None
         try:
             entries = likeliest(exact or own, self.files, exercise)
             if len(entries) > 1:
                 return _review(_several(self._questioned([source.file.path for source in entries])))
-            entry = true_entry(
-                entries[0], [s for s in self.unnamed if s not in entries], self.files, exercise
-            )
+            entry = true_entry(entries[0], [s for s in unnamed if s not in entries], self.files, exercise)
         except Refused as refused:
             return _review(refused.reason)
         is_as_asked = entry.stem == exercise.id or (self.handin.is_loose and entry.stem == self.handin.id)
@@ -153,7 +164,8 @@ class _Attempt:
         except Refused as refused:
             return _review(refused.reason)
         self.used |= used
-        return Submission(_harmlessly_named(program) if self.handin.is_loose else program, notes)
+        program = _harmlessly_named(program) if self.handin.is_loose else program
+        return _submission(program, entry.file.path, *notes)
 
     def _unexplained(self, exercise: Exercise) -> Submission | None:
         """No program is clearly this exercise's. It is missing only if nothing could be it."""
@@ -162,17 +174,30 @@ class _Attempt:
         ]
         if refusals:
             return _review(*list(dict.fromkeys(refusals))[:3])
-        loose = [source.file.path for source in self.unnamed if source.file.path not in self.used]
+        loose = [source.file.path for source in self.programs if self._may_be_for(exercise, source.file)]
         if not loose and not self.used and self.handin.system and len(self.matcher.exercises) == 1:
             loose = [source.file.path for source in self.programs]
         if loose:
             return _review(_which_exercise(exercise.id, self._questioned(loose)))
+        notebooks = (file for file in self.files.others if file.name.lower().endswith(".ipynb"))
+        return self._without_program([file.path for file in notebooks if self._may_be_for(exercise, file)])
+
+    def _may_be_for(self, exercise: Exercise, file: File) -> bool:
+        """`sum.zip` may hold the whole homework, so what `sum` left of it is still open."""
+        named = self.named[file.path]
+        if any(named == other.id for other in self.matcher.exercises):
+            named = exercise_named_by(file.name, self.matcher.names)
+        return named in (None, exercise.id) and file.path not in self.used
+
+    def _no_source(self, exercise: Exercise) -> Submission | None:
         names = (exercise.id,) if self.files.sources else (exercise.id, None)
-        others = [
-            f.path for f in self.files.others if self.named[f.path] in names and f.path not in self.used
-        ]
-        self.in_question.update(others)
-        return _review(_no_program(others)) if others else None
+        return self._without_program(
+            [f.path for f in self.files.others if self.named[f.path] in names and f.path not in self.used]
+        )
+
+    def _without_program(self, paths: Sequence[str]) -> Submission | None:
+        self.in_question.update(paths)
+        return _review(_no_program(paths)) if paths else None
 
     def _questioned(self, paths: Sequence[str]) -> str:
         self.in_question.update(paths)
@@ -199,6 +224,14 @@ def _harmlessly_named(program: Program) -> Program:
     return program
 
 
+def _submission(program: Program, path: str, *notes: Message) -> Submission:
+    """Renaming a zip, a document or a notebook does not make a program of it."""
+    is_notebook = program.source.startswith(b"{") and b'"nbformat"' in program.source
+    if is_notebook or program.source.startswith((b"PK\3\4", b"Rar!", b"%PDF", b"{\\rtf")):
+        return _review(_no_program([path], is_notebook))
+    return Submission(program, notes)
+
+
 def _review(*notes: Message) -> Submission:
     return Submission(None, notes)
 
@@ -220,8 +253,8 @@ def _which_exercise(exercise: str, paths: str) -> Message:
     )
 
 
-def _no_program(paths: Sequence[str]) -> Message:
-    if any(path.lower().endswith(".ipynb") for path in paths):
+def _no_program(paths: Sequence[str], is_notebook: bool = False) -> Message:
+    if is_notebook or any(path.lower().endswith(".ipynb") for path in paths):
         return say(
             "A notebook cannot be graded: {files}. Export it as a .py file, and hand that in.",
             files=listed(paths),

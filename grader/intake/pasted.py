@@ -18,7 +18,7 @@ def pasted_source(file: File, course: Course) -> Source | None:
     """Raises `Refused`."""
     name = file.name.lower()
     is_page = name in ("onlinetext.html", "text.html")
-    if file.size > _LONGEST or not (is_page or name.endswith(".txt") or "." not in name):
+    if file.size > _LONGEST or not (is_page or name.endswith((".txt", ".pyw", "py")) or "." not in name):
         return None
     data = file.read()
     if is_page:

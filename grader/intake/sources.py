@@ -39,6 +39,11 @@ class Source:
         """The name that other files know it by."""
         return without_copy_suffix(self.stem)
 
+    @property
+    def is_pasted(self) -> bool:
+        """Only its text shows that it is a program."""
+        return self.extension not in self.file.name.lower()
+
     @cached_property
     def data(self) -> bytes:
         return self.file.read()

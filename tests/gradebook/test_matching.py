@@ -14,6 +14,7 @@ from grader.model.program import Program
 
 from support.downloads import RIGHT, WRONG, course_of, notes_of, outcomes, take_in, zipped
 
+PYCHARM = "print_hi('PyCharm')\n"
 LIBRARY = "def double(n):\n    return 2 * n\n"
 C_MAIN = "int main(void) { return twice(1); }\n"
 C_TWICE = "int twice(int n) { return 2 * n; }\n"
@@ -36,6 +37,9 @@ def student_with(tmp_path, files, course=None):
         "task.py.py",
         "task.txt",
         "task",
+        "task.pyw",
+        "task. py",
+        ".py",
     ],
 )
 def test_a_renamed_file_is_graded_with_a_note(tmp_path, name):
@@ -52,7 +56,15 @@ def test_a_renamed_file_is_graded_with_a_note(tmp_path, name):
         ({"task.py": RIGHT, "task (1).py": RIGHT}, ["task.py"]),
         ({"task.py": "sys.path += ['lib']\nimport a\n", "lib/a.py": ""}, ["task.py", "lib/a.py"]),
         ({"task.py": "", "mine.py": RIGHT}, ["mine.py"]),
-        ({"main.py": "print_hi('PyCharm')\n", "mine.py": RIGHT}, ["mine.py"]),
+        ({"main.py": PYCHARM, "mine.py": RIGHT}, ["mine.py"]),
+        ({"main.py": PYCHARM, "test.py": RIGHT}, ["test.py"]),
+        ({"main.py": PYCHARM, "task": RIGHT}, ["task.py"]),
+        ({"task.py": f"# {PYCHARM}{RIGHT}", "old.py": WRONG}, ["task.py"]),
+        ({"task.py": "", "my task.py": RIGHT}, ["my task.py"]),
+        ({"main.py": RIGHT, "task.txt": WRONG}, ["main.py"]),
+        ({"lib.py": LIBRARY, "test.py": "import lib\n" + RIGHT}, ["test.py", "lib.py"]),
+        ({"main.py": RIGHT, "test.py": "import unittest\ninput()\n"}, ["main.py"]),
+        ({"venv/Scripts/task.py": RIGHT, "venv/Scripts/act.py": WRONG, "main.py": PYCHARM}, ["task.py"]),
         ({"run.py": "import lib\nlib.go()\n", "lib.py": RIGHT}, ["run.py", "lib.py"]),
         ({"task.py": LIBRARY, "main.py": "from task import *\nprint(1)\n"}, ["main.py", "task.py"]),
         (
@@ -109,6 +121,12 @@ def test_a_program_is_its_main_file_and_what_that_needs(tmp_path, files, parts):
         ({"task.py": RIGHT, "task (1).py": WRONG}, "decisions.yaml"),
         ({"task.py": RIGHT, "task.c": C_MAIN}, "task.c"),
         ({"task.py": RIGHT, "new.zip": zipped({"task.py": WRONG})}, "new.zip/task.py"),
+        ({"task.py": WRONG, "fixed/task.py": RIGHT}, "fixed/task.py"),
+        ({"task.py": "", "a.py": RIGHT, "b.py": WRONG}, "a.py, b.py"),
+        ({"task.py": "", "hw.rar": "Rar!"}, "hw.rar"),
+        ({"main.py": PYCHARM, "Untitled.ipynb": "{}"}, "Export"),
+        ({"task.py": '{"cells": [], "nbformat": 4}'}, "Export"),
+        ({"task.py": zipped({"task.py": RIGHT})}, "No program"),
         ({"shot.png": b"\x89PNG"}, "shot.png"),
         ({"task.ipynb": "{}"}, "Export"),
         ({"x.py": RIGHT, "hw.rar": "Rar!"}, "hand in a zip. Not used: x.py."),
@@ -155,6 +173,13 @@ def test_an_untouched_starter_gives_way_to_the_students_own_file(tmp_path):
     assert student.submissions["task"].program.entry == "mine.py"
 
 
+@pytest.mark.parametrize("other", ["mine.py", "shot.png"])
+def test_an_untouched_starter_is_graded_if_it_runs_the_students_module_or_is_all_there_is(tmp_path, other):
+    course = course_of(starter=Program(PYTHON, "task.py", {"task.py": b"import mine\n"}))
+    student = student_with(tmp_path, {"task.py": "import mine\n", other: RIGHT}, course)
+    assert student.submissions["task"].program.entry == "task.py"
+
+
 def test_a_leftover_output_file_does_not_go_with_the_program(tmp_path):
     course = course_of(case=Case("one", output_files={"out.txt": "42"}))
     student = student_with(tmp_path, {"task.py": "open('out.txt', 'a')\n", "out.txt": "42"}, course)
@@ -178,6 +203,14 @@ class TestSeveralExercises:
         assert outcomes(intake, "life-density") == {"a": WRONG, "b": WRONG, "c": "review", "d": "review"}
         assert [exercise.id for exercise in intake.exercises] == ["life", "life-density"]
         assert len(intake.notes) == 1 and "sum" in str(intake.notes[0])
+
+    @pytest.mark.parametrize(
+        "other", ["2.txt", "2", "test.py", "Untitled.ipynb", "sum/2.py", "sum/my_life.py"]
+    )
+    def test_an_exercise_is_not_missing_while_a_program_is_unexplained(self, tmp_path, other):
+        files = {"a/sum.py": WRONG, f"a/{other}": RIGHT}
+        intake = take_in(tmp_path, files, course_of("life", "sum"), every_exercise=True)
+        assert [outcomes(intake, id)["a"] for id in ("sum", "life")] == [WRONG, "review"]
 
     def test_a_browsers_number_is_not_an_exercises(self, tmp_path):
         intake = take_in(
