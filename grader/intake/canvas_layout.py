@@ -63,11 +63,12 @@ def _oddness(reading: _Reading, usual: _Reading | None) -> int:
 
 
 def _is_canvas(readings: Collection[_Reading], files: Sequence[File]) -> bool:
-    """A plain class may name its files `lab_1_2_a.py` or `a_2024_10_15.py`."""
+    """A plain class may name its files `lab_1_2_a.py`, `lab_1_<id>_<name>.py` or `a_2024_10_15.py`."""
     attachments = [(reading.user, reading.attachment) for reading in readings if reading.attachment]
     people = {(reading.user, reading.name) for reading in readings}
     return (
         len(set(attachments)) == len(attachments)
         and len(people) == len(dict(people))
+        and not (len(readings) > len(people) and all(len(user) == 1 for user, _ in people))
         and 2 * len(readings) >= len({file.path.partition("/")[0] for file in files})
     )

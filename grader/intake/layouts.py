@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -71,8 +72,12 @@ def _as_classes(files: Sequence[File], course: Course, known_ids: Collection[str
     if not classes:
         return None
     result = _plain([f for f in files if f.path.partition("/")[0] not in classes], course, is_flat=False)
+    owners = Counter(id for part in classes.values() for id in {place.id for place in part.places})
     for top, (places, strays) in classes.items():
-        result.places.extend(places)
+        # Someone who is in two downloads has two `task.py`, and the teacher must be able to name one.
+        result.places.extend(
+            p._replace(file=p.file.moved(f"{top}/{p.file.path}")) if owners[p.id] > 1 else p for p in places
+        )
         result.strays.extend(file.moved(f"{top}/{file.path}") for file in strays)
     return result
 

@@ -75,6 +75,10 @@ LAYOUTS = {
         {"lab_1_2_a.py": RIGHT, "lab_1_2_b.py": WRONG},
         {"lab_1_2_a": RIGHT, "lab_1_2_b": WRONG},
     ),
+    "an exercise's number and an id in plain names": (
+        {"lab_1_1001_a.py": RIGHT, "lab_1_1002_b.py": WRONG},
+        {"lab_1_1001_a": RIGHT, "lab_1_1002_b": WRONG},
+    ),
     "Moodle namesakes": (
         {"A_1_assignsubmission_file/task.py": RIGHT, "A_2_assignsubmission_file_/task.py": WRONG},
         {"1": RIGHT, "2": WRONG},
@@ -146,6 +150,13 @@ def test_a_layout_is_recognised(tmp_path, layout, as_zip):
 def test_a_download_dropped_in_the_folder_is_opened(tmp_path):
     files, expected = LAYOUTS["Moodle namesakes"]
     assert outcomes(take_in(tmp_path, {"week.zip": zipped(files)}, as_zip=False)) == expected
+
+
+def test_the_teacher_can_choose_between_two_downloads_of_one_student(tmp_path):
+    path = "A_1_assignsubmission_file/task.py"
+    files = {"first.zip": zipped({path: WRONG}), "second.zip": zipped({path: RIGHT})}
+    assert "first.zip/task.py, second.zip/task.py" in notes_of(take_in(tmp_path, files).students[0])
+    assert outcomes(take_in(tmp_path, files, choices={"1": {"task": "second.zip/task.py"}})) == {"1": RIGHT}
 
 
 def test_a_lone_students_exercises_are_not_students(tmp_path):
