@@ -16,14 +16,16 @@ from grader.intake.roster import Person, Roster
 from grader.model.errors import UsageError
 
 _HEADER_ROWS = 30
+_SURNAMES = ("lastname", "surname")
+"""Beside these, `Name` holds the first name."""
 # English, Polish and German; the likeliest first.
 _HEADERS = {
     "id": "Identifier, Identyfikator, ID, Kennung, Student ID, SID, User ID, ID number, Numer ID, Nr albumu, "
     "Numer albumu, Nr indeksu, Numer indeksu, Indeks, Matrikelnummer, OrgDefinedId, SIS User ID, "
     "Username, Login, SIS Login ID, Nazwa użytkownika, Anmeldename, Email, Email address, Adres e-mail, "
     "E-Mail-Adresse",
-    "name": "Full name, Imię i nazwisko, Nazwisko i imię, Pełna nazwa, Vollständiger Name, Student name, "
-    "Student, Uczeń, Name, Last name, Surname, Nazwisko, Nachname",
+    "name": "Full name, Imię i nazwisko, Nazwisko i imię, Nazwisko imię, Imię nazwisko, Pełna nazwa, "
+    "Vollständiger Name, Student name, Student, Uczeń, Last name, Surname, Nazwisko, Nachname, Name",
     "first name": "First name, Imię, Imiona, Vorname",
     "group": "Group, Grupa, Gruppe",
     "grade": "Grade, Ocena, Bewertung, Score, Points, Punkty, Wynik, Punkte",
@@ -59,6 +61,7 @@ def read_roster(path: Path, legacy_encoding: str, named: Mapping[str, str]) -> R
         if len(cells) > 3:
             raise UsageError(_no_header(document, named))
         if any(map(squeezed, cells)):
+            cells[0] = re.sub(r"^\d{1,3}[.)] +", "", cells[0])  # A numbered list, pasted from a register.
             has_id = len(cells) > 1 and re.search(r"\d", cells[0])
             name = " ".join(cells[1:] if has_id else cells)
             people.append(Person(cells[0] if has_id else name, name))
@@ -124,13 +127,15 @@ def _find_header(document: Document, named: Mapping[str, str]) -> tuple[str, Row
 
 def _columns(row: Row, wanted: Mapping[str, list[str]], named: Mapping[str, str]) -> dict[str, int]:
     spellings = [squeezed(cell[:200]) for cell in row.cells]
-    columns = {}
+    columns: dict[str, int] = {}
     for role, options in wanted.items():
         found = [at for option in options for at, spelling in enumerate(spellings) if spelling == option]
         if not found and role in named:
             # Canvas adds the assignment's number to its name.
             bare = [squeezed(re.sub(r"\(\d+\)\s*$", "", cell[:200])) for cell in row.cells]
             found = [bare.index(options[0])] if bare.count(options[0]) == 1 else []
+        if role == "first name" and "name" in columns and spellings[columns["name"]] in _SURNAMES:
+            found += [at for at, spelling in enumerate(spellings) if spelling == "name"]
         if found:
             columns[role] = found[0]
     return columns

@@ -67,6 +67,10 @@ def gather_students(
         exercises, takes_any_name, remarks = choose_exercises(course, handins, choices, every_exercise)
         matcher = Matcher(course, exercises, takes_any_name)
         students = [matcher.student(handin, choices.get(handin.id, {})) for handin in handins]
+    rows = {handin.id: row for handin, row in owners if row is not None}
+    if roster and (absent := [s for s in students if s.id in rows and not s.submissions]):
+        absent.sort(key=lambda student: rows[student.id])
+        notes.append(f"In {roster.file}, but no work was found: {_people(absent)}.")
     if strays:
         notes.append(f"These files are nobody's, and were not used: {listed((f.path for f in strays), 30)}.")
     if len(students) == 1 and not handins[0].system and _needs_review(students[0]):
@@ -74,7 +78,6 @@ def gather_students(
             f"{handins[0].id} was taken for one student. If it holds the class, give its path to grade."
         )
     students.sort(key=lambda student: (_natural_order(student.name), _natural_order(student.id)))
-    rows = {handin.id: row for handin, row in owners if row is not None}
     return Intake(tuple(students), tuple(map(verbatim, remarks + notes)), exercises, rows, tuple(notes))
 
 
@@ -104,8 +107,6 @@ def _joined(
         )
     if strangers:
         notes.append(f"Not found in {roster.file}, or found twice, but graded: {_people(strangers)}.")
-    if absent := [handin for handin, _ in owners if not handin.places]:
-        notes.append(f"In {roster.file}, but no work was found: {_people(absent)}.")
     return owners
 
 
@@ -113,7 +114,7 @@ def _needs_review(student: Student) -> bool:
     return any(submission.program is None for submission in student.submissions.values())
 
 
-def _people(handins: Sequence[Handin], most: int = 200) -> str:
+def _people(handins: Sequence[Handin | Student], most: int = 200) -> str:
     return listed((name_with_id(h.name, h.id) for h in handins), most)
 
 

@@ -159,6 +159,8 @@ def with_roster(tmp_path, text, files):
     [
         "id,name\n00123,Żółć Łąka\n456,Student B\n",
         "Lp.;Nazwisko;Imię;Nr albumu\r\n1;Łąka;Żółć;00123\r\n2;B;Student;456\r\n",
+        "ID,Name,Surname\n00123,Żółć,Łąka\n456,Student,B\n",
+        "Nr albumu;Nazwisko, imię\n00123;Łąka Żółć\n456;Student B\n",
         "00123,Żółć Łąka\n\n456,Student B",
     ],
 )
@@ -167,6 +169,14 @@ def test_a_roster_claims_loose_files_and_lists_who_sent_nothing(tmp_path, text):
     intake = with_roster(tmp_path, text, files)
     assert outcomes(intake) == {"00123": "import helper\n", "456": "missing", "unknown": WRONG}
     assert "unknown" in str(intake.notes[0]) and "Student B (456)" in str(intake.notes[1])
+
+
+def test_a_numbered_list_is_a_roster_and_an_empty_folder_is_reported(tmp_path):
+    intake = with_roster(
+        tmp_path, "1. Student A\n2. Student B\n", {"A Student/x.py": RIGHT, "Student B/": ""}
+    )
+    assert intake.roster_rows == {"A Student": 0, "Student B": 1}
+    assert str(intake.notes[0]).endswith("no work was found: Student B.")
 
 
 def test_namesakes_are_never_guessed_between(tmp_path):
