@@ -53,6 +53,7 @@ EXCEPTIONS = {
 }
 FUNCTIONS = {
     "def top(xs): return max(xs), len(xs)\nprint('trying')": ("passed", ""),
+    "def top(xs): return 9, 3\nkey = input('Press Enter')": ("passed", ""),
     "def top(xs): return 9.001, 3.0": ("passed", ""),
     "def top(xs): return [max(xs), len(xs)]": ("wrong_answer", "should be tuple, not list"),
     "def top(xs): print((max(xs), len(xs)))": ("wrong_answer", "prints the answer instead"),

@@ -80,11 +80,11 @@ def load_module(code: CodeType, namespace: dict[str, Any]) -> EOFError | None:
 
 
 def is_closing_pause(path: str, line: int) -> bool:
-    """Whether that line is in the file's last statement, and this is a bare `input(...)`."""
+    """Whether that line is in the file's last statement, and this is `input(...)` or `x = input(...)`."""
     with open(path, "rb") as file:
         tree: Any = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
     last = tree.body[-1]
-    called = last.value.func if isinstance(last, _ast.Expr) and isinstance(last.value, _ast.Call) else None
+    called = getattr(last.value, "func", None) if isinstance(last, (_ast.Expr, _ast.Assign)) else None
     return line >= last.lineno and getattr(called, "id", "") == "input"
 
 
