@@ -137,7 +137,10 @@ def _imported_root(file: SourceFile, node: ast.expr, scope: Scope) -> list[str]:
 
 def _attribute_path(file: SourceFile, node: ast.Attribute, scope: Scope) -> str:
     # The leading dot keeps an attribute from passing for a module of the student's.
-    return ".".join(_imported_root(file, node, scope)) or f".{node.attr}"
+    parts = _imported_root(file, node, scope)
+    # `sys.float_info.max` is where a search without `max()` starts.
+    is_constant = len(parts) > 1 and parts[-2].endswith("float_info")
+    return ".".join(parts[:-1] if is_constant else parts) or f".{node.attr}"
 
 
 def _named_by_string(call: ast.Call) -> list[str]:

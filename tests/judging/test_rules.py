@@ -76,6 +76,8 @@ def test_a_forbidden_use_is_found_with_its_line(rule, source, line):
         ("sum", "sum = 0\nfor x in xs:\n    sum = sum + x\nprint(sum)"),
         ("sum", "def f():\n    global sum\n    sum = 1\nf()\nprint(sum)"),
         ("max", "for i, x in enumerate(xs):\n    if i == 0 or x > max:\n        max = x\nbest = max"),
+        ("max", "import sys\nleast = sys.float_info.max"),
+        ("min", "from sys import float_info\nmost = float_info.min"),
         ("max", "min, max = 0, 0\nbest = max"),
         ("max", "def f(max): return lambda: max\nf(max=3)"),
         ("max", "class A:\n    def f(self, other):\n        self.max = other.max"),
