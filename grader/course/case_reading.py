@@ -99,7 +99,7 @@ class CaseReader:
     def _value(self, key: str, node: Node) -> object:
         match key:
             case "input":
-                return exact_text(node)
+                return _lines(node)
             case "output":
                 return self._output(node)
             case "input_file" | "output_file":
@@ -137,7 +137,7 @@ class CaseReader:
                 "this `output` has no final line break, which `whitespace: exact` counts. "
                 "Write it below `output: |` to have one, or in quotes to confirm that there is none."
             )
-        return exact_text(node)
+        return _lines(node)
 
     def _input_file(self, node: Node) -> bytes:
         return self._file(_file_key(node)) if isinstance(node.value, dict) else exact_text(node).encode()
@@ -160,6 +160,16 @@ class CaseReader:
             except Unreadable as error:
                 node.fail(f"{quoted(path)} {error}.")
         return b""
+
+
+def _lines(node: Node) -> str:
+    text = exact_text(node)
+    if node.style in ("", "'") and "\\n" in text:
+        node.warn(
+            f"`\\n` in {node.label} is a backslash and a letter. It is a line break only in double quotes. "
+            "To keep it as it is, write the text below `|`."
+        )
+    return text
 
 
 def _names(items: list[Node]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import posixpath
 import re
 from collections.abc import Collection, Mapping
@@ -214,8 +215,35 @@ def _check_programs(exercise: Exercise, top: Node, fields: Mapping[str, Node]) -
             top.fail(f"`call` works only in Python, but the reference is in {reference.language.name}.")
         if exercise.languages and PYTHON.id not in exercise.languages:
             top.fail("`call` works only in Python, but `languages` does not allow it.")
+        if checker and all(case.call for case in exercise.cases):
+            fields["checker"].warn(
+                "a checker judges what is printed, so function cases do not use it. "
+                "Let each `call` test the result itself, as in `12 % divisor(12) == 0`."
+            )
+        _warn_of_built_in_names(exercise, top)
     if reference and checker and checker.share and reference.source in checker.program.files.values():
         fields["checker"].fail("this checker uses the reference, so sharing it would give the solution away.")
     for name in exercise.forbid:
         if name in exercise.require:
             fields.get("forbid", top).fail(f"{quoted(name)} is both forbidden and required.")
+
+
+def _warn_of_built_in_names(exercise: Exercise, top: Node) -> None:
+    """Where the task is to write `max`, Python's own answers for a student who has not."""
+    source = exercise.reference.source.decode(errors="replace") if exercise.reference else ""
+    defined = set(re.findall(r"(?m)^def (\w+)", source))
+    lines: dict[str, int | None] = {}
+    for case in exercise.cases:
+        code = re.sub(r"""'[^']*'|"[^"]*\"""", "", case.call or "")
+        # Without a reference, only a call that names nothing else shows which function is the student's.
+        is_only = len(re.findall(r"\b[^\W\d]", code)) == 1
+        for name in re.findall(r"(?<![\w.])(\w+)\(", code):
+            if hasattr(builtins, name) and (name in defined or is_only):
+                lines.setdefault(name, case.line)
+    for name, line in lines.items():
+        if f"def {name}" not in exercise.require:
+            text = (
+                f"Python has a `{name}` of its own, so a program that does not define it passes. "
+                f"Add `require: [def {name}]`."
+            )
+            top.source.report(line, text, is_warning=True)

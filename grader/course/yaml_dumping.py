@@ -24,8 +24,8 @@ def _text(dumper: _Dumper, text: str) -> yaml.Node:
         style = '"'
     elif "\n" in text:
         style = "|"
-    elif text.startswith("'"):
-        # Easier to read than doubled single quotes.
+    elif text.startswith("'") or "\\n" in text:
+        # Easier to read than doubled single quotes; and a bare `\n` gets a warning.
         style = '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 

@@ -165,11 +165,31 @@ def test_every_problem_is_reported_at_once(course):
         (CASE + "    hint: Draw it with #\n", "for a comment"),
         (CASE + "    output: 2\ncompare: {whitespace: exact}\n", "no final line break"),
         (CASE + "    output: &b c\n", "anchor"),
+        (CASE + "    output: 1\\n2\n", "only in double quotes"),
+        ("cases:\n  - input: '1\\n2'\n", "only in double quotes"),
+        ("checker: task.py\ncases:\n  - call: f(1)\n", "function cases do not use it"),
     ],
 )
 def test_what_may_be_a_slip_gets_a_warning(course, text, cause):
     course.add_exercise(text, DOUBLER)
     assert any(cause in warning.text for warning in load_course(course.root).warnings)
+
+
+@pytest.mark.parametrize(
+    ("call", "reference", "rules", "is_warned"),
+    [
+        ("max([1, 2])", None, "", True),
+        ("list(filter(is_odd, [1]))", "def filter(f, xs): pass", "", True),
+        ("max([1, 2])", "def max(xs): pass", "require: [def max]\n", False),
+        ("max(primes(5))", "def primes(n): pass", "", False),
+        ("len('ab')", None, "", True),
+        ("len(PRIMES)", None, "", False),
+    ],
+)
+def test_a_task_that_a_built_in_function_would_answer(course, call, reference, rules, is_warned):
+    course.add_exercise(f"{rules}cases:\n  - call: {call}\n    returns: 2\n", reference)
+    warnings = load_course(course.root).warnings
+    assert ["Add `require: [def " in warning.text for warning in warnings] == [True] * is_warned
 
 
 def test_rival_files_are_refused(course):
