@@ -65,6 +65,24 @@ def test_pairs(course, source):
     assert (course.root / exercise.file).stat().st_size < 1000
 
 
+def test_pairs_anywhere_below_a_secret_folder_are_hidden(course, source):
+    folders = ("a/secret/group1", "b/testy/jawne", "b/testy/ukryte", "Private/c")
+    files = {f"{folder}/1.{end}": "0\n" for folder in folders for end in ("in", "out")}
+    exercises, _ = run_import(course, source(files))
+    assert {each.id: [case.hidden for case in each.cases] for each in exercises} == {
+        "a-group1": [True],
+        "b": [False, True],
+        "c": [True],
+    }
+
+
+def test_pairs_are_matched_in_any_letter_case(course, source):
+    files = {"In/a.in": "1\n", "Out/a.out": "3\n", "In/B.IN": "2\n", "Out/b.Out": "5\n", "x.py": DOUBLER}
+    [exercise], said = run_import(course, source(files))
+    assert {case.output for case in exercise.cases} == {"3\n", "5\n"}
+    assert exercise.reference is None and "has no .in" not in said
+
+
 def test_each_folder_of_pairs_is_an_exercise_and_nothing_is_overwritten(course, source):
     course.put("grader.yaml", "compare: {whitespace: exact}\n")
     course.add_exercise("cases: [{output: 'mine'}]", id="Lab-A")
@@ -216,6 +234,24 @@ def test_coderunner_prompts_leave_the_answers(course, source):
     assert (exercise.compare.whitespace, exercise.languages) == (Whitespace.TRAILING, ("python",))
     assert "Prompts" in said
     assert scores(course, right=DOUBLER, partly="print(2)") == {"right": 3, "partly": 0}
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer", "expected"),
+    [
+        ("python3_w_input", DOUBLER, "4\n8"),
+        ("python3", "ask = 'n: '\nprint(2 * int(input(ask)))", "n: 8"),
+        ("python3", "print(2 * int(input('\\tn:\\n')))", "\tn:\n8"),
+    ],
+)
+def test_coderunner_echoes_and_prompts_of_any_form_fail_no_right_program(
+    course, source, kind, answer, expected
+):
+    tests = [("", "4", expected, "SHOW")]
+    quiz = question("Double", tests, kind, answer) + question("Unanswered", tests, "python3_w_input")
+    [exercise], said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}))
+    assert exercise.id == "double" and "no solution gives one" in said
+    assert scores(course, right=DOUBLER, wrong="print(4)") == {"right": 1.5, "wrong": 0}
 
 
 def test_nauka_keeps_the_tests_and_leaves_out_a_solution_that_fails_them(course, source):

@@ -91,7 +91,7 @@ def _fill(conversion: Conversion, question: Element, source: Source) -> None:
     cases = _cases(question, limits, wanted == PYTHON.id, conversion.notes)
     answer = _text(question, "answer")
     if wanted == PYTHON.id:
-        cases = _without_prompts(cases, answer, conversion.notes)
+        cases = _without_prompts(cases, _kind(question), answer, conversion.notes)
     if _text(question, "allornothing").strip() == "1":
         cases = as_group(cases, "all", sum((case.points for case in cases), Fraction(0)))
     statement = _text(question, "questiontext")
@@ -171,18 +171,13 @@ def _call(code: str) -> str:
     return f"printed_by({code!r})"
 
 
-def _without_prompts(cases: list[Case], answer: str, notes: list[str]) -> list[Case]:
-    """CodeRunner counts the prompt of `input("...")` as output, so no program here could print that."""
-    prompts = [found[2].strip() for found in re.finditer(r"""\binput\(\s*f?(["'])([^"'{\\]+)""", answer)]
-    changed = [
-        replace(case, output=None, returns=None)
-        if any(prompt and prompt in (case.output or case.returns or "") for prompt in prompts)
-        else case
-        for case in cases
-    ]
-    if changed != cases:
-        notes.append("Prompts are not output here, so the solution gives the answers that held them.")
-    return changed
+def _without_prompts(cases: list[Case], kind: str, answer: str, notes: list[str]) -> list[Case]:
+    """CodeRunner counts the prompt of `input(...)` as output, and `python3_w_input` adds the line read."""
+    shows_input = kind == "python3_w_input" or re.search(r"\binput\s*\(\s*[^\s)]", answer)
+    if not (shows_input and any(case.input for case in cases)):
+        return cases
+    notes.append("Prompts and typed lines are not output here, so the solution answers the tests with input.")
+    return [replace(case, output=None, returns=None) if case.input else case for case in cases]
 
 
 def _program(name: str, language: Language | None, text: str) -> Program | None:

@@ -10,12 +10,12 @@ from grader.model.exercise import Exercise
 from grader.model.language import language_of
 
 _ANSWER_FOLDERS = {"in": "out", "input": "output", "inputs": "outputs"}
-_HIDDEN_FOLDERS = {"secret", "hidden", "private"}
+_HIDDEN_FOLDERS = {"secret", "hidden", "private", "ukryte"}
 # These sort one exercise's tests; any other folder is an exercise of its own.
 _TEST_FOLDERS = {
     *_ANSWER_FOLDERS,
     *_HIDDEN_FOLDERS,
-    *("test", "tests", "testcases", "testy", "data", "sample", "samples", "examples", "public"),
+    *("test", "tests", "testcases", "testy", "data", "sample", "samples", "examples", "public", "jawne"),
 }
 
 
@@ -27,11 +27,17 @@ def convert(source: Source, home: str) -> list[Conversion]:
     inputs = [path for path in source.paths if path.lower().endswith(".in") and _home(path) == home]
     stems = [posixpath.basename(path)[:-3] for path in inputs]
     are_stems_unique = len(set(stems)) == len(stems)
-    cases = []
+    by_lower_case = {path.lower(): path for path in source.paths}
+    cases, answers = [], set()
     for path, stem in zip(inputs, stems, strict=True):
         inner = path[len(home) : -3].lstrip("/")
-        case = source.case(stem if are_stems_unique else inner, path, _answer_paths(path))
-        cases.append(replace(case, hidden=not _HIDDEN_FOLDERS.isdisjoint(inner.lower().split("/")[:-1])))
+        its_answers = [
+            name if source.has(name) else by_lower_case.get(name.lower(), name)
+            for name in _answer_paths(path)
+        ]
+        answers.update(its_answers)
+        case = source.case(stem if are_stems_unique else inner, path, its_answers)
+        cases.append(replace(case, hidden=not _HIDDEN_FOLDERS.isdisjoint(path.lower().split("/")[:-1])))
     name = "-".join(part for part in home.split("/") if part.lower() not in _TEST_FOLDERS) or source.name
     conversion = Conversion(
         home or source.name, Exercise(exercise_id(name), tuple(cases)), has_comparison=False
@@ -40,7 +46,6 @@ def convert(source: Source, home: str) -> list[Conversion]:
     source.offer_solutions(
         conversion, (path for path in beside if language_of(path, source.course.languages))
     )
-    answers = {answer for path in inputs for answer in _answer_paths(path)}
     for path in source.paths:
         if path.lower().endswith((".out", ".ans")) and path not in answers and _home(path) == home:
             conversion.notes.append(f"{path} has no .in file, and is left out.")
@@ -57,6 +62,6 @@ def _home(path: str) -> str:
 def _answer_paths(input_path: str) -> list[str]:
     folder, name = posixpath.split(input_path[:-3])
     above, last = posixpath.split(folder)
-    folders = [folder, join(above, _ANSWER_FOLDERS.get(last, last))]
+    folders = [folder, join(above, _ANSWER_FOLDERS.get(last.lower(), last))]
     # Where both exist, `.out` is some program's output and `.ans` is the answer.
-    return [join(place, name + ending) for ending in (".ans", ".out", ".ANS", ".OUT") for place in folders]
+    return [join(place, name + ending) for ending in (".ans", ".out") for place in folders]
