@@ -101,6 +101,7 @@ def make_input(generate: Callable[[Choices], object], recipe: list[Any]) -> dict
 
 def load_generator(entry: str) -> Callable[[Choices], object]:
     sys.path.insert(0, os.path.dirname(os.path.abspath(entry)))
+    random.seed(0)  # For what the generator draws outside generate().
     with contextlib.redirect_stdout(io.StringIO()):
         names = runpy.run_path(entry)
     if "generate" not in names:

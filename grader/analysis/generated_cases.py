@@ -13,6 +13,8 @@ from grader.model.exercise import Case, Exercise, Generator
 
 SPARE_ROUNDS = 3
 """More recipes are tried where some gave an input that is already a case."""
+BEYOND = 10**30
+"""A bound may depend on earlier choices. A value beyond it is held at wherever it then stands."""
 
 
 def with_generated_cases(engine: Engine, exercise: Exercise) -> Exercise:
@@ -63,8 +65,8 @@ def _distinct_samples(sampler: Sampler, exercise: Exercise, generator: Generator
 def _edges(probes: list[Sample]) -> list[dict[str, list[int]]]:
     """Every number at its greatest, then each in turn at its least."""
     bounds = {name: pair for probe in probes for name, pair in probe.bounds.items()}
-    greatest = {name: [high] for name, (_, high) in bounds.items()}
-    return [greatest, *({name: [low]} for name, (low, _) in bounds.items())]
+    greatest = {name: [high + BEYOND] for name, (_, high) in bounds.items()}
+    return [greatest, *({name: [low - BEYOND]} for name, (low, _) in bounds.items())]
 
 
 def _recipe(seed: str, number: int, edges: list[dict[str, list[int]]]) -> Recipe:

@@ -41,8 +41,22 @@ def test_a_seed_gives_the_same_cases_on_every_python_and_platform(course):
     assert generated(course, boards, count=20, seed=1)[0] != cases
 
 
+def test_a_bound_that_depends_on_another_number_is_touched_too(course):
+    source = (
+        "def generate(pick):\n    a = pick.integer('a', 1, 10**6)\n"
+        "    print(a, pick.integer('b', a, 2 * a), pick.integer('c', -a, 0))\n"
+    )
+    for seed in range(3):
+        cases, _ = generated(course, source, count=7, seed=seed)
+        numbers = [tuple(map(int, case.input.split())) for case in cases]
+        assert numbers[0] == (10**6, 2 * 10**6, 0)
+        assert numbers[4][1] == numbers[4][0] and numbers[6][2] == -numbers[6][0]
+
+
 def test_a_generator_that_uses_random_is_seeded_too(course):
-    source = "import random\ndef generate(pick):\n    print(random.random())\n"
+    source = (
+        "import random\nSTART = random.random()\ndef generate(pick):\n    print(START, random.random())\n"
+    )
     first, _ = generated(course, source, count=3)
     assert len(first) == 3 and generated(course, source, count=3)[0] == first
 
