@@ -83,6 +83,16 @@ def test_every_kind_of_gap_is_reported_and_nothing_is_changed(signs):
     assert (signs.root / "testcases/task.yaml").read_text("utf-8") == SIGN_CASES
 
 
+def test_a_student_caught_by_a_huge_input_is_shown_a_small_one(course):
+    numbers = "[pick.integer('a', 0, 99) for _ in range(pick.integer('n', 1, 100_000))]"
+    course.put("reference/make.py", f"def generate(pick):\n    print(*{numbers})\n")
+    definition = {"generator": {"file": "make.py", "count": 0}, "cases": [{"input": "2 1"}]}
+    course.add_exercise(definition, "print(*sorted(map(int, input().split())))")
+    course.hand_in("as-text", "print(*sorted(input().split()))")
+    [student] = audit(course)["wrong_students"]
+    assert len(student["input"].split()) == 2
+
+
 def test_add_keeps_the_layout_and_leaves_nothing_more_to_add(signs):
     assert audit(signs, "--add")["added"]
     text = (signs.root / "testcases/task.yaml").read_text("utf-8")

@@ -186,7 +186,10 @@ class _Audit:
         )
         if self._sampler and time.monotonic() < self._deadline:
             search = Search(self._bench, self._sampler, suspect.program, counts_time_outs=False)
-            failing = search.shrink(failing)
+            # The input that caught the student may be too large to shrink in time.
+            smaller = (each for each in self._candidates.samples if each.size < failing.sample.size)
+            found = search.first_failing(sorted(smaller, key=lambda each: each.size))
+            failing = search.shrink(found or failing)
         return Counterexample(failing.sample.case, failing.result)
 
     def _note_problems(self) -> None:
