@@ -13,7 +13,7 @@ from grader.engine.options import RunOptions
 from grader.intake.decisions import read_decisions
 from grader.model.course import Course
 from grader.model.student_view import course_for_students
-from grader.workflows.preparing import prepare_exercises
+from grader.workflows.preparing import prepare_exercises, with_generator_spent
 
 
 def students_course(
@@ -23,9 +23,8 @@ def students_course(
     for problem in course.warnings:
         warn(str(replace(problem, is_warning=False)))
     with Engine(course, options) as engine:
-        exercises = prepare_exercises(
-            engine, course.exercises, hidden=False, decisions=read_decisions(course)
-        )
+        whole = [with_generator_spent(engine, exercise) for exercise in course.exercises]
+        exercises = prepare_exercises(engine, whole, hidden=False, decisions=read_decisions(course))
     for warning in engine.warnings:
         warn(warning)
     for exercise in exercises:

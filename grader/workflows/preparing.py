@@ -26,10 +26,15 @@ def _as_decided(engine: Engine, written: Sequence[Exercise], decisions: Sequence
     """A dropped case may be a generated one, so those are made here, and not again."""
     from grader.workflows.deciding import require_dropped_cases_exist, without_dropped_cases
 
-    whole = [with_hidden_cases(engine, exercise) for exercise in written]
+    whole = [with_generator_spent(engine, exercise) for exercise in written]
     require_dropped_cases_exist(decisions, whole)
-    kept = (without_dropped_cases(exercise, decisions) for exercise in whole)
-    return [replace(each, generator=each.generator and replace(each.generator, count=0)) for each in kept]
+    return [without_dropped_cases(exercise, decisions) for exercise in whole]
+
+
+def with_generator_spent(engine: Engine, exercise: Exercise) -> Exercise:
+    """With the generated cases, which may be fewer than `count`, and a generator that adds no more."""
+    spent = exercise.generator and replace(exercise.generator, count=0)
+    return replace(with_hidden_cases(engine, exercise), generator=spent)
 
 
 def with_hidden_cases(engine: Engine, exercise: Exercise) -> Exercise:

@@ -170,3 +170,11 @@ def test_a_failure_leaves_the_old_bundle_and_other_files_alone(course):
     assert (
         old.read_text() == "old" and (course.root / "reference/task.py").read_text() == "raise ValueError\n"
     )
+
+
+def test_only_the_cases_that_a_generator_really_adds_are_counted(course):
+    course.put("reference/make.py", "def generate(pick):\n    print(pick.integer('n', 1, 4))\n")
+    course.add_exercise({"generator": "make.py", "cases": [{"input": "1"}]}, DOUBLER)
+    home, _ = unpacked(course)
+    [exercise] = load_course(home.root).exercises
+    assert (len(exercise.cases), exercise.withheld_cases) == (1, 3)
