@@ -113,10 +113,11 @@ class Sampler:
         if isinstance(made, str):
             cases = self._exercise.cases
             made = {"call" if cases and all(case.call for case in cases) else "input": made}
+        has_input = bool(made.get("input")) if made.get("call") else "input" in made
         text, call = made.pop("input", "").replace("\r\n", "\n"), made.pop("call", None)
         case = Case(
             "generated",
-            input=text if text.endswith("\n") or (call and not text) else text + "\n",
+            input=text if text.endswith("\n") or not has_input else text + "\n",
             call=call and call.strip(),
             args=tuple(map(str, made.pop("args", ()))),
             files={name: content.encode() for name, content in made.pop("files", {}).items()},

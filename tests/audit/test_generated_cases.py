@@ -81,6 +81,11 @@ def test_a_dict_gives_arguments_and_files(course):
     assert (case.files, case.output_files) == ({"in.txt": "ą".encode()}, {"out.txt": None})
 
 
+def test_a_dict_without_input_gives_none_as_a_written_case_does(course):
+    (case,), _ = generated(course, "def generate(pick):\n    return {'args': [1]}\n", count=1)
+    assert (case.input, case.args) == ("", ("1",))
+
+
 @pytest.mark.parametrize(
     ("source", "complaint"),
     [
