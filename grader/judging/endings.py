@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from grader.judging.finding import Finding
@@ -12,13 +13,16 @@ from grader.model.results import Verdict
 from grader.model.run import Run, Stop
 
 FAR_TOO_MANY_BYTES = 50_000
+JAVA_RAN_DRY = (
+    rb'Exception in thread "main" java\.util\.NoSuchElementException.*\s+at \S*java\.util\.Scanner\.'
+)
 
 
 class Ending(NamedTuple):
     failure: Finding | None = None
     """Fails the case whatever was printed."""
     forgivable: Finding | None = None
-    """A last `input()` that found no data: fails the case only if the output is wrong."""
+    """A last read that found no data: fails the case only if the output is wrong."""
 
 
 def ending_of(exercise: Exercise, case: Case, run: Run) -> Ending:
@@ -34,10 +38,14 @@ def ending_of(exercise: Exercise, case: Case, run: Run) -> Ending:
         return Ending(Finding(Verdict.OUTPUT_LIMIT, message, signature=Stop.OUTPUT.value))
     report = read_report(run.report)
     failure = run_failure(run, report, case.limits, case.exit_status)
-    ran_dry = report.error and report.error.end_of_input and not (run.stop or run.failure)
-    if ran_dry and not exercise.strict and case.exit_status == 0:
+    ran_dry = report.error.end_of_input if report.error else _java_ran_dry(run)
+    if ran_dry and not (run.stop or run.failure or exercise.strict or case.exit_status):
         return Ending(forgivable=failure)
     return Ending(failure)
+
+
+def _java_ran_dry(run: Run) -> bool:
+    return run.exit_status == 1 and bool(re.search(JAVA_RAN_DRY, run.stderr))
 
 
 def _printed_endlessly(exercise: Exercise, case: Case, run: Run) -> bool:

@@ -17,6 +17,7 @@ from grader.model.run import Run
 LAST_INPUT_NOTE = say(
     "After the right answer, the program calls input() with nothing left to read. This was forgiven."
 )
+LAST_READ_NOTE = say("After the right answer, the program reads with no input left. This was forgiven.")
 DIGEST_LENGTH = 16
 
 
@@ -33,7 +34,7 @@ def judge_run(exercise: Exercise, case: Case, run: Run, checker_run: Run | None 
             failure or _judge_output(exercise, case, run, checker_run) or _judge_files(exercise, case, run)
         )
         if forgivable and finding is None:
-            notes = (LAST_INPUT_NOTE,)
+            notes = (LAST_INPUT_NOTE if run.report else LAST_READ_NOTE,)
         elif forgivable and finding:
             finding = _after_last_input(finding, forgivable, run)
         if finding and finding.actual is None and finding.verdict is not Verdict.COMPILE_ERROR:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.model.program import Program
 from grader.model.run import MIB, Job, Run, Stop
+from grader.running.c_source import sets_no_status
 from grader.running.harness.report import REPORT_FILE
 from grader.running.workspace import Workspace
 
@@ -120,17 +119,6 @@ class Supervision:
         report = files.pop(REPORT_FILE, b"" if stop else bytes(self.report)).rstrip().rpartition(b"\n")[2]
         stdout = bytes(self.stdout[:KEPT_OF_STOPPED_OUTPUT] if stop else self.stdout)
         return Run(stdout, bytes(self.stderr), exit_status, cpu_time, memory, stop, files, report)
-
-
-def sets_no_status(program: Program) -> bool:
-    """C's `void main()` ends with whatever its last call left in a register."""
-    if program.language.id != "c":
-        return False
-    sources = b"\n".join(data for name, data in program.files.items() if name.lower().endswith((".c", ".h")))
-    code = re.sub(rb'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?', b" ", sources)
-    return bool(re.search(rb"\bvoid\s+main\s*\(", code)) and not re.search(
-        rb"[Ee]xit\s*\(|int\s+main\b", code
-    )
 
 
 def is_full(directory: str) -> bool:

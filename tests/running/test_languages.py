@@ -147,3 +147,22 @@ def test_what_only_windows_has_is_no_zero(course):
     for name, result in results.items():
         assert result["score"] is None
         assert f"uses {name}, which only Windows has" in result["notes"][0]
+
+
+def test_a_closing_pause_in_java_is_forgiven_after_the_right_answer(course):
+    require_tool("javac")
+    course.add_doubling()
+    pause = "new java.util.Scanner(System.in).nextLine();"
+    endings = {
+        "right": "System.out.println(2 * n);" + pause,
+        "wrong": "System.out.println(n);" + pause,
+        "empty-list": "System.out.println(2 * n); java.util.List.of().iterator().next();",
+    }
+    for student, ending in endings.items():
+        course.hand_in(student, JAVA % ending, "task.java")
+    results = course.results()
+    verdicts = {student: result["cases"][0]["verdict"] for student, result in results.items()}
+    assert verdicts == dict.fromkeys(endings, "runtime_error") | {"right": "passed"}
+    assert "forgiven" in results["right"]["notes"][0]
+    course.add_doubling(strict=True)
+    assert course.results()["right"]["score"] == 0
