@@ -38,6 +38,7 @@ def validate_exercise(engine: Engine, exercise: Exercise) -> tuple[Exercise, lis
         runs = engine.run_all(jobs)
         problems += unsteady_answers(engine, exercise, jobs, runs) or hash_order(engine, exercise, jobs, runs)
         problems += tight_time_limits(exercise, jobs, runs)
+        problems += [] if silence_warning(exercise) else printed_results(exercise, runs)
         problems += broken_rules(engine, exercise)
     for text in filter(None, (layout_warning(exercise), silence_warning(exercise))):
         problems.append(Problem(exercise.file, None, text, is_warning=True))
@@ -81,6 +82,22 @@ def tight_time_limits(exercise: Exercise, jobs: list[Job], runs: list[Run]) -> I
             "so a right program may run out of time. Raise `time` under `limits`."
         )
         yield Problem(exercise.file, case.line, text, is_warning=True)
+
+
+def printed_results(exercise: Exercise, runs: list[Run]) -> list[Problem]:
+    """One function that prints its result, among others that return theirs."""
+    cause = (
+        "the reference prints, but returns None. What a function prints is ignored, so one that does "
+        "nothing passes. Return the answer."
+    )
+    pairs = list(zip(exercise.cases, runs, strict=True))
+    on_loading = {b"", *(run.stdout for case, run in pairs if case.returns != "None")}
+    printing = [
+        (case, cause)
+        for case, run in pairs
+        if case.returns == "None" and not case.output_files and run.stdout not in on_loading
+    ]
+    return [replace(problem, is_warning=True) for problem in as_problems(exercise, printing)]
 
 
 def broken_rules(engine: Engine, exercise: Exercise) -> Iterator[Problem]:

@@ -90,3 +90,10 @@ def test_a_closing_pause_is_forgiven_in_function_cases_too(course, strict, pausi
     results = course.results()
     assert (results["pauses"]["score"], results["reads"]["score"]) == (pausing_score, 0)
     assert bool(results["pauses"]["notes"]) is not strict
+
+
+def test_validate_points_out_the_one_function_that_only_prints(course):
+    calls = {"returns": "double(1)", "finds-nothing": "find(1)", "prints": "show(1)"}
+    reference = "def double(n): return 2 * n\ndef find(n): pass\ndef show(n): print(n)\nprint('loaded')\n"
+    course.add_exercise({"cases": [{"name": name, "call": call} for name, call in calls.items()]}, reference)
+    assert "case 'prints': the reference prints, but returns None" in course.grader("validate").stderr
