@@ -62,6 +62,7 @@ def command(
         every_exercise=bool(exercise_ids),
         pattern=pattern,
         choices=file_choices(read_decisions(course)),
+        groups_as_one=True,
     )
     for note in intake.file_notes:
         warn(note)

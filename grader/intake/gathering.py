@@ -48,6 +48,7 @@ def gather_students(
     pattern: str | None = None,
     roster: Roster | None = None,
     choices: FileChoices | None = None,
+    groups_as_one: bool = False,
 ) -> Intake:
     """An exercise that nobody handed in is left out, unless `every_exercise` is set or the class is tiny."""
     notes: list[str] = []
@@ -62,6 +63,7 @@ def gather_students(
         handins = [handin for handin, _ in owners]
         choices = _by_id(choices or {}, handins)
         handins = _with_chosen_files(handins, strays, choices)
+        handins = _one_per_group(handins) if groups_as_one else handins
         if path.resolve() == (course.root / "submissions").resolve():
             every_exercise = every_exercise or is_small_class(handins)
         exercises, takes_any_name, remarks = choose_exercises(course, handins, choices, every_exercise)
@@ -159,6 +161,15 @@ def _with_chosen_files(handins: list[Handin], strays: list[File], choices: FileC
             places=(*owner.places, *(Place(id, owner.name, file, latest) for file in files))
         )
     return list(by_id.values())
+
+
+def _one_per_group(handins: Sequence[Handin]) -> list[Handin]:
+    """The members of a group hold the very same files. The first stands for all, under all their names."""
+    groups: dict[object, list[Handin]] = {}
+    for handin in handins:
+        files = tuple(place.file for place in handin.places if place.file.size)
+        groups.setdefault(files or handin.id, []).append(handin)
+    return [group[0]._replace(name=" + ".join(member.name for member in group)) for group in groups.values()]
 
 
 def _natural_order(text: str) -> tuple[list[str | tuple[int, str]], str]:

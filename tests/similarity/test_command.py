@@ -41,6 +41,19 @@ def test_the_table_of_an_archive(copied):
     assert "half" not in finished.stdout and "not proof" in finished.stdout
 
 
+def test_members_of_a_group_are_no_pair_but_a_copy_of_their_work_is(course):
+    course.add_doubling()
+    members = {"submission_1": "ab", "submission_2": "c"}
+    metadata = {
+        key: {":submitters": [{":name": id, ":sid": id} for id in ids]} for key, ids in members.items()
+    }
+    course.put("export/submission_metadata.yml", json.dumps(metadata))
+    for folder in members:
+        course.put(f"export/{folder}/task.py", program(1))
+    pairs = json.loads(course.grader("similar", "export", "--format", "json").stdout)["pairs"]
+    assert [(pair["a"], pair["b"]) for pair in pairs] == [("a", "c")]
+
+
 def test_an_unknown_extension_is_refused(copied):
     finished = copied.grader("similar", "-o", "similar.pdf")
     assert finished.returncode == 2 and ".html" in finished.stderr
