@@ -56,6 +56,8 @@ def _parts(
 ) -> list[Source]:
     """Follows imports, includes and uses from `entry`, adding each file to `placed`."""
     waiting = [source for source in sources if source.language == entry.language and source is not entry]
+    # A `helper.txt` was no module on the student's computer either.
+    waiting = [source for source in waiting if entry.is_pasted or not source.is_pasted]
     # Of a file and its copy, or of two in different folders, the nearer one is met first.
     waiting.sort(key=lambda s: (s.file.folder != entry.file.folder, s.stem != s.module, len(s.file.path)))
     parts = [entry]

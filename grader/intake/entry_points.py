@@ -13,15 +13,19 @@ from grader.model.exercise import Exercise
 _MOST_COMPARED = 20
 _TOOL_FILES = r"tests?|tests?_.*|.*(_tests?|Tests?|\.test|\.spec|\.config)|setup|conftest|__init__"
 _READS_INPUT = r"\binput\s*\(|\b(?:sys|process)\.stdin\b|\bscanf\b|\bcin\b|\bSystem\.in\b"
-_TESTS = r"unittest|pytest|subprocess|child_process|\bassert|@Test"
+_TESTS = r"unittest|pytest|subprocess|child_process|\bdef test_|@Test"
 _OLD_FOLDERS = r"(?i)(?<![a-z])(old|star[aey]|backup|bak|copy|kopi[ae]|archi|prev|poprzedni|build|dist)"
 
 
 def is_tool_file(source: Source) -> bool:
     """Beginners call their program `test.py` too, but then it reads input and tests nothing."""
-    return bool(re.fullmatch(_TOOL_FILES, source.stem)) and not (
-        re.search(_READS_INPUT, source.text) and not re.search(_TESTS, source.text)
+    return bool(re.fullmatch(_TOOL_FILES, source.stem)) and (
+        holds_tests(source) or not re.search(_READS_INPUT, source.text)
     )
+
+
+def holds_tests(source: Source) -> bool:
+    return bool(re.search(_TESTS, source.text))
 
 
 def is_untouched(source: Source, inventory: Inventory, exercises: Sequence[Exercise]) -> bool:

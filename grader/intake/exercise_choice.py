@@ -27,7 +27,7 @@ def choose_exercises(
 ) -> ExerciseChoice:
     """`chosen` holds, by student, the exercises for which the teacher has named a file."""
     if len(course.exercises) == 1:
-        return ExerciseChoice(course.exercises, True, [])
+        return ExerciseChoice(course.exercises, not _holds_several_assignments(handins), [])
     names = ExerciseNames(course.exercise_ids)
     named = [_named_in(handin, course, names) | {*chosen.get(handin.id, ())} for handin in handins]
     senders = Counter(id for ids in named for id in ids)
@@ -54,7 +54,14 @@ def choose_exercises(
     if len(kept) > 1 and sum(handin.is_loose and handin.id == handin.name for handin in handins) > 1:
         notes.append('Each loose file counts as a student. To join them, use --pattern "{name}_{exercise}".')
     exercises = tuple(exercise for exercise in course.exercises if exercise.id in kept)
-    return ExerciseChoice(exercises, len(kept) == 1 and 2 * senders[kept[0]] >= authors, notes)
+    is_for_one = len(kept) == 1 and 2 * senders[kept[0]] >= authors
+    return ExerciseChoice(exercises, is_for_one and not _holds_several_assignments(handins), notes)
+
+
+def _holds_several_assignments(handins: Sequence[Handin]) -> bool:
+    """Teams keeps the whole year in one folder, and another week's `main.py` is no answer."""
+    files = (place.file for handin in handins if handin.system == "Teams" for place in handin.places)
+    return len({file.path.partition("/")[0] for file in files if file.name and not file.refusal}) > 1
 
 
 def is_small_class(handins: Sequence[Handin]) -> bool:

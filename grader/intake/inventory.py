@@ -68,10 +68,12 @@ def take_inventory(files: list[File], course: Course) -> Inventory:
 def _with_pasted(inventory: Inventory, course: Course) -> Inventory:
     from grader.intake.pasted import pasted_source
 
-    result = Inventory(inventory.sources, [], inventory.refused)
+    result = Inventory(inventory.sources[:], [], inventory.refused)
     for file in inventory.others:
         try:
-            source = None if file.name.lower().startswith("readme") else pasted_source(file, course)
+            is_data = file.name.endswith(".txt") and any(file.name in s.text for s in inventory.sources)
+            is_text = is_data or file.name.lower().startswith("readme")
+            source = None if is_text else pasted_source(file, course)
         except Refused as refused:
             result.refused.append(File(file.path, refusal=refused.reason))
             continue

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from grader.intake.assembling import assemble
-from grader.intake.entry_points import is_tool_file, is_untouched, likeliest, true_entry
+from grader.intake.entry_points import holds_tests, is_tool_file, is_untouched, likeliest, true_entry
 from grader.intake.files import MAX_PROGRAM_MIB, File, Refused, listed, portable_path
 from grader.intake.handins import Handin
 from grader.intake.inventory import Inventory, exercise_named_by, take_inventory
@@ -117,7 +117,7 @@ class _Attempt:
                     answers.append(source)
             except Refused:
                 answers.append(source)  # If it is chosen, its review says why it cannot be read.
-        self.programs = answers or written
+        self.programs = answers or [s for s in written if not (self.untouched and holds_tests(s))]
 
     def submissions(self, exercises: Sequence[Exercise]) -> dict[str, Submission]:
         """Named files go first, since what they import is then no longer unexplained."""

@@ -133,6 +133,14 @@ LAYOUTS = {
         },
         {"A": RIGHT, "B": WRONG, "C": "review"},
     ),
+    "Teams, several assignments": (
+        {
+            "Submitted files/A/Task/Version 1/main.py": RIGHT,
+            "Submitted files/A/Loops/Version 1/main.py": WRONG,
+            "Submitted files/B/Loops/Version 1/main.py": WRONG,
+        },
+        {"A": RIGHT, "B": "review"},
+    ),
     "Gradescope": (
         {"export/submission_metadata.yml": GRADESCOPE, "export/submission_501/task.py": RIGHT},
         {"0031": RIGHT, "b@example.org": RIGHT, "33": "missing"},
