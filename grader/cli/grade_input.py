@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from grader.intake.grade_sheets import GradeSheet
     from grader.intake.roster import Roster
 
-COLUMN_ROLES = ("id", "name", "grade", "max", "feedback")
+COLUMN_ROLES = ("id", "name", "grade", "max", "feedback", "group")
 
 
 def read_class(

@@ -225,3 +225,13 @@ def test_a_reference_that_answers_nothing_is_pointed_out(course, case):
 def test_endless_empty_lines_are_too_much_output_although_time_runs_out_first(course):
     course.add_doubling(limits={"time": 0.5})
     assert course.verdicts("while True: print()\n") == ["output_limit"]
+
+
+def test_the_group_column_of_a_worksheet_in_another_language_can_be_named(course):
+    course.add_doubling()
+    course.put("download/Rouge_2_assignsubmission_file/task.py", "print(42)")
+    sheet = "Identifiant,Groupe,Note,Max\nParticipant 1,Rouge,{},1\nParticipant 2,Bleu,,1\n"
+    course.put("sheet.csv", sheet.format(""))
+    columns = [f"--column={pair}" for pair in ("id=Identifiant", "grade=Note", "group=Groupe")]
+    course.grader("grade", "download", "--gradebook", "sheet.csv", *columns, "-o", "filled.csv")
+    assert (course.root / "filled.csv").read_text() == sheet.format(1)
