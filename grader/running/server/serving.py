@@ -18,6 +18,8 @@ from .warm_python import WarmPython
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from .kernel import Kernel
     from .rules import Step
 
@@ -31,11 +33,12 @@ NO_CORE_DUMP = 1
 def serve(directory: str, system: str, seccomp_filter: str, user: str) -> None:
     """`system` is `posix`, `linux` or `confined`. The filter (hexadecimal) and the user's id may be empty."""
     leave_the_graders_world(directory)
-    kernel = None
+    kernel, speed_up_forks = None, None
     if system != "posix":
+        from .huge_pages import move_code_to_huge_pages
         from .kernel import Kernel
 
-        kernel = Kernel()
+        kernel, speed_up_forks = Kernel(), move_code_to_huge_pages
     if user:
         os.setgroups([])
         os.setgid(int(user))
@@ -50,7 +53,7 @@ def serve(directory: str, system: str, seccomp_filter: str, user: str) -> None:
         hard = resource.getrlimit(kind)[1]
         limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         resource.setrlimit(kind, (limit, limit))
-    Server(_socket.socket(fileno=CONNECTION), kernel).run()
+    Server(_socket.socket(fileno=CONNECTION), kernel, speed_up_forks).run()
 
 
 def leave_the_graders_world(directory: str) -> None:
@@ -64,10 +67,13 @@ def leave_the_graders_world(directory: str) -> None:
 
 
 class Server:
-    def __init__(self, connection: _socket.socket, kernel: Kernel | None) -> None:
+    def __init__(
+        self, connection: _socket.socket, kernel: Kernel | None, speed_up_forks: Callable[[], None] | None
+    ) -> None:
         self.socket = connection
         self.connection = connection.fileno()
         self.kernel = kernel
+        self.speed_up_forks = speed_up_forks
         self.python = WarmPython()
         self.steps: list[Step] = []
         self.term_descriptors: list[int] = []
@@ -112,6 +118,10 @@ class Server:
         self.term_descriptors, self.changes = descriptors, select.poll()
         for watcher in descriptors[has_ruleset:]:
             self.changes.register(watcher, select.POLLIN)
+        # Only a long grading has a watcher, and repays the kernel's search for huge pages.
+        if descriptors[has_ruleset:] and self.speed_up_forks:
+            self.speed_up_forks()
+            self.speed_up_forks = None
         self.may_leave_processes = may_leave_processes
         self.steps = steps_to_confine(
             self.kernel, rlimits, seccomp_filter, descriptors[0] if has_ruleset else None
