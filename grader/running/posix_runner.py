@@ -17,6 +17,7 @@ from grader.running.process_usage import out_of_memory_kills
 from grader.running.requests import Requests
 from grader.running.series import Series
 from grader.running.server.family import SIGKILL
+from grader.running.server.protocol import MAX_SERIES
 from grader.running.supervision import ADDRESS_SLACK, CPU_GRACE, Supervision, memory_allowance
 from grader.running.toolchain import Toolchain
 from grader.running.warm_start import can_start_warm, modules_to_preload
@@ -53,11 +54,12 @@ class PosixRunner:
             self.workspace.give_to(user)
         if is_warm:
             self.preloaded = sorted({*self.preloaded, *modules_to_preload(first)})
-        if is_warm and self.runs_made >= RUNS_BEFORE_SERIES and is_plain(first) and self.watch.reset():
+        is_long_grading = self.runs_made >= RUNS_BEFORE_SERIES or len(jobs) == MAX_SERIES
+        if is_warm and is_long_grading and is_plain(first) and self.watch.reset():
             jobs = list(takewhile(lambda job: has_same_setting(job, first), jobs))
         else:
             jobs = [first]
-        self.server.keep_to(self.processor if len(jobs) > 1 else None)
+        self.server.keep_to(self.processor if is_warm else None)
         series = Series(
             self.server, self.setting, [Supervision(job, self.workspace) for job in jobs], is_warm
         )
