@@ -20,7 +20,7 @@ import yaml
 REPOSITORY = Path(__file__).resolve().parents[1]
 GRADER = str(Path(sys.executable).with_name("grader"))
 STUDENTS, LARGE_CLASS = 200, 2000
-REPEATS = 5
+REPEATS = 15
 FRESH = ("grade", "--no-cache", "-j", "2")
 
 FUNCTION = """\
@@ -132,7 +132,7 @@ def main(folder):
     show("regrade", rounds, "cached", "loop", "cached")
     show("function cases", rounds, "calls", "calls", "fresh")
     rounds = in_turns(
-        6 * REPEATS,
+        3 * REPEATS,
         check=lambda: measure(course, "check", "--no-cache", scripts[0])[0],
         eight=lambda: plain_runs(scripts[:1], cases, threads=1),
     )
