@@ -11,7 +11,7 @@ from grader.judging.run_report import PythonError, Report, read_report, shows_un
 from grader.judging.visible_text import error_text, snippet
 from grader.model.message import Message, say
 from grader.model.results import Verdict
-from grader.model.run import Limits, Run, Stop
+from grader.model.run import FIRST_CRASH_STATUS, Limits, Run, Stop
 
 OUT_OF_MEMORY = ("std::bad_alloc", "java.lang.OutOfMemoryError", "JavaScript heap out of memory")
 # Signals (negative) as Linux and macOS share them, and Windows's NTSTATUS codes.
@@ -19,7 +19,6 @@ BAD_ADDRESS = (-11, 0xC0000005)
 BAD_DIVISION = (-8, 0xC0000094, 0xC000008E)
 ABORTED = (-6, 0xC0000409, 0xC0000374)
 STACK_OVERFLOW = 0xC00000FD
-FIRST_NTSTATUS = 0x80000000
 # Such a program may be right, and pass `check` on the student's own computer.
 WINDOWS_ONLY_IN_C = (
     r"(?:error: |undefined reference to )[^\n]{0,40}?"
@@ -120,7 +119,7 @@ def _bad_ending(run: Run, limits: Limits, expected_status: int) -> Finding:
     if any(sign in stderr for sign in OUT_OF_MEMORY):
         return _stopped(Stop.MEMORY, limits)._replace(error=error_text(stderr))
     verdict, advice = Verdict.RUNTIME_ERROR, explain_foreign_error(stderr)
-    if not 0 <= status < FIRST_NTSTATUS:
+    if not 0 <= status < FIRST_CRASH_STATUS:
         message = _crash(status if status > -256 else status & 0xFFFFFFFF)
     elif expected_status and not shows_uncaught_exception(run.stderr):
         verdict = Verdict.WRONG_ANSWER

@@ -10,6 +10,8 @@ from grader.model.program import Program
 from grader.model.record import Record
 
 MIB = 1024 * 1024
+# Signals are negative, and Windows's codes for a crash start here.
+FIRST_CRASH_STATUS = 0x80000000
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.model.run import MIB, Job, Run, Stop
+from grader.model.run import FIRST_CRASH_STATUS, MIB, Job, Run, Stop
 from grader.running.c_source import sets_no_status
 from grader.running.harness.report import REPORT_FILE
 from grader.running.workspace import Workspace
@@ -21,8 +21,6 @@ SMALLEST_MEMORY_LIMIT = 32
 ADDRESS_SLACK = 2048 * MIB
 KEPT_OF_STOPPED_OUTPUT = 64 * 1024
 KEPT_OF_EACH_END_OF_STDERR = 16 * 1024
-# Signals are negative, and Windows's codes for a crash start here.
-FIRST_CRASH_STATUS = 0x80000000
 
 
 class Usage(NamedTuple):
