@@ -60,6 +60,15 @@ builtins.mark = builtins.input = builtins.len = math.pi = 0
 """
 STUBBORN = "for _ in range({}):\n    try:\n        {}\n    except BaseException:\n        pass\n"
 DEEP = "import functools, sys\nsys.setrecursionlimit(10**6)\nf = {}(lambda n: n and f(n - 1))\nf({})\n"
+RELAY = """\
+import asyncio
+async def double(queue):
+    return 2 * await queue.get()
+async def main():
+    queue = asyncio.Queue()
+    _, answer = await asyncio.gather(asyncio.sleep(0.01, await queue.put(int(input()))), double(queue))
+    print(answer)
+"""
 PROGRAMS = [
     ("double", "passed", MEDDLER),
     ("double", "passed", "print(2 * int(input('Number: ')))\ninput('Press Enter')\n"),
@@ -68,6 +77,8 @@ PROGRAMS = [
     ("double", "passed", "import atexit\natexit.register(print, 2 * int(input()))\n"),
     ("double", "passed", "import sys\nprint('x' * 300_000, file=sys.stderr)\n" + TWICE),
     ("double", "passed", "import time\ntime.sleep(0.01)\n" + TWICE),
+    ("double", "passed", RELAY + "asyncio.run(main())\n"),
+    ("double", "passed", RELAY + "asyncio.new_event_loop().run_until_complete(main())\n"),
     ("double", "passed", DEEP.format("", 10_000) + TWICE),
     ("double", "passed", DEEP.format("functools.cache", 100) + TWICE),
     ("double", "wrong_answer", "import sys\nsys.stdout.buffer.write(b'42\\xff')\n"),
@@ -80,6 +91,7 @@ PROGRAMS = [
     ("double", "memory_limit", "data = bytearray(200 * 2**20)\n" + TWICE),
     ("double", "output_limit", STUBBORN.format(10**6, "print('x' * 50)")),
     ("hurried", "time_limit", STUBBORN.format(99, "for _ in range(10**7): pass")),
+    ("hurried", "time_limit", "import asyncio\nasyncio.run(asyncio.sleep(20))\n" + TWICE),
     ("function", "passed", "def half(x):\n    print(Counter())\n    return x / 2 + 0.001\n"),
     ("function", "wrong_answer", "def half(x):\n    return [x]\nif __name__ == '__main__':\n    input()\n"),
     ("function", "runtime_error", "def halve(x):\n    return x / 2\n"),
@@ -109,7 +121,9 @@ def visitor(varied):
 @pytest.fixture
 def student(visitor):
     yield visitor
-    assert not visitor.script_errors
+    # Taken away, so that only the test that caused them fails.
+    errors, visitor.script_errors = visitor.script_errors, []
+    assert not errors
     assert not visitor.outside_requests
 
 
@@ -148,12 +162,20 @@ def test_a_program_stuck_in_one_operation_is_stopped_too(student):
     assert student.run(source) == ["time_limit", "passed"]
 
 
+def test_a_task_that_a_program_leaves_waiting_never_runs(student):
+    student.open("hurried")
+    source = "import asyncio\nasyncio.get_event_loop().call_soon(sum, range(10**10))\n" + TWICE
+    assert student.run(source) == ["passed"] * 2
+    assert student.run(TWICE) == ["passed"] * 2
+
+
 @pytest.mark.parametrize(
     ("start", "reason"),
     [
         ("import numpy", "no such module"),
+        ("from pyodide.ffi import to_js", "no such module"),
         ("import threading\nthreading.Thread(target=int).start()", "cannot start threads"),
-        ("import asyncio\nasyncio.run(asyncio.sleep(0))", "cannot run asyncio"),
+        ("import asyncio\nasyncio.run(asyncio.to_thread(int))", "cannot start threads"),
         (DEEP.format("functools.cache", 9000), "too deep for a browser"),
     ],
 )

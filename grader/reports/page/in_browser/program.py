@@ -12,6 +12,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 
+from grader.reports.page.in_browser.event_loop import replace_browser_loop
 from grader.running.harness.function_call import compile_call
 from grader.running.harness.habits import forgive_in_subprocess
 from grader.running.server.warm_python import WarmPython
@@ -19,6 +20,7 @@ from grader.running.server.warm_python import WarmPython
 REQUEST = "/request.json"
 # Pyodide's library comes as source. What is not loaded now is compiled anew in every case that imports it.
 POPULAR_MODULES = ("csv", "dataclasses", "datetime", "decimal", "fractions", "statistics", "string", "typing")
+BROWSER_MODULES = ("js", "pyodide", "pyodide_js")
 
 
 def prepare() -> Callable[[], None]:
@@ -27,6 +29,8 @@ def prepare() -> Callable[[], None]:
         importlib.import_module(name)
     sys.path[:] = [folder for folder in sys.path if folder not in ("", os.environ["PYTHONPATH"])]
     _open_standard_streams()
+    replace_browser_loop()
+    _hide_browser_modules()
     python = WarmPython()
     forgive_in_subprocess(subprocess)
     signal.signal(signal.SIGXCPU, lambda number, frame: os._exit(1))
@@ -44,6 +48,13 @@ def prepare() -> Callable[[], None]:
         python.run(python.compile(), call)
 
     return start
+
+
+def _hide_browser_modules() -> None:
+    """What a program made with them would live in JavaScript, and so outlast the run."""
+    parts = [name for name in sys.modules if name.partition(".")[0] in BROWSER_MODULES]
+    for name in (*BROWSER_MODULES, *parts):
+        sys.modules[name] = None  # type: ignore[assignment]
 
 
 def _open_standard_streams() -> None:

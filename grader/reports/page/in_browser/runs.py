@@ -62,6 +62,4 @@ def browser_obstacle(run: Run) -> Message | None:
         )
     if error and any(sign in error.message for sign in _NO_THREADS):
         return say("Python in a browser cannot start threads or processes. Use grader check on a computer.")
-    if error and error.type == "RuntimeError" and "stack switch" in error.message:
-        return say("This page cannot run asyncio. Use grader check on a computer.")
     return None
