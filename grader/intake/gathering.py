@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from grader.intake.class_folders import MOST_CLASSES
 from grader.intake.download import open_download
 from grader.intake.exercise_choice import choose_exercises, is_small_class
 from grader.intake.files import File, listed
@@ -75,10 +76,8 @@ def gather_students(
         notes.append(f"In {roster.file}, but no work was found: {_people(absent)}.")
     if strays:
         notes.append(f"These files are nobody's, and were not used: {listed((f.path for f in strays), 30)}.")
-    if len(students) == 1 and not handins[0].system and _needs_review(students[0]):
-        notes.append(
-            f"{handins[0].id} was taken for one student. If it holds the class, give its path to grade."
-        )
+    if not pattern:
+        notes += _doubts_about_classes(handins, students)
     students.sort(key=lambda student: (_natural_order(student.name), _natural_order(student.id)))
     return Intake(tuple(students), tuple(map(verbatim, remarks + notes)), exercises, rows, tuple(notes))
 
@@ -110,6 +109,19 @@ def _joined(
     if strangers:
         notes.append(f"Not found in {roster.file}, or found twice, but graded: {_people(strangers)}.")
     return owners
+
+
+def _doubts_about_classes(handins: Sequence[Handin], students: Sequence[Student]) -> list[str]:
+    """Classes that were not recognised look like a few students, most of them under review."""
+    doubtful = [h for h, s in zip(handins, students, strict=True) if not h.system and _needs_review(s)]
+    if doubtful and len(students) == 1:
+        return [f"{doubtful[0].id} was taken for one student. If it holds the class, give its path to grade."]
+    folders = [handin.id for handin in doubtful if len(handin.places) > 1]
+    if len(students) > MOST_CLASSES or 2 * len(folders) < len(students):
+        return []
+    taken = "was taken" if len(folders) == 1 else "were each taken"
+    advice = 'If folders are classes, add --pattern "{class}/{id}".'
+    return [f"{listed(folders)} {taken} for one student. {advice}"]
 
 
 def _needs_review(student: Student) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from grader.intake.class_folders import MOST_CLASSES, NUMBERED_WORK, class_folders, is_main
 from grader.intake.files import File, Refused, is_archive
 from grader.intake.handins import Place
 from grader.intake.lms_layouts import lms_places
@@ -16,9 +17,7 @@ from grader.model.course import Course
 from grader.model.run import MIB
 
 _TEACHERS_FILES = r"(?i)(readme|licen[cs]e|index)(\.\w+)?|.*\.(csv|tsv|xlsx?|ods|ya?ml|json|md|log)"
-_NUMBERED_WORK = r"(?i)(v|ver|version|wersja|try|attempt|ex|exercise|task|zad|zadanie|lab|week)[\W_]*\d+"
 _PROJECT_FOLDERS = frozenset(("src", "env", "venv", ".venv"))
-_MOST_CLASSES = 12
 
 
 class Sorted(NamedTuple):
@@ -62,9 +61,9 @@ def _as_classes(files: Sequence[File], course: Course, known_ids: Collection[str
         for top, inside in parts.items()
         if (download := _as_download(inside, course, known_ids)) and _is_surely_a_download(download)
     }
-    if not classes and all(_holds_a_class(inside, course) for inside in parts.values()):
-        for top, inside in parts.items():
-            places, strays = _plain(inside, course, is_flat=False)
+    if not classes:
+        for top in class_folders(parts, course):
+            places, strays = _plain(parts[top], course, is_flat=False)
             prefix = f"{top}/" if len(parts) > 1 else ""  # Each class may have its own Anna.
             classes[top] = Sorted(
                 [p._replace(id=prefix + p.id, name=prefix + p.name) for p in places], strays
@@ -86,7 +85,7 @@ def _parts(files: Sequence[File], course: Course) -> dict[str, list[File]]:
     """What each folder and archive at the top holds. Empty if they are so many that they are students."""
     archives = [file for file in files if "/" not in file.path and is_archive(file.path)]
     parts: dict[str, list[File]] = {top: [] for top in sorted(_top_folders(files))}
-    if len(parts) + len(archives) > _MOST_CLASSES:
+    if len(parts) + len(archives) > MOST_CLASSES:
         return {}
     for file in files:
         top, slash, path = file.path.partition("/")
@@ -104,24 +103,6 @@ def _is_surely_a_download(download: Sorted) -> bool:
     systems = {place.system for place in download.places}
     names = {place.name for place in download.places if place.system}
     return len(names) > 1 or not systems & {"Canvas", "Teams", ""}
-
-
-def _holds_a_class(files: Sequence[File], course: Course) -> bool:
-    """Three folders or more each hold the same exercise, and they are not numbered like versions."""
-    names = ExerciseNames(course.exercise_ids)
-    holders: dict[str | None, set[str]] = {}
-    for file in files:
-        top, slash, _ = file.path.partition("/")
-        exercise = names.same_as(stem(file.name))
-        if not slash and (exercise or _is_main(file.name)):
-            return False
-        if slash and (exercise or _is_main(file.name)) and not re.fullmatch(_NUMBERED_WORK, top):
-            holders.setdefault(exercise, set()).add(top)
-    return any(len(tops) > 2 and not any(map(names.within, tops)) for tops in holders.values())
-
-
-def _is_main(name: str) -> bool:
-    return stem(name).lower() == "main"
 
 
 def levels(files: Sequence[File], course: Course) -> Iterator[tuple[Sequence[File], list[File]]]:
@@ -148,11 +129,11 @@ def _is_wrapper(folder: str, inside: Sequence[File], course: Course, label: str)
     """Whether a lone folder holds the class, rather than one student's work."""
     names = ExerciseNames(course.exercise_ids)
     children = {file.path.partition("/")[0] for file in inside if file.path}
-    if _holds_a_class(inside, course):
+    if class_folders({folder: inside}, course):
         return True
-    if any(names.same_as(stem(child)) or _is_main(child) for child in children):
+    if any(names.same_as(stem(child)) or is_main(child) for child in children):
         return False
-    if children & _PROJECT_FOLDERS or all(re.fullmatch(_NUMBERED_WORK, child) for child in children):
+    if children & _PROJECT_FOLDERS or all(re.fullmatch(NUMBERED_WORK, child) for child in children):
         return False
     if squeezed(folder) in ("submissions", squeezed(without_copy_suffix(stem(label)))):
         return True

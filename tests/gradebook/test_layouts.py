@@ -37,6 +37,18 @@ LAYOUTS = {
         {f"{form}/{name}/task.py": RIGHT for form in ("3a", "3b") for name in "abc"},
         {f"{form}/{name}": RIGHT for form in ("3a", "3b") for name in "abc"},
     ),
+    "a class and a small one": (
+        {f"{id}/task.py": RIGHT for id in ("3a/a", "3a/b", "3a/c", "3b/a", "3b/d")},
+        dict.fromkeys(("3a/a", "3a/b", "3a/c", "3b/a", "3b/d"), RIGHT),
+    ),
+    "a class and late students": (
+        {f"3a/{name}/task.py": RIGHT for name in "abcde"} | {"a/task.py": WRONG, "g/src/task.py": WRONG},
+        {f"3a/{name}": RIGHT for name in "abcde"} | {"a": WRONG, "g": WRONG},
+    ),
+    "one student's drafts": (
+        {f"a/{draft}/task.py": f"print({draft!r})" for draft in ("old", "new", "final")} | {"b/x.py": RIGHT},
+        {"a": "review", "b": RIGHT},
+    ),
     "two downloads": (
         {
             "3a.zip": zipped({"a_31_900_x.zip": zipped({"x.py": RIGHT}), "b_32_901_x.py": WRONG}),
@@ -179,6 +191,15 @@ def test_a_class_that_may_be_one_student_is_pointed_out(tmp_path):
     assert outcomes(intake) == {"3a": "review"} and "If it holds the class" in str(intake.notes[0])
 
 
+@pytest.mark.parametrize("program", ["{}.py", "{}/x.py"])
+def test_classes_that_may_be_students_are_pointed_out_with_a_pattern_that_works(tmp_path, program):
+    sources = {id: f"print({id!r})" for id in ("3a/a", "3a/b", "3b/a", "3b/d")}
+    files = {program.format(id): source for id, source in sources.items()}
+    (note,) = take_in(tmp_path, files).file_notes
+    assert note.startswith("3a, 3b were each taken for one student")
+    assert outcomes(take_in(tmp_path, files, pattern=note.split('"')[1])) == sources
+
+
 @pytest.mark.parametrize("size, graded", [(4, ["sum", "max"]), (5, ["sum"])])
 def test_only_a_whole_class_shows_that_an_exercise_was_not_set(course, size, graded):
     for number in range(size):
@@ -225,6 +246,13 @@ def test_a_pattern_says_whose_a_file_is(tmp_path, pattern, files):
     intake = take_in(tmp_path, files, course_of("sum", "max"), pattern=pattern)
     assert (outcomes(intake, "sum"), outcomes(intake, "max")) == ({"7": RIGHT}, {"7": WRONG})
     assert intake.students[0].name == "Student A" and "stray.py" in str(intake.notes[-1])
+
+
+def test_files_that_a_pattern_gives_one_name_can_be_told_apart(tmp_path):
+    files = {"mon/a/task.py": WRONG, "tue/a/task.py": RIGHT}
+    assert "mon/a/task.py, tue/a/task.py" in notes_of(take_in(tmp_path, files, pattern="*/{id}").students[0])
+    intake = take_in(tmp_path, files, pattern="*/{id}", choices={"a": {"task": "tue/a/task.py"}})
+    assert outcomes(intake) == {"a": RIGHT}
 
 
 def test_a_pattern_keeps_dotted_and_underscored_names_whole(tmp_path):

@@ -171,6 +171,13 @@ def test_a_roster_claims_loose_files_and_lists_who_sent_nothing(tmp_path, text):
     assert "unknown" in str(intake.notes[0]) and "Student B (456)" in str(intake.notes[1])
 
 
+def test_a_roster_knows_names_in_class_folders_but_not_register_numbers(tmp_path):
+    files = {f"{id}/task.py": RIGHT for id in ("3a/Alpha", "3a/Beta", "3a/Gamma", "3b/Delta", "3b/7")}
+    intake = with_roster(tmp_path, "id,name\n1,Alpha\n2,Delta\n7,Omega\n", files)
+    assert intake.roster_rows == {"3a/Alpha": 0, "3b/Delta": 1, "7": 2}
+    assert outcomes(intake)["3b/7"] == RIGHT and "3b/7" in intake.file_notes[0]
+
+
 def test_a_numbered_list_is_a_roster_and_an_empty_folder_is_reported(tmp_path):
     intake = with_roster(
         tmp_path, "1. Student A\n2. Student B\n", {"A Student/x.py": RIGHT, "Student B/": ""}
