@@ -1,0 +1,2 @@
+def generate(pick):
+    print(pick.integer("n", 0, 1000))

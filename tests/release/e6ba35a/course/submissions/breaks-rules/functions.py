@@ -1,0 +1,3 @@
+def top(items, count):
+    *rest, best = sorted(items)
+    return [best, *top(rest, count - 1)] if count else []

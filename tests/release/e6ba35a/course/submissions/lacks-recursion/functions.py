@@ -1,0 +1,5 @@
+import heapq
+
+
+def top(items, count):
+    return heapq.nlargest(count, items)

@@ -1,0 +1,2 @@
+for _ in range(int(input().split()[0])):
+    print(" " + input())

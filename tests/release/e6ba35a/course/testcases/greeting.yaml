@@ -1,0 +1,5 @@
+compare: {whitespace: exact, tolerance: null, relative_tolerance: null, ignore_case: false}
+strict: false
+cases:
+  - output: |
+      Señor

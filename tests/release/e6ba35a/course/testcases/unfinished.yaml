@@ -1,0 +1,2 @@
+draft: true
+cases: not written yet
