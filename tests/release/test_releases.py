@@ -14,7 +14,7 @@ import grader
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/runs.json"))
 WORDING = {"message", "advice", "notes", "problems", "missing_protections", "program", "text"}
-AUDIT_SEARCH = {"mutants", "inputs_tried", "survivors", "proposed_cases", "caught_by", "input"}
+AUDIT_SEARCH = {"mutants", "inputs_tried", "survivors", "proposed_cases", "caught_by", "input", "out_of_time"}
 
 
 def facts(value, path="", is_free=False):
