@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from grader.api import check, grade, load_course
-    from grader.model.course import Course
-    from grader.model.errors import UsageError
-    from grader.model.results import CaseResult, ExerciseResult, Gradebook, Status, StudentResult, Verdict
+    from grader.base import UsageError
+    from grader.model import CaseResult, Course, ExerciseResult, Gradebook, Status, StudentResult, Verdict
 
 __all__ = [
     "CaseResult",
@@ -28,7 +27,7 @@ def __getattr__(name: str) -> object:
     from importlib import import_module
 
     if name in __all__:
-        for module in map(import_module, ("grader.model.results", "grader.model.errors", "grader.api")):
+        for module in map(import_module, ("grader.base", "grader.model", "grader.api")):
             if hasattr(module, name):
                 return getattr(module, name)
     raise AttributeError(f"module 'grader' has no attribute {name!r}")

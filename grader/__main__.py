@@ -1,20 +1,21 @@
-"""Where `grader` and `python -m grader` start."""
+"""Where `grader` and `python -m grader` start, and where whatever nobody else caught ends."""
 
-import gc
+import sys
 
-# Importing and grading make many small objects and hardly any cycles.
-ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+from grader.cli.statuses import EXIT_INTERRUPTED
 
 
 def start() -> None:
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-    from grader.cli.main import main
-
     try:
+        from grader.cli.main import main
+
         main()
-    finally:
-        # Spares the interpreter its last collections, a tenth of a short command's time.
-        gc.freeze()
+    except KeyboardInterrupt:
+        sys.exit(EXIT_INTERRUPTED)
+    except Exception as error:
+        from grader.cli.crashes import report_crash
+
+        sys.exit(report_crash(error))
 
 
 if __name__ == "__main__":

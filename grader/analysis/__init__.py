@@ -1,1 +1,1 @@
-"""Generated cases, shrinking, mutation and similarity."""
+"""Beyond the written cases: `generation` of inputs, the `audit` of an exercise, and `similarity`."""

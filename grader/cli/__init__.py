@@ -1,1 +1,1 @@
-"""The command line: one lazily imported module per command."""
+"""The command line. `main` loads one of the `commands`, which only translates to and from `app`."""

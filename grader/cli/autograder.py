@@ -1,47 +1,47 @@
 """What the scripts of a Gradescope autograder run. Only the teacher sees what it prints."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 
 import click
 
-from grader.cli.console import report_error, warn
-from grader.course.atomic_files import write_atomically
-from grader.course.loading import load_course
-from grader.model.errors import UsageError
-from grader.reports.catalogue import load_catalogue
-from grader.reports.gradescope_results import render_failure, render_gradescope
-from grader.reports.json_report import render_json
-from grader.workflows.autograding import container_problems, grade_submission, guarded_engine
+from grader.app.autograding import grade_submission, verify_container
+from grader.base import UsageError
+from grader.base.atomic_files import write_atomically
+from grader.base.catalogue import load_catalogue
+from grader.cli.console import report_error, warn_of
+from grader.cli.statuses import EXIT_USAGE
+from grader.course import load_course
+from grader.model import Course
+from grader.reports.exports.gradescope_results import render_failure, render_gradescope
+from grader.reports.exports.json_report import render_json
 
 
-def verify(root: Path) -> None:
-    with guarded_engine(load_course(root / "source" / "course"), root) as engine:
-        if problems := container_problems(engine):
-            raise UsageError("\n".join(problems))
+def _verify(course: Course, root: Path, warnings: list[str]) -> None:
+    verify_container(course, root, warnings)
     click.echo("The autograder is ready.")
 
 
-def grade(root: Path) -> None:
+def _grade(course: Course, root: Path, warnings: list[str]) -> None:
     results = root / "results" / "results.json"
-    course = load_course(root / "source" / "course")
     catalogue = load_catalogue(course.locale)
     # If we crash or are killed, the student must not be left with a bare zero.
     write_atomically(results, render_failure(course.exercises, catalogue).encode())
-    with guarded_engine(course, root) as engine:
-        gradebook = grade_submission(engine, root / "submission")
+    gradebook = grade_submission(course, root, warnings)
     write_atomically(results, render_gradescope(gradebook, catalogue).encode())
-    for warning in engine.warnings:
-        warn(warning)
     click.echo(render_json(gradebook))
 
 
-if __name__ == "__main__":
-    action, folder = sys.argv[1:]
+def _run(action: str, folder: str) -> None:
+    root, warnings = Path(folder), list[str]()
     try:
-        {"verify": verify, "grade": grade}[action](Path(folder))
+        {"verify": _verify, "grade": _grade}[action](load_course(root / "source" / "course"), root, warnings)
     except UsageError as error:
         report_error(error)
-        sys.exit(2)
+        sys.exit(EXIT_USAGE)
+    finally:
+        warn_of(warnings)
+
+
+if __name__ == "__main__":
+    _run(*sys.argv[1:])

@@ -1,18 +1,15 @@
 """The terminal: what it can show, errors, warnings and progress."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
 import click
 
-from grader.model.errors import UsageError
-from grader.model.message import Catalogue, say
-from grader.reports.style import Style
+from grader.base import Catalogue, UsageError, say
+from grader.reports.terminal.style import Style
 
 _PROGRESS_STEPS = 200
 
@@ -55,8 +52,21 @@ def report_error(error: UsageError, catalogue: Catalogue | None = None) -> None:
     _complain(say("Error:").render(catalogue), "red", error.render(catalogue))
 
 
-def warn(text: str, catalogue: Catalogue | None = None) -> None:
-    _complain(say("Warning:").render(catalogue or {}), "yellow", text)
+def warnings_at_end(catalogue: Catalogue | None = None) -> list[str]:
+    """What joins this list is shown as the command ends, below its results, where it stays in sight."""
+    warnings: list[str] = []
+    click.get_current_context().call_on_close(lambda: warn_of(warnings, catalogue))
+    return warnings
+
+
+def warn_of(warnings: Iterable[str], catalogue: Catalogue | None = None) -> None:
+    for text in dict.fromkeys(warnings):
+        _complain(say("Warning:").render(catalogue or {}), "yellow", text)
+
+
+def tell(text: str) -> None:
+    """Beside the results, so that a pipe gets only those."""
+    click.echo(terminal_style(sys.stderr).safe(text), err=True)
 
 
 def _complain(label: str, look: str, text: str) -> None:

@@ -1,20 +1,18 @@
 """The `grader` command: finds the subcommand, and turns errors into exit statuses."""
 
-from __future__ import annotations
-
 import importlib
 import io
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
-from grader.model.errors import UsageError
+from grader.base import UsageError, suggestion
+from grader.cli.console import report_error
+from grader.cli.statuses import EXIT_INTERRUPTED, EXIT_USAGE
 from grader.version import VERSION
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
 
 # Listed here so that `--help` and completion import none of them.
 SUMMARIES = {
@@ -31,8 +29,6 @@ SUMMARIES = {
     "gradescope": "Write a Gradescope autograder.",
     "doctor": "Say which languages and protections work here.",
 }
-EXIT_USAGE = 2
-EXIT_INTERRUPTED = 130
 
 
 class LazyGroup(click.Group):
@@ -43,7 +39,7 @@ class LazyGroup(click.Group):
         if cmd_name not in SUMMARIES:
             return None
         module = "importing" if cmd_name == "import" else cmd_name
-        command: click.Command = importlib.import_module(f"grader.cli.{module}").command
+        command: click.Command = importlib.import_module(f"grader.cli.commands.{module}").command
         return command
 
     def resolve_command(
@@ -55,8 +51,6 @@ class LazyGroup(click.Group):
         return super().resolve_command(ctx, args)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
-        from click.shell_completion import CompletionItem
-
         names = [name for name in SUMMARIES if name.startswith(incomplete)]
         options = click.Command.shell_complete(self, ctx, incomplete)
         return [CompletionItem(name, help=SUMMARIES[name]) for name in names] + options
@@ -69,8 +63,6 @@ class LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except UsageError as error:
-            from grader.cli.console import report_error
-
             report_error(error)
             ctx.exit(EXIT_USAGE)
         except KeyboardInterrupt:
@@ -79,8 +71,6 @@ class LazyGroup(click.Group):
 
 
 def _guess(name: str) -> str:
-    from grader.course.yaml_nodes import suggestion
-
     if os.path.isfile(name):
         return f" To check that program, type: grader check {name}"
     return suggestion(name, SUMMARIES)

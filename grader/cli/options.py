@@ -1,10 +1,16 @@
 """Options that several commands share."""
 
-from __future__ import annotations
-
+import functools
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
+
+from grader.app.classes import COLUMN_ROLES, ClassRequest
+from grader.engine import RunOptions
+
+PATH = click.Path(path_type=Path)
 
 course_option = click.option(
     "--course",
@@ -26,7 +32,63 @@ zip_output_option = click.option(
     "-o",
     "--output",
     required=True,
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FILE.zip",
     help="Where to write it.",
 )
+
+
+output_option = click.option(
+    "-o", "--output", "output_path", type=PATH, metavar="FILE", help="Write it to a file."
+)
+
+
+def run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Passes the command a `RunOptions` as `options`."""
+
+    @click.option("-j", "--jobs", type=click.IntRange(1, 256), metavar="N", help="Programs at once.")
+    @click.option("--no-cache", is_flag=True, help="Run everything afresh, and store nothing.")
+    @click.option("--python", metavar="PATH", help="The interpreter for Python programs.")
+    @click.option("--runner", type=click.Choice(["warm", "cold"]), help="cold: a new interpreter per case.")
+    @click.option("--unconfined", is_flag=True, help="Give programs all your rights. Trusted code only.")
+    @functools.wraps(command)
+    def gather(
+        jobs: int | None,
+        no_cache: bool,
+        python: str | None,
+        runner: str | None,
+        unconfined: bool,
+        **rest: Any,
+    ) -> None:
+        options = RunOptions(
+            jobs=jobs, cache=not no_cache, python=python, warm=runner != "cold", confined=not unconfined
+        )
+        command(options=options, **rest)
+
+    return gather
+
+
+def class_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Passes the command a `ClassRequest` as `work`."""
+
+    @click.argument("submissions", required=False, type=PATH)
+    @click.option("--roster", type=PATH, metavar="FILE", help="The class, as a list or CSV.")
+    @click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="ROLE=HEADER",
+        help=f"Name a column: {', '.join(COLUMN_ROLES)}.",
+    )
+    @click.option("--pattern", metavar="TEXT", help='How files are named, as "{name}_{id}_{file}".')
+    @functools.wraps(command)
+    def gather(
+        submissions: Path | None,
+        roster: Path | None,
+        columns: Sequence[str],
+        pattern: str | None,
+        **rest: Any,
+    ) -> None:
+        command(work=ClassRequest(submissions, pattern, roster, columns=columns), **rest)
+
+    return gather

@@ -1,18 +1,15 @@
 """Opens a course for a student, and words every error in the student's language."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.base import Catalogue, UsageError
+from grader.base.catalogue import load_catalogue
 from grader.cli.console import report_error
-from grader.cli.main import EXIT_USAGE
-from grader.course.loading import course_above, load_course, load_outline
-from grader.model.course import Course
-from grader.model.errors import UsageError
-from grader.model.message import Catalogue
-from grader.reports.catalogue import load_catalogue
+from grader.cli.statuses import EXIT_USAGE
+from grader.course import course_above, load_course, load_outline
+from grader.model import Course
 
 
 @contextlib.contextmanager

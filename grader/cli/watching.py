@@ -1,7 +1,5 @@
 """`grader check --watch`: checks a program again each time that it is saved."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Callable
@@ -10,16 +8,15 @@ from typing import NoReturn
 
 import click
 
+from grader.base import Catalogue, UsageError, say
 from grader.cli.console import report_error, terminal_style
-from grader.model.errors import UsageError
-from grader.model.message import Catalogue, say
-from grader.model.program import Program
+from grader.model import Program
 
 _POLL_SECONDS = 0.15
 
 
 def keep_checking(
-    file: Path, read: Callable[[], Program], check: Callable[[Program], object], catalogue: Catalogue
+    file: Path, read: Callable[[], Program], check: Callable[[], object], catalogue: Catalogue
 ) -> NoReturn:
     """Until Ctrl-C. Reading the whole program each time also notices a change to one of its modules."""
 
@@ -37,7 +34,7 @@ def keep_checking(
         if sys.stdout.isatty() and terminal_style().colour:
             click.clear()
         try:
-            check(read())
+            check()
         except UsageError as error:
             report_error(error, catalogue)
         waiting = say(

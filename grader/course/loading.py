@@ -1,40 +1,56 @@
 """Loads a course from its folder or its bundle."""
 
-from __future__ import annotations
-
-import re
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.course.course_settings import read_course_settings
-from grader.course.exercise_reading import ExerciseReader, is_draft
-from grader.course.shared_settings import is_known_format
-from grader.course.storage import FolderStorage, Storage, Unreadable
-from grader.course.yaml_nodes import Node, closest, quoted
-from grader.course.yaml_parsing import MAX_YAML_BYTES, parse_yaml
-from grader.model.course import Course
-from grader.model.errors import CourseError, Problem, UsageError
-from grader.model.exercise import Exercise
-from grader.model.message import Message, say
+from grader.base import (
+    CourseError,
+    Message,
+    Problem,
+    UsageError,
+    closest,
+    counting_order,
+    listed,
+    quoted,
+    say,
+)
+from grader.base.yaml.nodes import Node
+from grader.course.reading.exercises import ExerciseReader, is_draft
+from grader.course.reading.settings import read_course_settings
+from grader.course.reading.shared_settings import is_known_format
+from grader.course.storage import FolderStorage, Storage, Unreadable, archive_storage
+from grader.model import Course, Exercise
 
 MAX_PROBLEMS_PER_FILE = 100
 
 
 def load_course(path: Path, only: Sequence[str] = ()) -> Course:
     """Raises `CourseError` with every problem. Exercises outside a non-empty `only` are not even read."""
-    storage = _open(path)
+    return _load(_open(path), path, only)
+
+
+def files_of_course(root: Path) -> set[Path]:
+    """Every file that any exercise reads, even one with mistakes. Some may lie outside the usual folders."""
+    storage = FolderStorage(root)
+    with contextlib.suppress(UsageError):
+        _load(storage, root, ())
+    return {root / name for name in storage.names_read}
+
+
+def _load(storage: Storage, path: Path, only: Sequence[str]) -> Course:
     problems: list[Problem] = []
     files = _exercise_files(storage, problems)
     if not files:
         absence = _not_a_course(path)
         raise UsageError("\n".join(map(str, [*problems, absence])) if problems else absence)
     course, defaults = _read_settings(storage, path, problems)
-    course = replace(course, exercise_ids=tuple(files))
+    course = replace(course, exercise_ids=tuple(files), were_named=bool(only))
     reader = ExerciseReader(course, storage)
     exercises, drafts = [], []
     for exercise_id in _chosen(files, only):
-        if top := _parse(storage, files[exercise_id], problems, course.legacy_encoding):
+        if top := _parse(storage, files[exercise_id], problems):
             if not is_draft(top):
                 exercises.append(reader.read(top, replace(defaults, id=exercise_id, file=files[exercise_id])))
             else:
@@ -65,11 +81,7 @@ def load_defaults(root: Path) -> tuple[Course, Exercise]:
 
 
 def _open(path: Path) -> Storage:
-    if not path.is_file():
-        return FolderStorage(path)
-    from grader.course.archives import open_archive
-
-    return open_archive(path)[0]
+    return archive_storage(path)[0] if path.is_file() else FolderStorage(path)
 
 
 def course_above(path: Path) -> Path | None:
@@ -107,10 +119,6 @@ def _exercise_files(storage: Storage, problems: list[Problem]) -> dict[str, str]
     return dict(sorted(files.values(), key=lambda file: counting_order(file[0])))
 
 
-def counting_order(name: str) -> str:
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name.lower())
-
-
 def _chosen(files: dict[str, str], only: Sequence[str]) -> list[str]:
     known = {exercise_id.lower() for exercise_id in files}
     for name in only:
@@ -121,15 +129,15 @@ def _chosen(files: dict[str, str], only: Sequence[str]) -> list[str]:
 
 
 def _no_such_exercise(name: str, ids: Sequence[str]) -> Message:
-    listed = ", ".join(ids[:20]) + (", ..." if len(ids) > 20 else "")
+    names = listed(ids, 20)
     if close := closest(name, ids):
         return say(
             "There is no exercise {name}. Did you mean {close}? The course has: {names}",
             name=quoted(name),
             close=quoted(close),
-            names=listed,
+            names=names,
         )
-    return say("There is no exercise {name}. The course has: {names}", name=quoted(name), names=listed)
+    return say("There is no exercise {name}. The course has: {names}", name=quoted(name), names=names)
 
 
 def _read_settings(storage: Storage, root: Path, problems: list[Problem]) -> tuple[Course, Exercise]:
@@ -141,17 +149,17 @@ def _read_settings(storage: Storage, root: Path, problems: list[Problem]) -> tup
     names = [name for name in names if name.lower() in ("grader.yaml", "grader.yml")]
     if names[1:]:
         problems.append(Problem(names[1], None, f"there is also {names[0]}. Keep one."))
-    # The file may name the very encoding that it is saved in.
-    if names and (top := _parse(storage, names[0], [], settings[0].legacy_encoding)):
-        settings = read_course_settings(top, root)
-    if names and (top := _parse(storage, names[0], problems, settings[0].legacy_encoding)):
-        settings = read_course_settings(top, root)
+    # Read twice, since the file may name the very encoding that it is saved in.
+    for found in ([], problems):
+        if names and (top := _parse(storage, names[0], found)):
+            settings = read_course_settings(top, root)
+            storage.legacy_encoding = settings[0].legacy_encoding
     return settings
 
 
-def _parse(storage: Storage, name: str, problems: list[Problem], legacy_encoding: str) -> Node | None:
+def _parse(storage: Storage, name: str, problems: list[Problem]) -> Node | None:
     try:
-        top = parse_yaml(name, storage.read(name, MAX_YAML_BYTES), problems, legacy_encoding)
+        top = storage.read_yaml(name, problems)
     except Unreadable as error:
         problems.append(Problem(name, None, f"the file {error}."))
         return None

@@ -1,13 +1,11 @@
 """Writes the small course that a teacher starts from."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 
-from grader.course.atomic_files import write_atomically
+from grader.base import UsageError
+from grader.base.atomic_files import write_atomically
 from grader.course.storage import FolderStorage, files_below
-from grader.model.errors import UsageError
 
 TEMPLATE = Path(__file__).with_name("template")
 

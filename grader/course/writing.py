@@ -1,21 +1,26 @@
 """Writes a course's model as files. Bundles, autograders and imported courses are all written here."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import Any
 
-from grader.course.programs import main_file
-from grader.course.shared_settings import FORMAT
-from grader.course.yaml_dumping import dump_yaml
-from grader.model.course import Course
-from grader.model.errors import UsageError
-from grader.model.exercise import Case, Comparison, Exercise, Grid, Mistake
-from grader.model.language import BUILT_IN_LANGUAGES, Language
-from grader.model.program import Program
-from grader.model.run import Limits
+from grader.base import UsageError
+from grader.base.yaml.dumping import dump_yaml
+from grader.course.reading.programs import main_file
+from grader.course.reading.shared_settings import FORMAT
+from grader.model import (
+    BUILT_IN_LANGUAGES,
+    Case,
+    Comparison,
+    Course,
+    Exercise,
+    Grid,
+    Language,
+    Limits,
+    Mistake,
+    Program,
+)
 
 MAX_INLINE_CHARACTERS = 2000
 Store = Callable[[str, bytes], str]
@@ -41,7 +46,7 @@ def exercise_files(
 
 def case_definition(case: Case, limits: Limits, store: Store | None = None) -> dict[str, Any]:
     keys: dict[str, Any] = {}
-    for key, value in _changes(case, Case("", limits=limits)).items():
+    for key, value in _changes(case, type(case)("", limits=limits)).items():
         if key in ("input", "output") and store and _belongs_in_file(value):
             keys[f"{key}_file"] = store("in" if key == "input" else "out", value.encode())
         elif key == "input":
@@ -86,9 +91,10 @@ def _changes(value: Any, default: Any) -> dict[str, Any]:
 
 
 def _settings(course: Course) -> dict[str, Any]:
-    keys = _changes(
-        course, Course(course.root, course.exercises, course.exercise_ids, warnings=course.warnings)
+    plain = Course(
+        course.root, course.exercises, course.exercise_ids, course.were_named, warnings=course.warnings
     )
+    keys = _changes(course, plain)
     if "readable" in keys:
         keys["readable"] = [str(folder) for folder in course.readable]
     if "grade_bands" in keys:

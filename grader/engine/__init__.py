@@ -1,1 +1,11 @@
-"""Schedules, caches and judges many runs."""
+"""Runs many programs.
+
+An `Engine` drives the kinds' tasks. Its `dispatcher` builds each job's program, looks in the `cache`, and
+leaves the rest to `scheduling`, here or on a `cluster`. `answer_exercises` and `assess` are its two uses:
+the reference's answers, and everyone's results.
+"""
+
+from grader.engine.answering import answer_exercises, as_problems
+from grader.engine.assessing import admit_here, assess
+from grader.engine.engine import Engine, Progress
+from grader.engine.options import RunOptions

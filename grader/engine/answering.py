@@ -1,88 +1,46 @@
 """Runs the references: fills in missing answers, and refuses a course that contradicts itself."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.engine.case_results import judge_each
+from grader.base import CourseError, Problem
 from grader.engine.engine import Engine
-from grader.judging.admission import admit
-from grader.judging.answers import take_answer
-from grader.model.errors import CourseError, Problem
-from grader.model.exercise import Case, Exercise
-from grader.model.program import Program
-from grader.model.results import CaseResult, Excerpt, Verdict
-from grader.model.run import Job, Run
+from grader.judging import case_result
+from grader.kinds import Task, answered, kind_of, running
+from grader.model import Case, CaseResult, Excerpt, Exercise, Run, Verdict
 
 MAX_QUOTED = 200
 
 
 def answer_exercises(engine: Engine, exercises: Sequence[Exercise]) -> tuple[Exercise, ...]:
-    runs = iter(engine.run_all([job for exercise in exercises for job in reference_jobs(engine, exercise)]))
-    answered, problems = [], []
+    outcomes = iter(engine.perform([_answer(each, case) for each in exercises for case in each.cases]))
+    complete, problems = [], []
     for exercise in exercises:
-        if exercise.reference is None:
-            failures = [
-                (case, "has no answer, and no reference") for case in exercise.cases if not case.is_answered
-            ]
-            failures = failures or rejected_written_answers(engine, exercise)
-        else:
-            exercise, failures = answer_from(engine, exercise, [next(runs) for _ in exercise.cases])
-        answered.append(exercise)
-        problems += as_problems(exercise, failures)
+        cases = [next(outcomes) for _ in exercise.cases]
+        complete.append(replace(exercise, cases=tuple(case for case, _ in cases)))
+        problems += as_problems(exercise, [(case, fault) for case, fault in cases if fault])
     if problems:
         raise CourseError(problems)
-    return tuple(answered)
+    return tuple(complete)
 
 
-def reference_jobs(engine: Engine, exercise: Exercise) -> list[Job]:
-    if exercise.reference is None:
-        return []
-    reference = in_utf8(engine, exercise.reference)
-    return [exercise.job(reference, case) for case in exercise.cases]
-
-
-def in_utf8(engine: Engine, program: Program) -> Program:
-    """The teacher's programs are read like the students', but no rule applies to them."""
-    return admit(Exercise("", ()), program, engine.course.legacy_encoding).program
-
-
-def answer_from(
-    engine: Engine, exercise: Exercise, runs: list[Run]
-) -> tuple[Exercise, list[tuple[Case, str]]]:
-    cases, failures, to_judge = [], [], []
-    for number, (case, run) in enumerate(zip(exercise.cases, runs, strict=True)):
-        answer = take_answer(exercise, case, run)
-        if isinstance(answer, str):
-            failures.append((case, f"the reference gives no answer. {answer}"))
-        else:
-            to_judge.append((number, run))
-        cases.append(case if isinstance(answer, str) else answer)
-    exercise = replace(exercise, cases=tuple(cases))
-    return exercise, failures + rejections(engine, exercise, to_judge, "the reference's answer")
-
-
-def rejected_written_answers(engine: Engine, exercise: Exercise) -> list[tuple[Case, str]]:
-    if exercise.checker is None:
-        return []
-    runs = [
-        (number, Run(case.output.encode(), exit_status=case.exit_status))
-        for number, case in enumerate(exercise.cases)
-        if case.output is not None and not case.output_files
-    ]
-    return rejections(engine, exercise, runs, "the written answer")
-
-
-def rejections(
-    engine: Engine, exercise: Exercise, runs: list[tuple[int, Run]], subject: str
-) -> list[tuple[Case, str]]:
-    results = dict(judge_each(engine, [(exercise, case) for case in exercise.cases], runs))
-    return [
-        (exercise.cases[number], rejection(exercise, result, subject))
-        for number, result in sorted(results.items())
-        if result.verdict is not Verdict.PASSED
-    ]
+def _answer(exercise: Exercise, case: Case) -> Task[tuple[Case, str]]:
+    """The case with its answers, and what is wrong with them, if anything."""
+    kind = kind_of(case)
+    if exercise.reference:
+        subject = "the reference's answer"
+        run = yield from running(kind.job(exercise, case, exercise.reference))
+        if isinstance(outcome := answered(exercise, case, run), str):
+            return case, f"the reference gives no answer. {outcome}"
+        case = outcome
+    elif case.missing_answer:
+        return case, "has no answer, and no reference"
+    elif exercise.checker and case.output is not None and not case.output_files:
+        subject, run = "the written answer", Run(case.output.encode(), exit_status=case.exit_status)
+    else:
+        return case, ""
+    result = case_result(case, (yield from kind.judge(exercise, case, run)))
+    return case, "" if result.verdict is Verdict.PASSED else rejection(exercise, result, subject)
 
 
 def rejection(exercise: Exercise, result: CaseResult, subject: str) -> str:
@@ -114,6 +72,6 @@ def as_problems(exercise: Exercise, failures: list[tuple[Case, str]]) -> list[Pr
     for cause, (first, *others) in cases_by_cause.items():
         place = f"case '{first.name}'" + (f" (and {len(others)} more)" if others else "")
         if first.line is None:
-            cause += f"\ngenerated input: {(first.call or first.input)[:MAX_QUOTED]!r}"
+            cause += f"\ngenerated input: {first.question[:MAX_QUOTED]!r}"
         problems.append(Problem(exercise.file, first.line, f"{place}: {cause}".replace("\n", "\n    ")))
     return problems

@@ -1,43 +1,35 @@
 """From programs to scored results."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.engine.case_results import judge_each
-from grader.engine.engine import Engine
-from grader.judging.admission import Admission, admit
-from grader.judging.run_report import read_report
-from grader.judging.scoring import score_exercise
-from grader.model.exercise import Exercise
-from grader.model.message import verbatim
-from grader.model.program import Program
-from grader.model.results import ExerciseResult, Status, Verdict
+from grader.base import verbatim
+from grader.engine.engine import Engine, Progress
+from grader.judging import read_report, score_exercise
+from grader.kinds import Admission, admit, case_tasks, kind_of
+from grader.model import Exercise, ExerciseResult, Program, Status, Verdict
 
 NEWER_SYNTAX = "The rules could not be checked: the grader's own Python is too old to read this program."
 
 
 def assess(
-    engine: Engine,
-    work: Sequence[tuple[Exercise, Program]],
-    progress: Callable[[int, int], None] | None = None,
+    engine: Engine, work: Sequence[tuple[Exercise, Program]], progress: Progress | None = None
 ) -> list[ExerciseResult]:
-    """The exercises must have their answers. `progress` gets the cases done, and their total."""
+    """The exercises must have their answers."""
     admissions = [(exercise, admit_here(engine, exercise, program)) for exercise, program in work]
-    to_run = [(exercise, admission.program) for exercise, admission in admissions if not admission.result]
-    cases = [(exercise, case) for exercise, _ in to_run for case in exercise.cases]
-    jobs = [exercise.job(program, case) for exercise, program in to_run for case in exercise.cases]
-    judged = {}
-    for number, case_result in judge_each(engine, cases, engine.for_students.run_each(jobs)):
-        judged[number] = case_result
-        if progress:
-            progress(len(judged), len(jobs))
-    in_order = (judged[number] for number in range(len(jobs)))
+    tasks = [
+        task
+        for exercise, admission in admissions
+        if not admission.result
+        for task in case_tasks(exercise, admission.program)
+    ]
+    results = (
+        result for some in engine.perform(tasks, of_students=True, progress=progress) for result in some
+    )
     return [
         admission.result
         or score_exercise(
-            exercise, [next(in_order) for _ in exercise.cases], admission.notes, admission.program
+            exercise, [next(results) for _ in exercise.cases], admission.notes, admission.program
         )
         for exercise, admission in admissions
     ]
@@ -45,9 +37,9 @@ def assess(
 
 def admit_here(engine: Engine, exercise: Exercise, program: Program) -> Admission:
     """Sets aside for review what only this computer's set-up keeps us from judging."""
-    admission = admit(exercise, program, engine.course.legacy_encoding)
+    admission = admit(exercise, program)
     if admission.result is None:
-        obstacle = engine.missing_toolchain(program.language)
+        obstacle = engine.toolchains.lack(program.language)
     else:
         obstacle = NEWER_SYNTAX if has_newer_syntax(engine, exercise, admission) else ""
     if not obstacle:
@@ -63,6 +55,6 @@ def has_newer_syntax(engine: Engine, exercise: Exercise, admission: Admission) -
     if not (engine.toolchains.python and refused and refused[0].verdict is Verdict.COMPILE_ERROR):
         return False
     case = exercise.cases[0]
-    [run] = engine.run_all([exercise.job(admission.program, case)])
+    [run] = engine.run_all([kind_of(case).job(exercise, case, admission.program)])
     error = read_report(run.report).error
     return error is None or error.phase != "compile"

@@ -1,12 +1,8 @@
 """Compiling is a job like any other: confined, limited and cached."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
-from grader.model.language import Language
-from grader.model.program import Program
-from grader.model.run import Job, Limits, Run, Stop
+from grader.model import Job, Language, Limits, Program, Run, Stop, one_file_program
 
 BUILD_LIMITS = Limits(time=30, memory=1536, disk=256, processes=16)
 EXHAUSTED = {
@@ -33,8 +29,7 @@ def after_build(program: Program, build: Run) -> Program | Run:
 
 
 def sample_program(language: Language) -> Program:
-    name = f"Sample{language.extensions[0]}"
-    return Program(language, name, {name: language.sample.encode()})
+    return one_file_program(f"Sample{language.extensions[0]}", language.sample, language)
 
 
 def sample_problem(language: Language, run: Run) -> str:

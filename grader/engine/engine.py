@@ -1,184 +1,136 @@
-"""The one way to run programs: build them, look in the cache, schedule the rest."""
-
-from __future__ import annotations
+"""The one way to run programs: it drives tasks, and sends each of their jobs where it may run."""
 
 import contextlib
-import copy
 import os
 import threading
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
-from types import TracebackType
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
-from grader.engine.building import after_build, build_job, sample_problem, sample_program
-from grader.engine.executor import Executor
-from grader.engine.local import LocalExecutor, usable_processors
+from grader.base import MIB, UsageError
+from grader.base.crash_logs import keep_log
+from grader.engine.cache.store import RunCache
+from grader.engine.dispatcher import Dispatcher
 from grader.engine.options import RunOptions
-from grader.engine.scheduler import Scheduler, is_worth_keeping
-from grader.engine.toolchains import Toolchains
-from grader.model.course import Course
-from grader.model.errors import UsageError
-from grader.model.language import PYTHON, Language
-from grader.model.program import Program
-from grader.model.run import Job, Limits, Run
-from grader.running.host import Host, probe_host
-from grader.running.setting import Setting
-from grader.running.toolchain import MissingToolchain
-
-if TYPE_CHECKING:
-    from grader.engine.run_cache import RunCache
-    from grader.engine.run_keys import RunKeys
+from grader.engine.scheduling.executor import Executor
+from grader.engine.scheduling.local import LocalExecutor
+from grader.kinds import Outcome, Task, running
+from grader.model import PYTHON, Course, Job, Run
+from grader.running import Backend, RunnerConfig, Toolchains, open_backend, usable_processors
 
 COURSE_FOLDERS = ("testcases", "reference", "submissions", ".grader")
-# Built programs stay in memory while their cases run.
-PROGRAMS_BUILT_AT_ONCE = 128
+# Later jobs, such as checkers', wait in memory so that they too can use every processor.
+MAX_WAITING_JOBS = 256
+MAX_WAITING_SIZE = 64 * MIB
+
+Progress = Callable[[int, int], None]
+"""Is told how much is done, and of how much."""
 
 
 class Engine:
-    def __init__(self, course: Course, options: RunOptions, host: Host | None = None) -> None:
+    """Holds the runners and the cache of one command. Close it, or processes stay behind."""
+
+    def __init__(
+        self,
+        course: Course,
+        options: RunOptions,
+        warnings: list[str],
+        make_backend: Callable[[RunnerConfig], Backend] = open_backend,
+    ) -> None:
+        """Trouble that costs no grade joins `warnings`."""
         self.course = course
+        self.warnings = warnings
         self.toolchains = Toolchains(options.python or course.python)
-        try:
-            python = self.toolchains.of(PYTHON)
-        except MissingToolchain as missing:
-            raise UsageError(str(missing)) from None
+        if lack := self.toolchains.lack(PYTHON):
+            raise UsageError(lack)
         # The folders are named too, since each may be a link to somewhere else.
         private = (course.root, *(course.root / name for name in COURSE_FOLDERS), *options.private)
-        self.setting = Setting(
-            host or probe_host(options.confined),
-            python,
+        config = RunnerConfig(
+            self.toolchains.of(PYTHON),
             threading.Event(),
             options.warm,
+            options.confined,
             readable=tuple(map(os.path.realpath, course.readable)),
             private=tuple(map(os.path.realpath, private)),
         )
-        local = self.local = LocalExecutor(
-            self.setting, self.toolchains, options.jobs or len(usable_processors())
+        self._make_backend = make_backend
+        self.backend = make_backend(config)
+        local = LocalExecutor(self.backend, self.toolchains, options.jobs or len(usable_processors()))
+        self.cache = (
+            RunCache(course.root / ".grader", warnings) if options.cache and course.root.is_dir() else None
         )
-        self.executor: Executor = local
-        self.scheduler = Scheduler(self.executor)
-        self.warnings: list[str] = []
-        """For whoever started the work, to read once it is done."""
-        self.cache: RunCache | None = None
-        self.keys: RunKeys | None = None
-        if options.cache and course.root.is_dir():
-            from grader.engine import run_cache, run_keys
-
-            self.cache = run_cache.RunCache(course.root / ".grader", self.warnings)
-            self.keys = run_keys.RunKeys(self.setting, self.toolchains)
-        self.language_problems: dict[Language, str] = {}
-        self.for_students = self
-        """Runs the programs being assessed. References and checkers, which know answers, stay here."""
+        self.for_teacher = Dispatcher(local, self.backend, self.toolchains, self.cache)
+        """Runs references, generators and checkers, which know answers."""
+        self.for_students = self.for_teacher
         if options.cluster is not None:
-            self.run_students_on(cluster_executor(options.cluster, local, self.warnings))
+            self.run_students_on(_cluster_executor(options.cluster, local, warnings))
 
     def run_students_on(self, executor: Executor) -> None:
-        twin = self.for_students = copy.copy(self)
-        twin.executor, twin.scheduler, twin.language_problems = executor, Scheduler(executor), {}
+        self.for_students = Dispatcher(executor, self.backend, self.toolchains, self.cache)
 
-    def __enter__(self) -> Engine:
-        return self
+    def run_students_as(self, user: int) -> None:
+        """One at a time. Only root can."""
+        backend = self._make_backend(self.backend.config._replace(user=user))
+        self.run_students_on(LocalExecutor(backend, self.toolchains, 1))
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        try:
-            if self.for_students is not self:
-                self.for_students.executor.close()
-        finally:
-            self.executor.close()
+    def close(self) -> None:
+        with contextlib.ExitStack() as closing:
             if self.cache:
-                self.cache.close()
-
-    @property
-    def missing_protections(self) -> tuple[str, ...]:
-        return self.setting.host.missing_protections
-
-    def warm_up_for(self, work: Path) -> None:
-        """Gets ready to run programs, unless that file or folder has not changed since the cache did."""
-        with contextlib.suppress(OSError):
-            if self.cache is None or self.cache.is_older_than(work):
-                self.local.open_slots()
-
-    def warn_of_missing_protections(self) -> None:
-        """For commands that run other people's programs."""
-        if dangers := "; ".join(self.missing_protections):
-            self.warnings.append(f"Nothing here keeps programs from: {dangers}. See `grader doctor`.")
-
-    def missing_toolchain(self, language: Language) -> str:
-        """What to install; empty if nothing."""
-        try:
-            self.toolchains.of(language)
-        except MissingToolchain as missing:
-            return str(missing)
-        return ""
-
-    def needs_trial(self, language: Language) -> bool:
-        """A warm child itself says that it has started, which is all that a trial would show."""
-        return not (language.id == PYTHON.id and self.setting.warm and self.setting.host.system == "linux")
-
-    def language_problem(self, language: Language) -> str:
-        """Tries a program that is known to be right, so that a broken toolchain is nobody's zero."""
-        if language not in self.language_problems:
-            self.language_problems[language] = self.missing_toolchain(language)
-            if language.sample and not self.language_problems[language]:
-                [run] = self.run_all([Job(sample_program(language), Limits(time=10), b"\n")], cached=False)
-                self.language_problems[language] = sample_problem(language, run)
-        return self.language_problems[language]
+                closing.callback(self.cache.close)
+            for dispatcher in dict.fromkeys((self.for_teacher, self.for_students)):
+                closing.callback(dispatcher.executor.close)
+        if traces := self.for_teacher.failure_traces | self.for_students.failure_traces:
+            self.warnings.append(f"The grader failed to run some programs. {keep_log(traces)}")
 
     def run_all(self, jobs: Sequence[Job], cached: bool = True) -> list[Run]:
-        runs = dict(self.run_each(jobs, cached))
-        return [runs[number] for number in range(len(jobs))]
+        """Of the teacher's programs."""
+        return self.perform([running(job) for job in jobs], cached=cached)
 
-    def run_each(self, jobs: Sequence[Job], cached: bool = True) -> Iterator[tuple[int, Run]]:
-        """Each job's position with its run, as they finish."""
-        ready: list[tuple[int, Job]] = []
-        unbuilt: dict[int, list[tuple[int, Job]]] = {}
-        for number, job in enumerate(jobs):
-            if job.program.language.compile:
-                unbuilt.setdefault(id(job.program), []).append((number, job))
-            else:
-                ready.append((number, job))
-        yield from self.fetch_or_run(ready, cached)
-        groups = list(unbuilt.values())
-        for start in range(0, len(groups), PROGRAMS_BUILT_AT_ONCE):
-            yield from self.build_and_run(groups[start : start + PROGRAMS_BUILT_AT_ONCE], cached)
+    def perform(
+        self,
+        tasks: Sequence[Task[Outcome]],
+        *,
+        of_students: bool = False,
+        cached: bool = True,
+        progress: Progress | None = None,
+    ) -> list[Outcome]:
+        """Drives them all side by side, and gives their outcomes in order."""
+        outcomes: dict[int, Outcome] = {}
 
-    def build_and_run(self, groups: list[list[tuple[int, Job]]], cached: bool) -> Iterator[tuple[int, Run]]:
-        """The jobs of a group share their program."""
-        programs = [group[0][1].program for group in groups]
-        ready = []
-        for position, build in self.fetch_or_run(list(enumerate(map(build_job, programs))), cached):
-            built = after_build(programs[position], build)
-            for number, job in groups[position]:
-                if isinstance(built, Program):
-                    ready.append((number, replace(job, program=built)))
-                else:
-                    yield number, built
-        yield from self.fetch_or_run(ready, cached)
+        def advance(runs: Iterable[tuple[int, Any]]) -> None:
+            """Hands each task its run, or `None` to start it, and sees it through to its end."""
+            waiting: dict[int, Job] = {}
+            size = 0
+            for number, run in runs:
+                try:
+                    job = waiting[number] = tasks[number].send(run)
+                except StopIteration as end:
+                    outcomes[number] = end.value
+                    if progress:
+                        progress(len(outcomes), len(tasks))
+                    continue
+                if run:
+                    size += len(run.stdout) + len(job.stdin) + sum(map(len, job.files.values()))
+                    if len(waiting) >= MAX_WAITING_JOBS or size >= MAX_WAITING_SIZE:
+                        advance(self._run_each(waiting, of_students, cached))
+                        waiting, size = {}, 0
+            if waiting:
+                advance(self._run_each(waiting, of_students, cached))
 
-    def fetch_or_run(self, jobs: list[tuple[int, Job]], cached: bool) -> Iterator[tuple[int, Run]]:
-        cache, keys = (self.cache, self.keys) if cached else (None, None)
-        to_run: dict[int, tuple[Job, bytes]] = {}
-        for number, job in jobs:
-            language = job.program.language
-            key = keys.of(job) if keys and not self.missing_toolchain(language) else b""
-            if cache and (run := cache.get(key)):
-                yield number, run
-            elif self.needs_trial(language) and (problem := self.language_problem(language)):
-                yield number, Run(failure=problem)
-            else:
-                to_run[number] = job, key
-        for number, run in self.scheduler.run_each((number, job) for number, (job, _) in to_run.items()):
-            job, key = to_run[number]
-            if cache and is_worth_keeping(job, run):
-                cache.put(key, run)
-            yield number, run
+        advance((number, None) for number in range(len(tasks)))
+        return [outcomes[number] for number in range(len(tasks))]
+
+    def _run_each(
+        self, jobs: Mapping[int, Job], of_students: bool, cached: bool
+    ) -> Iterator[tuple[int, Run]]:
+        for dispatcher, is_students in ((self.for_teacher, False), (self.for_students, True)):
+            numbers = [n for n, job in jobs.items() if (of_students and not job.holds_answers) is is_students]
+            for position, run in dispatcher.run_each([jobs[number] for number in numbers], cached):
+                yield numbers[position], run
 
 
-def cluster_executor(address: str, local: LocalExecutor, warnings: list[str]) -> Executor:
+def _cluster_executor(address: str, local: LocalExecutor, warnings: list[str]) -> Executor:
     try:
-        from grader.engine.cluster import ClusterExecutor
+        from grader.engine.cluster.executor import ClusterExecutor
     except ModuleNotFoundError:
         raise UsageError(
             '--cluster needs Dask. In the grader\'s folder, run: pip install ".[cluster]"'

@@ -1,15 +1,11 @@
 """How programs are to be run."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.model.record import Record
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class RunOptions(Record):
+@dataclass(frozen=True)
+class RunOptions:
     """Choices that change how programs run, not what is right."""
 
     jobs: int | None = None

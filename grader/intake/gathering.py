@@ -1,29 +1,21 @@
 """From a folder or a download to the students and their programs, with every file accounted for."""
 
-from __future__ import annotations
-
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from grader.intake.class_folders import MOST_CLASSES
-from grader.intake.download import open_download
-from grader.intake.exercise_choice import choose_exercises, is_small_class
-from grader.intake.files import File, listed
-from grader.intake.handins import Handin, Place, by_owner, identify
-from grader.intake.layouts import Sorted, sort_files
-from grader.intake.matching import Matcher
-from grader.intake.names import folded
-from grader.model.course import Course
-from grader.model.errors import UsageError
-from grader.model.exercise import Exercise
-from grader.model.message import Message, verbatim
-from grader.model.submission import Student, name_with_id
-
-if TYPE_CHECKING:
-    from grader.intake.roster import Roster
+from grader.base import File, Message, UsageError, counting_order, listed, verbatim
+from grader.intake.files.download import open_download
+from grader.intake.files.folders import list_folder
+from grader.intake.layouts.class_folders import MOST_CLASSES
+from grader.intake.layouts.handins import Handin, Place, by_owner
+from grader.intake.layouts.joining import join_roster
+from grader.intake.layouts.patterns import sort_by_pattern
+from grader.intake.layouts.sorting import Sorted, sort_files
+from grader.intake.matching.exercise_choice import choose_exercises, is_small_class
+from grader.intake.matching.matcher import Matcher
+from grader.model import Course, Exercise, Roster, Student, identify, name_with_id
 
 FileChoices = Mapping[str, Mapping[str, str]]
 """The teacher's choice of a file, by the student's id or name, and then by exercise."""
@@ -45,13 +37,12 @@ def gather_students(
     course: Course,
     path: Path,
     *,
-    every_exercise: bool = False,
     pattern: str | None = None,
     roster: Roster | None = None,
     choices: FileChoices | None = None,
     groups_as_one: bool = False,
 ) -> Intake:
-    """An exercise that nobody handed in is left out, unless `every_exercise` is set or the class is tiny."""
+    """An exercise that nobody handed in is left out, unless it was named or the class is tiny."""
     notes: list[str] = []
     with open_download(path, course) as files:
         notes += [str(file.refusal) for file in files if file.path.startswith("../")][:10]
@@ -65,8 +56,8 @@ def gather_students(
         choices = _by_id(choices or {}, handins)
         handins = _with_chosen_files(handins, strays, choices)
         handins = _one_per_group(handins) if groups_as_one else handins
-        if path.resolve() == (course.root / "submissions").resolve():
-            every_exercise = every_exercise or is_small_class(handins)
+        is_usual_folder = path.resolve() == (course.root / "submissions").resolve()
+        every_exercise = course.were_named or (is_usual_folder and is_small_class(handins))
         exercises, takes_any_name, remarks = choose_exercises(course, handins, choices, every_exercise)
         matcher = Matcher(course, exercises, takes_any_name)
         students = [matcher.student(handin, choices.get(handin.id, {})) for handin in handins]
@@ -78,16 +69,23 @@ def gather_students(
         notes.append(f"These files are nobody's, and were not used: {listed((f.path for f in strays), 30)}.")
     if not pattern:
         notes += _doubts_about_classes(handins, students)
-    students.sort(key=lambda student: (_natural_order(student.name), _natural_order(student.id)))
+    students.sort(
+        key=lambda student: (counting_order(student.name), student.name, counting_order(student.id))
+    )
     return Intake(tuple(students), tuple(map(verbatim, remarks + notes)), exercises, rows, tuple(notes))
+
+
+def read_one_student(course: Course, folder: Path) -> Student:
+    """For a folder that is known to be one student's."""
+    places = (Place("student", "student", file) for file in list_folder(str(folder), course.legacy_encoding))
+    matcher = Matcher(course, course.exercises, takes_any_name=len(course.exercises) == 1)
+    return matcher.student(Handin("student", "student", tuple(places)), {})
 
 
 def _sorted(
     files: list[File], course: Course, path: Path, pattern: str | None, roster: Roster | None
 ) -> Sorted:
     if pattern:
-        from grader.intake.patterns import sort_by_pattern
-
         return sort_by_pattern(files, course, pattern)
     return sort_files(files, course, path.resolve().name, {p.id for p in roster.people} if roster else ())
 
@@ -97,9 +95,7 @@ def _joined(
 ) -> list[tuple[Handin, int | None]]:
     if roster is None:
         return [(handin, None) for handin in handins]
-    from grader.intake.roster import join
-
-    owners, strangers = join(handins, roster)
+    owners, strangers = join_roster(handins, roster)
     if len(strangers) == len(handins):
         raise UsageError(
             f"Nobody who handed in work is in {roster.file}. Are both of the same class and assignment?\n"
@@ -147,7 +143,7 @@ def _with_distinct_ids(owners: Sequence[tuple[Handin, int | None]]) -> list[tupl
 def _by_id(choices: FileChoices, handins: Sequence[Handin]) -> FileChoices:
     result: dict[str, dict[str, str]] = {}
     for label, paths in choices.items():
-        if id := identify(label, handins):
+        if id := identify(label, {handin.id: handin.name for handin in handins}):
             result.setdefault(id, {}).update(paths)
     return result
 
@@ -182,9 +178,3 @@ def _one_per_group(handins: Sequence[Handin]) -> list[Handin]:
         files = tuple(place.file for place in handin.places if place.file.size)
         groups.setdefault(files or handin.id, []).append(handin)
     return [group[0]._replace(name=" + ".join(member.name for member in group)) for group in groups.values()]
-
-
-def _natural_order(text: str) -> tuple[list[str | tuple[int, str]], str]:
-    """Puts s2 before s10, and Łucja among the Ls."""
-    parts = re.split(r"(\d+)", folded(text))
-    return [(len(part), part) if at % 2 else part for at, part in enumerate(parts)], text

@@ -1,12 +1,10 @@
 """What is wrong with a run, before it is tied to a case and its points."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.model.message import Message
-from grader.model.results import Excerpt, Verdict
+from grader.base import Message
+from grader.model import Excerpt, Verdict
 
 
 class Finding(NamedTuple):

@@ -1,10 +1,9 @@
 """Reads what the harness inside a Python program reported. The program can forge it."""
 
-from __future__ import annotations
-
+import json
 from typing import Any, NamedTuple
 
-from grader.judging.visible_text import error_text
+from grader.base import error_text
 
 LONGEST_NAME = 80
 MOST_NAMES = 200
@@ -38,8 +37,6 @@ def read_report(data: bytes) -> Report:
     """Whatever is malformed counts as unsaid."""
     if not data:
         return Report()
-    import json
-
     try:
         fields = json.loads(data)
     except (ValueError, RecursionError):

@@ -1,15 +1,11 @@
 """From the verdicts of the cases to the points of an exercise."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.model.exercise import Exercise, Mistake
-from grader.model.message import Message, say, verbatim
-from grader.model.program import Program
-from grader.model.results import CaseResult, ExerciseResult, Status, Verdict
+from grader.base import Message, say, verbatim
+from grader.model import CaseResult, Exercise, ExerciseResult, Mistake, Program, Status, Verdict
 
 
 def score_exercise(
@@ -33,8 +29,8 @@ def score_exercise(
     return ExerciseResult(
         exercise.id,
         Status.NEEDS_REVIEW if faults else Status.GRADED,
-        None if faults else _total([case.score for case in scored]),
-        _total([case.max_score for case in scored]),
+        None if faults else sum((case.score for case in scored), Fraction(0)),
+        sum((case.max_score for case in scored), Fraction(0)),
         scored,
         tuple(dict.fromkeys(all_notes)),
         program,
@@ -49,12 +45,6 @@ def format_points(points: Fraction) -> str:
     whole, hundredths = divmod(int(abs(points) * 100 + Fraction(1, 2)), 100)
     sign = "-" if points < 0 and (whole or hundredths) else ""
     return f"{sign}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
-
-
-def _total(points: list[Fraction]) -> Fraction:
-    # Adding fractions is slow, and most points are whole.
-    whole = sum(point.numerator for point in points if point.denominator == 1)
-    return sum((point for point in points if point.denominator != 1), Fraction(whole))
 
 
 def _with_groups_applied(exercise: Exercise, cases: Sequence[CaseResult]) -> tuple[CaseResult, ...]:

@@ -1,1 +1,32 @@
-"""Frozen data that every other layer shares."""
+"""Frozen data that every other layer shares.
+
+A `Course` holds each `Exercise` and its `Case`s. A `Program` and a case make a `Job`, which gives a `Run`
+(facts), which is judged to a `CaseResult` (a verdict), which adds up to a `Gradebook` (points).
+"""
+
+from grader.model.case import AnyCase, Case
+from grader.model.course import Course
+from grader.model.exercise import (
+    CaseGenerator,
+    Checker,
+    CheckerStyle,
+    Comparison,
+    Exercise,
+    Grid,
+    Mistake,
+    Whitespace,
+)
+from grader.model.language import BUILT_IN_LANGUAGES, PYTHON, Language, language_of
+from grader.model.program import HEADERS, Misencoded, Program, decoded_program, one_file_program
+from grader.model.results import (
+    CaseResult,
+    Counterexample,
+    Excerpt,
+    ExerciseResult,
+    Gradebook,
+    Status,
+    StudentResult,
+    Verdict,
+)
+from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Run, Stop
+from grader.model.submission import Person, Roster, Student, Submission, identify, name_with_id

@@ -1,19 +1,16 @@
 """A course: its exercises, and the settings that they share."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from grader.model.errors import Problem
+from grader.base import DEFAULT_LEGACY_ENCODING, Problem
 from grader.model.exercise import Exercise
 from grader.model.language import BUILT_IN_LANGUAGES, Language
-from grader.model.record import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Course(Record):
+@dataclass(frozen=True)
+class Course:
     """The chosen exercises, with the settings of `grader.yaml`."""
 
     root: Path
@@ -22,9 +19,11 @@ class Course(Record):
     """Those that were asked for."""
     exercise_ids: tuple[str, ...] = ()
     """Of every exercise in the course, asked for or not."""
+    were_named: bool = False
+    """`exercises` were asked for by name, so each counts even if nobody handed it in."""
     title: str = ""
     locale: str = "en"
-    legacy_encoding: str = "cp1250"
+    legacy_encoding: str = DEFAULT_LEGACY_ENCODING
     languages: tuple[Language, ...] = BUILT_IN_LANGUAGES
     python: str | None = None
     """The interpreter for Python programs, if it is not the grader's own."""

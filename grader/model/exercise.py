@@ -1,4 +1,4 @@
-"""An exercise and its cases, with every default already applied."""
+"""An exercise, with every default already applied."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 
+from grader.model.case import Case
 from grader.model.program import Program
-from grader.model.record import Record
-from grader.model.run import Job, Limits
+from grader.model.run import Limits
 
 
 class Whitespace(Enum):
@@ -20,50 +20,14 @@ class Whitespace(Enum):
     EXACT = "exact"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Record):
+@dataclass(frozen=True)
+class Comparison:
     """Which differences between two answers do not count."""
 
     whitespace: Whitespace = Whitespace.NORMALIZE
     tolerance: Decimal | None = None
     relative_tolerance: Decimal | None = None
     ignore_case: bool = False
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Case(Record):
-    """An answer that is `None` is still to be supplied by the reference."""
-
-    name: str
-    input: str = ""
-    output: str | None = None
-    """Stays `None` in a function case, where what is printed is ignored."""
-    points: Fraction = Fraction(1)
-    hidden: bool = False
-    hint: str = ""
-    group: str = ""
-    """Cases of one group earn their points only when all of them pass."""
-    limits: Limits = field(default_factory=Limits)
-    args: tuple[str, ...] = ()
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    output_files: Mapping[str, str | None] = field(default_factory=dict)
-    exit_status: int = 0
-    call: str | None = None
-    """Python statements that end in an expression."""
-    returns: str | None = None
-    """A Python literal."""
-    raises: str | None = None
-    """The name of an exception class."""
-    line: int | None = field(default=None, compare=False)
-    """Where the case starts in the exercise's file; `None` for a generated case."""
-
-    @property
-    def is_answered(self) -> bool:
-        if None in self.output_files.values():
-            return False
-        if self.call is None:
-            return self.output is not None
-        return self.returns is not None or self.raises is not None
 
 
 class CheckerStyle(Enum):
@@ -73,8 +37,8 @@ class CheckerStyle(Enum):
     SINOL = "sinol"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Checker(Record):
+@dataclass(frozen=True)
+class Checker:
     """A program that judges answers where several are right."""
 
     program: Program
@@ -85,8 +49,8 @@ class Checker(Record):
     """Students may be given it."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Generator(Record):
+@dataclass(frozen=True)
+class CaseGenerator:
     """A program that makes valid inputs."""
 
     program: Program
@@ -97,8 +61,8 @@ class Generator(Record):
     """Of each case."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Mistake(Record):
+@dataclass(frozen=True)
+class Mistake:
     """A known wrong solution, and what to tell a student who fails in the same way."""
 
     name: str
@@ -109,8 +73,8 @@ class Mistake(Record):
     """`CaseResult.answer_digest` by the name of each case that it fails."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Grid(Record):
+@dataclass(frozen=True)
+class Grid:
     """The output is a board: one line a row, one character a cell."""
 
     cells: str = ".#"
@@ -123,8 +87,8 @@ class Grid(Record):
     max_step: int = 10
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Exercise(Record):
+@dataclass(frozen=True)
+class Exercise:
     """One file of `testcases/`, with the programs that it names."""
 
     id: str
@@ -152,7 +116,7 @@ class Exercise(Record):
     reference: Program | None = None
     starter: Program | None = None
     checker: Checker | None = None
-    generator: Generator | None = None
+    generator: CaseGenerator | None = None
     mistakes: tuple[Mistake, ...] = ()
     grid: Grid | None = None
     withheld_cases: int = 0
@@ -164,15 +128,6 @@ class Exercise(Record):
     def max_score(self) -> Fraction:
         return sum((case.points for case in self.cases), Fraction(0))
 
-    def job(self, program: Program, case: Case) -> Job:
-        factor = self.time_factors.get(program.language.id, program.language.time_factor)
-        return Job(
-            program,
-            case.limits if factor == 1 else replace(case.limits, time=case.limits.time * factor),
-            stdin=case.input.encode(),
-            args=case.args,
-            files=case.files,
-            collect=tuple(case.output_files),
-            call=case.call,
-            setup=self.setup,
-        )
+    def without_rules(self) -> Exercise:
+        """For the teacher's own programs, where only the answers matter."""
+        return replace(self, forbid=(), require=(), languages=(), mistakes=())

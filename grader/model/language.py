@@ -1,15 +1,11 @@
 """Programming languages, as data. `grader.yaml` can change these or add others."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grader.model.record import Record
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Language(Record):
+@dataclass(frozen=True)
+class Language:
     """How to build and start a program.
 
     Commands may hold `{sources}` (every file of the language), `{entry}` (the main file),

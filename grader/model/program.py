@@ -1,24 +1,56 @@
 """Students' work, references, mistakes, mutants, generators and checkers are all programs."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from grader.model.language import Language
-from grader.model.record import Record
+from grader.base import to_utf8
+from grader.model.language import PYTHON, Language
+
+HEADERS = (".h", ".hpp", ".hh")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Program(Record):
-    """The files of one program, held in memory."""
+@dataclass(frozen=True)
+class Misencoded:
+    """A source file whose encoding had to be assumed."""
+
+    encoding: str
+    as_saved: bytes
+
+
+@dataclass(frozen=True)
+class Program:
+    """The files of one program, held in memory. Its sources are UTF-8: see `decoded_program`."""
 
     language: Language
     entry: str
     """The file to start; a key of `files`."""
     files: Mapping[str, bytes]
     """Contents by relative path, with `/` between folders."""
+    misencoded: Mapping[str, Misencoded] = field(default_factory=dict)
 
     @property
     def source(self) -> bytes:
         return self.files[self.entry]
+
+    @property
+    def source_names(self) -> list[str]:
+        """The entry, then the other files that are not data."""
+        endings = self.language.extensions + HEADERS
+        others = (name for name in self.files if name != self.entry and name.lower().endswith(endings))
+        return [self.entry, *sorted(others)]
+
+
+def decoded_program(
+    language: Language, entry: str, saved: Mapping[str, bytes], legacy_encoding: str
+) -> Program:
+    """Every program that comes from outside is made here, so nothing further in meets an encoding."""
+    files, misencoded = dict(saved), {}
+    for name in Program(language, entry, saved).source_names:
+        files[name], encoding = to_utf8(saved[name], legacy_encoding, language.id == PYTHON.id)
+        if encoding:
+            misencoded[name] = Misencoded(encoding, saved[name])
+    return Program(language, entry, files, misencoded)
+
+
+def one_file_program(name: str, source: str, language: Language = PYTHON) -> Program:
+    return Program(language, name, {name: source.encode()})

@@ -1,15 +1,13 @@
 """Verdicts and points, from one case up to the whole class."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 
-from grader.model.exercise import Case, Exercise
-from grader.model.message import Message
+from grader.base import Message
+from grader.model.case import Case
+from grader.model.exercise import Exercise
 from grader.model.program import Program
-from grader.model.record import Record
 
 
 class Verdict(Enum):
@@ -30,8 +28,8 @@ class Status(Enum):
     NEEDS_REVIEW = "needs_review"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Excerpt(Record):
+@dataclass(frozen=True)
+class Excerpt:
     """A few lines of a text that may be huge. Bytes that were not UTF-8 appear as `\\xff`."""
 
     lines: tuple[str, ...]
@@ -41,8 +39,8 @@ class Excerpt(Record):
     """The first difference: indexes into `lines` and into that line. Either may be just past the end."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class CaseResult(Record):
+@dataclass(frozen=True)
+class CaseResult:
     """One program's verdict on one case."""
 
     name: str
@@ -64,16 +62,16 @@ class CaseResult(Record):
     """Equal for programs that fail this case in the same way; empty for a pass."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Counterexample(Record):
+@dataclass(frozen=True)
+class Counterexample:
     """A small generated input that the program gets wrong."""
 
     case: Case
     result: CaseResult
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ExerciseResult(Record):
+@dataclass(frozen=True)
+class ExerciseResult:
     """One student's outcome on one exercise."""
 
     id: str
@@ -90,8 +88,8 @@ class ExerciseResult(Record):
     counterexample: Counterexample | None = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class StudentResult(Record):
+@dataclass(frozen=True)
+class StudentResult:
     """One student's outcomes, in the order of the gradebook's exercises."""
 
     id: str
@@ -119,8 +117,8 @@ class StudentResult(Record):
         return sum((exercise.max_score for exercise in self.exercises), Fraction(0))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Gradebook(Record):
+@dataclass(frozen=True)
+class Gradebook:
     """The whole class's outcomes."""
 
     exercises: tuple[Exercise, ...]

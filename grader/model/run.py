@@ -1,21 +1,17 @@
 """One execution of a program: what is asked, and the facts that come back."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
 from grader.model.program import Program
-from grader.model.record import Record
 
-MIB = 1024 * 1024
 # Signals are negative, and Windows's codes for a crash start here.
 FIRST_CRASH_STATUS = 0x80000000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Limits(Record):
+@dataclass(frozen=True)
+class Limits:
     """What one run may use."""
 
     time: float = 2.0
@@ -34,9 +30,9 @@ class Limits(Record):
         return 2 * self.time + 1
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Job(Record):
-    """Everything that a run needs. It never holds an answer, unless the program is a checker."""
+@dataclass(frozen=True)
+class Job:
+    """Everything that a run needs."""
 
     program: Program
     limits: Limits
@@ -46,9 +42,12 @@ class Job(Record):
     """Put beside the program before it starts."""
     collect: tuple[str, ...] = ()
     """Files to bring back."""
-    call: str | None = None
-    """Python only: load the program as a module and evaluate this, after `setup`."""
-    setup: str = ""
+    harness: str = ""
+    """Python only: the folder in `kinds/` whose harness runs the program, in place of `python file.py`."""
+    request: tuple[str, ...] = ()
+    """What that harness is asked to do."""
+    holds_answers: bool = False
+    """As a checker's does. Such a job never runs where students' programs may have been."""
     hash_seed: int = 0
     is_build: bool = False
     """Run the language's compiler in place of the program, and bring back what it made."""
@@ -65,8 +64,8 @@ class Stop(Enum):
     PROCESSES = "processes"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Run(Record):
+@dataclass(frozen=True)
+class Run:
     """The facts of one execution, before anyone judges them."""
 
     stdout: bytes = b""
@@ -86,3 +85,5 @@ class Run(Record):
     """The compiler refused the program, which never ran; `stderr` holds the compiler's words."""
     failure: str = ""
     """Why we could not run the program. Never the program's fault."""
+    failure_trace: str = ""
+    """The traceback behind that, for the log."""

@@ -1,17 +1,15 @@
 """Who handed in what."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from grader.model.message import Message
+from grader.base import Message
 from grader.model.program import Program
-from grader.model.record import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Submission(Record):
+@dataclass(frozen=True)
+class Submission:
     """What one student handed in for one exercise."""
 
     program: Program | None
@@ -19,8 +17,8 @@ class Submission(Record):
     notes: tuple[Message, ...] = ()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Student(Record):
+@dataclass(frozen=True)
+class Student:
     """One member of the class, with their work."""
 
     id: str
@@ -34,3 +32,28 @@ class Student(Record):
 def name_with_id(name: str, id: str) -> str:
     """Two students may share a name, and a remark must not point at the wrong one."""
     return name if name == id else f"{name} ({id})"
+
+
+class Person(NamedTuple):
+    """One row of a roster or a grade sheet."""
+
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    """Such as a login or an e-mail address."""
+    group: str = ""
+
+
+class Roster(NamedTuple):
+    """The class, as the teacher lists it."""
+
+    people: tuple[Person, ...]
+    file: str
+    system: str = ""
+    """The LMS whose numbers the ids are, if that is known."""
+
+
+def identify(label: str, names: Mapping[str, str]) -> str | None:
+    """The id of the one student whom the teacher means by an id or a name. `names` is by id."""
+    ids = [label] if label in names else [id for id, name in names.items() if name == label]
+    return ids[0] if len(ids) == 1 else None

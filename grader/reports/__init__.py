@@ -1,1 +1,1 @@
-"""Renders results as text, sheets and pages."""
+"""Results as a `terminal` shows them, as `html`, and as `exports`; `formats` finds one by name."""

@@ -1,1 +1,27 @@
-"""Runs one program once, confined and limited, and reports facts."""
+"""One job to one run: limited, confined, and reported as facts.
+
+`open_backend` gives this system's `Backend`. A `Slot` has it start each program, as `languages` says, in a
+`workspace` and under `supervision`. The `harness` is what runs inside every Python program.
+"""
+
+from grader.running.backend import Backend, RunnerConfig, usable_processors
+from grader.running.backends.choice import open_backend
+from grader.running.fingerprints import files_under, runner_sources
+from grader.running.languages.toolchain import (
+    MissingToolchain,
+    Toolchain,
+    Toolchains,
+    file_stamps,
+    toolchain_version,
+)
+from grader.running.protections import (
+    METADATA,
+    NETWORK,
+    PROCESSES,
+    PROTECTIONS,
+    READING,
+    SIGNALS,
+    TRACING,
+    WRITING,
+)
+from grader.running.slot import Slot

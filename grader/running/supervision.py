@@ -1,13 +1,12 @@
 """Holds one run to its limits and sums it up, in the same way on every system."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Mapping
+from shutil import disk_usage
 from typing import NamedTuple
 
-from grader.model.run import FIRST_CRASH_STATUS, MIB, Job, Run, Stop
-from grader.running.c_source import sets_no_status
+from grader.base import MIB
+from grader.model import Job, Run, Stop
 from grader.running.harness.report import REPORT_FILE
 from grader.running.workspace import Workspace
 
@@ -105,8 +104,6 @@ class Supervision:
             stop = Stop.CPU_TIME
         if exit_status != 0 and is_full(self.workspace.path):
             return Run(failure="the disk is full")
-        if 0 < exit_status < FIRST_CRASH_STATUS and not job.is_build and sets_no_status(job.program):
-            exit_status = 0
         wanted = (
             sizes.keys() - set(given or ()) if job.is_build else sizes.keys() & {*job.collect, REPORT_FILE}
         )
@@ -120,6 +117,4 @@ class Supervision:
 
 
 def is_full(directory: str) -> bool:
-    from shutil import disk_usage
-
     return disk_usage(directory).free < MIB

@@ -1,19 +1,14 @@
 """The directory that a program runs in: filled before each run, and emptied after it."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import stat
-import sys
-from collections.abc import Iterator, Mapping
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
 
-from grader.model.run import MIB
 from grader.running.harness.report import write_all
-from grader.running.launch import BINARY
+from grader.running.languages.launch import BINARY
 
-SHARED_MEMORY = "/dev/shm"
-ROOM_WANTED = 1024 * MIB
 # What an empty file or a folder is charged, so that their number is limited too.
 ENTRY_SIZE = 16 * 1024
 READ_FLAGS = getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
@@ -21,8 +16,8 @@ WRITE_FLAGS = READ_FLAGS | os.O_WRONLY | os.O_CREAT | os.O_EXCL
 
 
 class Workspace:
-    def __init__(self) -> None:
-        self.path = os.path.realpath(os.path.join(scratch_folder(), f"grader-{os.urandom(8).hex()}"))
+    def __init__(self, scratch_folder: str) -> None:
+        self.path = os.path.realpath(os.path.join(scratch_folder, f"grader-{os.urandom(8).hex()}"))
         os.mkdir(self.path, 0o700)
         self.given_size = 0
 
@@ -43,11 +38,6 @@ class Workspace:
                 os.close(descriptor)
             self.given_size += len(content) + ENTRY_SIZE
         self.given_size += len(folders) * ENTRY_SIZE
-
-    def give_to(self, user: int) -> None:
-        if sys.platform != "win32":
-            for name in (".", *(name for name, _ in self.entries())):
-                os.lchown(f"{self.path}/{name}", user, user)
 
     def entries(self) -> Iterator[tuple[str, os.stat_result]]:
         """By relative name, parents first. Links are not followed, and what vanishes meanwhile is skipped."""
@@ -134,25 +124,14 @@ def remove_tree(root: str) -> None:
         os.rmdir(path)
 
 
-def scratch_folder() -> str:
-    if sys.platform == "linux" and "TMPDIR" not in os.environ and os.access(SHARED_MEMORY, os.W_OK):
-        volume = os.statvfs(SHARED_MEMORY)
-        if volume.f_bavail * volume.f_frsize >= ROOM_WANTED and not volume.f_flag & os.ST_NOEXEC:
-            return SHARED_MEMORY
-    import tempfile
-
-    return tempfile.gettempdir()
+def temporary_file() -> int:
+    with tempfile.TemporaryFile() as file:
+        return os.dup(file.fileno())
 
 
-def input_file(data: bytes, in_memory: bool) -> int:
+def input_file(data: bytes, new_file: Callable[[], int]) -> int:
     """A file, not a pipe: the program may read as little as it likes, and nobody waits for it."""
-    if sys.platform == "linux" and in_memory and hasattr(os, "memfd_create"):
-        descriptor = os.memfd_create("input")
-    else:
-        import tempfile
-
-        with tempfile.TemporaryFile() as file:
-            descriptor = os.dup(file.fileno())
+    descriptor = new_file()
     try:
         write_all(descriptor, data)
         os.lseek(descriptor, 0, os.SEEK_SET)

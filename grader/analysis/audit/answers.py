@@ -1,24 +1,17 @@
 """How much the answer to a case can tell about a program."""
 
-from __future__ import annotations
-
 import zlib
 
-from grader.model.exercise import Case
-
-
-def answer_of(case: Case) -> str:
-    parts = [case.output, case.returns, case.raises, *case.output_files.values()]
-    return "".join(part for part in parts if part)
+from grader.model import Case
 
 
 def is_telling(case: Case) -> bool:
     """An answer that is blank, or a copy of the input, is one that many wrong programs give too."""
-    answer = answer_of(case).strip()
+    answer = case.answer.strip()
     return len(answer) < 4 or (richness(case) > 0 and answer not in case.input)
 
 
 def richness(case: Case) -> int:
     """The more an answer says, the fewer wrong programs give it by luck."""
-    answer = answer_of(case)
+    answer = case.answer
     return len(zlib.compress(answer.encode(), 1)) if len(set(answer) - set(" \n")) > 1 else 0

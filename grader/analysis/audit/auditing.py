@@ -1,41 +1,27 @@
 """The audit of one exercise, from its cases to the proposal."""
 
-from __future__ import annotations
-
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.analysis.audit.answers import answer_of
 from grader.analysis.audit.candidates import Candidates, find_candidates
 from grader.analysis.audit.findings import Findings, Proposal, Survivor, WrongStudent
 from grader.analysis.audit.hunting import Hunt, Suspect, smallest_cover
 from grader.analysis.audit.mutation import mutate
 from grader.analysis.audit.other_generators import find_generator
-from grader.analysis.audit.readings import text_of
 from grader.analysis.audit.source_edits import Mutant
 from grader.analysis.audit.trivial_programs import trivial_programs
-from grader.analysis.bench import Bench
-from grader.analysis.counterexamples import Failing, Search
-from grader.analysis.generated_cases import generated_samples, unused_names
-from grader.analysis.sampling import Sampler
-from grader.engine.answering import answer_exercises
-from grader.engine.assessing import admit_here, assess
-from grader.engine.engine import Engine
-from grader.judging.visible_text import snippet
-from grader.model.exercise import Case, Exercise
-from grader.model.program import Program
-from grader.model.results import Counterexample, Verdict
-from grader.model.submission import Student
+from grader.analysis.generation import Bench, Failing, Sampler, Search, generated_samples, unused_names
+from grader.base import snippet
+from grader.engine import Engine, Progress, admit_here, answer_exercises, assess
+from grader.model import Case, Counterexample, Exercise, Program, Student, Verdict
 
 POOL_SHARE = 0.5
 """Of the time budget."""
 MOST_REFUSALS_SHOWN = 3
 SHORT_INPUT = 40
-
-Progress = Callable[[int, int], None]
 
 
 def audit_exercise(
@@ -54,7 +40,7 @@ def audit_exercise(
         bench = Bench(engine, findings.exercise, exercise.reference)
         _Audit(bench, findings, started, seconds, progress).run(students)
     programs = trivial_programs(findings.exercise)
-    lawless = replace(findings.exercise, forbid=(), require=(), languages=())
+    lawless = findings.exercise.without_rules()
     results = assess(engine, [(lawless, program) for program in programs.values()])
     scores = zip(programs, (result.score for result in results), strict=True)
     findings.trivial_scores = {what: score for what, score in scores if score is not None}
@@ -110,13 +96,13 @@ class _Audit:
     def _cases_that_count(self) -> list[Case]:
         """Shortest first, since most suspects fall to any case."""
         counting = (case for case in self._findings.exercise.cases if case.points or case.group)
-        return sorted(counting, key=lambda case: (answer_of(case) in case.input, len(text_of(case))))
+        return sorted(counting, key=lambda case: (case.answer in case.input, len(case.question)))
 
     def _worth_watching(self) -> list[Case]:
         """A watched run is many times slower, so only the most promising inputs and the short ones are."""
         first = max(len(self._candidates.needed), 8)
         cases = [sample.case for sample in self._candidates.samples]
-        return cases[:first] + [case for case in cases[first:] if len(text_of(case)) <= SHORT_INPUT]
+        return cases[:first] + [case for case in cases[first:] if len(case.question) <= SHORT_INPUT]
 
     def _admitted(self, student: Student) -> Program | None:
         submission = student.submissions.get(self._findings.exercise.id)
@@ -195,9 +181,9 @@ class _Audit:
     def _note_problems(self) -> None:
         problems = self._findings.problems
         problems += map(str, self._sampler.problems if self._sampler else ())
-        refusals = sorted(self._bench.refusals, key=lambda refusal: len(text_of(refusal[0])))
+        refusals = sorted(self._bench.refusals, key=lambda refusal: len(refusal[0].question))
         by_cause = {cause: case for case, cause in reversed(refusals)}
         problems += [
-            f"The reference gives no answer to the generated input {snippet(text_of(case), 200)}\n{cause}"
+            f"The reference gives no answer to the generated input {snippet(case.question, 200)}\n{cause}"
             for cause, case in list(by_cause.items())[-MOST_REFUSALS_SHOWN:]
         ]

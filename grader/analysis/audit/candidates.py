@@ -1,7 +1,5 @@
 """The inputs that could become cases, weighed against the goals that the present cases leave unmet."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,9 +11,8 @@ from grader.analysis.audit.histories import CYCLE, other_turns
 from grader.analysis.audit.hunting import smallest_cover
 from grader.analysis.audit.pool import BATCH, PoolMaker
 from grader.analysis.audit.readings import Readings
-from grader.analysis.bench import Bench
-from grader.analysis.sampling import Sample, Sampler, question_of
-from grader.model.exercise import Case
+from grader.analysis.generation import Bench, Sample, Sampler
+from grader.model import Case
 
 Offer = tuple[Sample, set[str]]
 
@@ -45,10 +42,10 @@ def find_candidates(
     readings = Readings([*pool.samples, *generated])
     goals = Goals(bench, readings, pool)
     met = set[str]().union(*goals.met_by(cases))
-    asked = set(map(question_of, [*cases, *bench.exercise.cases]))
+    asked = {case.given for case in (*cases, *bench.exercise.cases)}
 
     def weigh(samples: Sequence[Sample]) -> list[Offer]:
-        samples = [sample for sample in samples if question_of(sample.case) not in asked]
+        samples = [sample for sample in samples if sample.case.given not in asked]
         offers: list[Offer] = []
         while (batch := samples[len(offers) : len(offers) + BATCH]) and time.monotonic() < deadline:
             offers += zip(batch, goals.met_by([sample.case for sample in batch]), strict=True)
@@ -62,12 +59,12 @@ def find_candidates(
     offers = [(sample, its_goals - met) for sample, its_goals in offers]
     offers.sort(key=lambda offer: (-richness(offer[0].case), offer[0].size))
     needed = [offers[place] for place in smallest_cover([its_goals for _, its_goals in offers])]
-    asked.update(question_of(sample.case) for sample, _ in needed)
+    asked.update(sample.case.given for sample, _ in needed)
     untouched = [
         Bound(name, value, readings.can_read(name))
         for name, bounds in readings.bounds.items()
         for value in dict.fromkeys(bounds)
         if f"{name} = {value}" not in met
     ]
-    others = [sample for sample in pool.samples if question_of(sample.case) not in asked]
+    others = [sample for sample in pool.samples if sample.case.given not in asked]
     return Candidates(needed, others, untouched if readings.bounds else None)

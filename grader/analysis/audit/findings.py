@@ -1,13 +1,10 @@
 """What an audit found."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.model.exercise import Case, Exercise
-from grader.model.results import Counterexample
+from grader.model import Case, Counterexample, Exercise
 
 
 class Survivor(NamedTuple):

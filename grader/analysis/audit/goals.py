@@ -4,20 +4,17 @@ Each goal stands for a family of wrong programs: those that assume a size, a sha
 goal is a phrase, judged from the input and the reference's answers, for written and generated cases alike.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from grader.analysis.audit.answers import answer_of, is_telling
+from grader.analysis.audit.answers import is_telling
 from grader.analysis.audit.histories import CHANGING, Histories
 from grader.analysis.audit.pool import Pool
-from grader.analysis.audit.readings import Readings, text_of
-from grader.analysis.bench import Bench
-from grader.analysis.sampling import Sample
-from grader.model.exercise import Case
+from grader.analysis.audit.readings import Readings
+from grader.analysis.generation import Bench, Sample
+from grader.model import Case
 
 MOST_KINDS = 8
 """With more first words than this, they are data and not kinds of answer."""
@@ -72,7 +69,7 @@ class Goals:
 
     def _crowds(self, case: Case, numbers: Mapping[str, int]) -> Iterator[str]:
         """Between them, a thin, an even and a crowded board hold every kind of neighbourhood."""
-        cells = Counter("".join(word for word in text_of(case).split() if self._signs.issuperset(word)))
+        cells = Counter("".join(word for word in case.question.split() if self._signs.issuperset(word)))
         if not (cells and self._is_one_step(numbers)):
             return
         ((commonest, count),) = cells.most_common(1)
@@ -96,12 +93,12 @@ def _board_signs(samples: Sequence[Sample]) -> set[str]:
     """The two signs of the board, if the largest input that holds both is nearly all board."""
     for sample in sorted(samples, key=lambda each: each.size, reverse=True):
         if any(set(values) == {0, 1} for values in sample.drawn.values()):
-            signs = Counter("".join(text_of(sample.case).split()))
+            signs = Counter("".join(sample.case.question.split()))
             common = dict(signs.most_common(2))
             return set(common) if sum(common.values()) > 0.8 * signs.total() else set()
     return set()
 
 
 def _first_word(case: Case) -> str:
-    found = re.match(r"\W*([^\W\d]+)", answer_of(case))
+    found = re.match(r"\W*([^\W\d]+)", case.answer)
     return found[1] if found else ""

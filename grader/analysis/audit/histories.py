@@ -1,15 +1,12 @@
 """How an answer changes as a setting grows. Programs cap a step count, stop early, or skip cycles."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from grader.analysis.audit.answers import answer_of, is_telling
+from grader.analysis.audit.answers import is_telling
 from grader.analysis.audit.readings import Readings
-from grader.analysis.bench import Bench
-from grader.analysis.sampling import Recipe, Sample
-from grader.model.exercise import Case
+from grader.analysis.generation import Bench, Recipe, Sample
+from grader.model import Case
 
 STEPS_BACK = 10
 LEAST_REPEATS = 3
@@ -36,7 +33,7 @@ class Histories:
         for name, value in self._near_greatest(case):
             if not (answers := self._answers(case, name, self._landmarks(name, value))):
                 continue
-            now, (before, two_before, early) = answer_of(case), answers
+            now, (before, two_before, early) = case.answer, answers
             if now == before == two_before != early:
                 yield f"the answer {'settles' if is_telling(case) else 'fades out'} as {name} grows"
             elif now == two_before != before:
@@ -47,7 +44,7 @@ class Histories:
     def _cycle(self, case: Case, name: str, value: int) -> Iterator[str]:
         low = self._readings.bounds[name][0]
         steps = range(value - 1, max(value - STEPS_BACK, low) - 1, -1)
-        answers = [answer_of(case), *self._answers(case, name, steps)]
+        answers = [case.answer, *self._answers(case, name, steps)]
         repeats = next((n for n in range(len(answers) - 2) if answers[n] != answers[n + 2]), None)
         if repeats is None and (value - low) % 2:
             yield f"{CYCLE} from the start, with {name} = {value}"
@@ -70,7 +67,7 @@ class Histories:
     def _answers(self, case: Case, name: str, values: Iterable[int]) -> list[str]:
         """Empty unless the reference answers them all."""
         answered = self._bench.answer_cases(self._variants(case, name, values), may_fail=True)
-        return [] if None in answered else [answer_of(each) for each in answered if each]
+        return [] if None in answered else [each.answer for each in answered if each]
 
 
 def other_turns(sample: Sample, settings: Sequence[str]) -> Iterator[Recipe]:
@@ -78,7 +75,7 @@ def other_turns(sample: Sample, settings: Sequence[str]) -> Iterator[Recipe]:
     for name in settings:
         shorter = {name: [sample.numbers[name] - 1]}
         yield sample.replaying(shorter)
-        answer = re.sub(r"\s", "", answer_of(sample.case))
+        answer = re.sub(r"\s", "", sample.case.answer)
         board = re.sub(r"\s", "", sample.case.input)[-len(answer) :]
         for cells, values in sample.drawn.items():
             choice = dict(zip(board, values, strict=False))

@@ -1,17 +1,12 @@
 """Runs suspect programs until a case catches them, and picks few cases that catch them all."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from grader.analysis.bench import Bench, is_failure
-from grader.analysis.sampling import question_of
-from grader.model.exercise import Case
-from grader.model.program import Program
-from grader.model.results import CaseResult, Verdict
+from grader.analysis.generation import Bench, is_failure
+from grader.model import Case, CaseResult, Program, Verdict
 
 Gap = TypeVar("Gap", bound=Hashable)
 
@@ -33,10 +28,10 @@ class Suspect:
         return any(self.results.values())
 
     def failure_on(self, case: Case) -> CaseResult | None:
-        return self.results.get(question_of(case))
+        return self.results.get(case.given)
 
     def has_tried(self, cases: Sequence[Case]) -> bool:
-        return all(question_of(case) in self.results for case in cases)
+        return all(case.given in self.results for case in cases)
 
     @property
     def hangs(self) -> bool:
@@ -74,7 +69,7 @@ class Hunt:
         judged = self._bench.judge([each.program for each in suspects], cases)
         for suspect, results in zip(suspects, judged, strict=True):
             for case, result in zip(cases, results, strict=False):
-                suspect.results[question_of(case)] = result if is_failure(result) else None
+                suspect.results[case.given] = result if is_failure(result) else None
 
 
 def smallest_cover(offers: Sequence[set[Gap]]) -> list[int]:

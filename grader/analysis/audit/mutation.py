@@ -1,16 +1,13 @@
 """Makes the mutants of a Python reference."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from grader.analysis.audit.findings import Findings, SourceLine
 from grader.analysis.audit.slips import slips
-from grader.analysis.audit.source_edits import Edit, Mutant, SourceFile
+from grader.analysis.audit.source_edits import Edit, EditableFile, Mutant
 from grader.analysis.audit.tracing import Tracer
-from grader.analysis.bench import Bench
-from grader.model.exercise import Case
-from grader.model.language import PYTHON
+from grader.analysis.generation import Bench
+from grader.model import PYTHON, Case
 
 MOST_MUTANTS = 1500
 
@@ -20,7 +17,7 @@ def mutate(bench: Bench, cases: Sequence[Case], others: Sequence[Case], findings
     sources = _sources(bench, findings)
     if not sources:
         return []
-    edits: list[tuple[SourceFile, Edit]] = [(source, edit) for source in sources for edit in slips(source)]
+    edits: list[tuple[EditableFile, Edit]] = [(source, edit) for source in sources for edit in slips(source)]
     tracer = Tracer(bench, sources)
     traces = tracer.trace([*cases, *others])
     if None in traces[: len(cases)]:
@@ -40,7 +37,7 @@ def mutate(bench: Bench, cases: Sequence[Case], others: Sequence[Case], findings
     return sorted(distinct.values(), key=lambda mutant: (mutant.file, mutant.line))
 
 
-def _sources(bench: Bench, findings: Findings) -> list[SourceFile]:
+def _sources(bench: Bench, findings: Findings) -> list[EditableFile]:
     reference = bench.reference
     if reference.language.id != PYTHON.id:
         findings.notes.append(
@@ -50,7 +47,7 @@ def _sources(bench: Bench, findings: Findings) -> list[SourceFile]:
     sources = []
     for name in (name for name in reference.files if name.lower().endswith(".py")):
         try:
-            sources.append(SourceFile(reference, name))
+            sources.append(EditableFile(reference, name))
         except (SyntaxError, ValueError, RecursionError) as error:
             findings.notes.append(
                 f"The grader's own Python cannot read {name}, so it has no mutants: {error}"

@@ -1,14 +1,9 @@
 """Where inputs can come from when an exercise names no generator."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.model.course import Course
-from grader.model.exercise import Case, Exercise, Grid
-from grader.model.language import PYTHON
-from grader.model.program import Program
+from grader.model import PYTHON, Case, Course, Exercise, Grid, Program, decoded_program, one_file_program
 
 LEAST_BOARDS = 4
 CELL_SIGNS = frozenset(".#*_-+@oOxX01")
@@ -29,36 +24,38 @@ def generate(pick):
 """
 
 
-class Source(NamedTuple):
+class InputOrigin(NamedTuple):
     generator: Program | None
     note: str = ""
 
 
-def find_generator(course: Course, exercise: Exercise) -> Source:
+def find_generator(course: Course, exercise: Exercise) -> InputOrigin:
     if exercise.generator:
-        return Source(exercise.generator.program)
+        return InputOrigin(exercise.generator.program)
     name = f"{exercise.id}-generator.py"
     if (path := course.root / "reference" / name).is_file():
         note = f"Inputs come from reference/{name}, which {exercise.file} does not name as its `generator`."
-        return Source(Program(PYTHON, name, {name: path.read_bytes()}), note)
+        return InputOrigin(
+            decoded_program(PYTHON, name, {name: path.read_bytes()}, course.legacy_encoding), note
+        )
     if exercise.grid and exercise.grid.input:
         return _from_grid(exercise.grid)
-    return _from_boards(exercise.cases) or Source(
+    return _from_boards(exercise.cases) or InputOrigin(
         None,
         "There is no generator, so no input is known to be valid beyond the cases. The audit cannot propose "
         "cases, check bounds or test students. A generator takes a few lines: see `grader audit --help`.",
     )
 
 
-def _from_grid(grid: Grid) -> Source:
+def _from_grid(grid: Grid) -> InputOrigin:
     note = (
         f"There is no generator, so inputs are made as `grid` describes: any board up to {grid.max_size} by "
         f"{grid.max_size}, and up to {grid.max_step} steps. Check that your statement allows them all."
     )
-    return Source(_program(FROM_GRID.format(grid=grid)), note)
+    return InputOrigin(one_file_program("generator.py", FROM_GRID.format(grid=grid)), note)
 
 
-def _from_boards(cases: Sequence[Case]) -> Source | None:
+def _from_boards(cases: Sequence[Case]) -> InputOrigin | None:
     """Redraws the cells under the cases' own first lines, if they suggest that any board will do.
 
     The cases must all turn a board of two signs into another of the same shape, as a cellular automaton does.
@@ -69,7 +66,13 @@ def _from_boards(cases: Sequence[Case]) -> Source | None:
         heading, *board = case.input.splitlines() or [""]
         answer = (case.output or "").splitlines()
         widths = set(map(len, board + answer))
-        if case.call or case.args or case.files or len(widths) != 1 or len(answer) != len(board):
+        if (
+            case.question != case.input
+            or case.args
+            or case.files
+            or len(widths) != 1
+            or len(answer) != len(board)
+        ):
             return None
         shapes.append((heading, len(board), widths.pop()))
         boards.append(board)
@@ -88,7 +91,9 @@ def _from_boards(cases: Sequence[Case]) -> Source | None:
         "STILL PASS. A generator takes a few lines: see `grader audit --help`."
     )
     signs = "".join(sorted(cells, key=lambda cell: (cell not in ".0_-", cell)))
-    return Source(_program(FROM_BOARDS.format(shapes=sorted(set(shapes)), cells=signs)), note)
+    return InputOrigin(
+        one_file_program("generator.py", FROM_BOARDS.format(shapes=sorted(set(shapes)), cells=signs)), note
+    )
 
 
 def _look_free(shapes: Sequence[tuple[str, int, int]], boards: Sequence[list[str]], cells: set[str]) -> bool:
@@ -103,7 +108,3 @@ def _look_free(shapes: Sequence[tuple[str, int, int]], boards: Sequence[list[str
         if stated or len(set(counts)) < 3:
             return False
     return True
-
-
-def _program(source: str) -> Program:
-    return Program(PYTHON, "generator.py", {"generator.py": source.encode()})

@@ -1,14 +1,11 @@
 """The generated inputs from which the audit takes its cases: random ones, and some aimed at the edges."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from grader.analysis.bench import Bench
-from grader.analysis.sampling import Drawn, Recipe, Sample, Sampler, numbered_recipe, question_of
+from grader.analysis.generation import Bench, Drawn, Recipe, Sample, Sampler, numbered_recipe
 
 RANDOM_INPUTS = 72
 SMALL_INPUTS = 24
@@ -63,9 +60,7 @@ class PoolMaker:
         for start in range(0, len(recipes), BATCH):
             if time.monotonic() > self._deadline or self._choices > MOST_CHOICES:
                 break
-            made = {
-                question_of(each.case): each for each in self._sampler.make(recipes[start : start + BATCH])
-            }
+            made = {each.case.given: each for each in self._sampler.make(recipes[start : start + BATCH])}
             new = [sample for question, sample in made.items() if question not in self._seen]
             self._seen.update(made)
             self._choices += sum(sample.size[0] for sample in new)

@@ -1,16 +1,13 @@
 """Works out where a generator's numbers stand in its inputs, so as to read them from a written case too."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
-from grader.analysis.sampling import Sample, question_of
-from grader.model.exercise import Case
+from grader.analysis.generation import Sample
+from grader.model import Case
 
-NUMBER = r"-?\d{1,40}"
+WHOLE_NUMBER = r"-?\d{1,40}"
 SAMPLES_COMPARED = 40
 PLACES = (*range(8), -1, -2, -3)
 
@@ -24,7 +21,7 @@ class Readings:
             for name, (low, high) in sample.bounds.items():
                 least, most = self.bounds.get(name, (low, high))
                 self.bounds[name] = min(least, low), max(most, high)
-        self._known = {question_of(sample.case): sample for sample in samples}
+        self._known = {sample.case.given: sample for sample in samples}
         self._readers: dict[str, Reader] = {}
         self._places: dict[str, int] = {}
         for name in self.bounds:
@@ -36,24 +33,21 @@ class Readings:
 
     def values(self, case: Case) -> dict[str, Sequence[int]]:
         """Of the whole numbers behind `case`, those that are known or can be read."""
-        if sample := self._known.get(question_of(case)):
+        if sample := self._known.get(case.given):
             return {name: sample.drawn[name] for name in sample.bounds}
-        found = {name: read(text_of(case)) for name, read in self._readers.items()}
+        found = {name: read(case.question) for name, read in self._readers.items()}
         return {name: values for name, values in found.items() if values}
 
     def with_number(self, case: Case, name: str, value: int) -> Case | None:
         """For measuring only: it did not come from the generator, so it may not be valid input."""
-        text, place = text_of(case), self._places.get(name)
-        if place is None or not (found := _at(list(re.finditer(NUMBER, text)), place)):
+        text, place = case.question, self._places.get(name)
+        if place is None or not (found := _at(list(re.finditer(WHOLE_NUMBER, text)), place)):
             return None
         text = f"{text[: found[0].start()]}{value}{text[found[0].end() :]}"
-        blank = replace(
-            case, output=None, returns=None, raises=None, output_files=dict.fromkeys(case.output_files)
-        )
-        return replace(blank, call=text) if case.call else replace(blank, input=text)
+        return case.unanswered(text)
 
     def _locate(self, name: str, samples: Sequence[Sample]) -> None:
-        examples = [(text_of(sample.case), list(sample.drawn[name])) for sample in samples]
+        examples = [(sample.case.question, list(sample.drawn[name])) for sample in samples]
         if len({tuple(values) for _, values in examples}) < 2:
             return
         for place, read in _readers():
@@ -62,10 +56,6 @@ class Readings:
                 if place is not None:
                     self._places[name] = place
                 return
-
-
-def text_of(case: Case) -> str:
-    return case.call or case.input
 
 
 def _readers() -> Iterator[tuple[int | None, Reader]]:
@@ -89,7 +79,7 @@ def _at(items: list[re.Match[str]], place: int) -> list[re.Match[str]]:
 
 
 def _numbers(text: str) -> list[int]:
-    return list(map(int, re.findall(NUMBER, text)))
+    return list(map(int, re.findall(WHOLE_NUMBER, text)))
 
 
 def _number_at(place: int, text: str) -> list[int]:

@@ -1,13 +1,11 @@
 """Slips of one token or one statement, of the kinds that students make."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from grader.analysis.audit.source_edits import Edit, SourceFile, replacing, working_nodes
+from grader.analysis.audit.source_edits import Edit, EditableFile, replacing, working_nodes
 
 OPERATORS = {
     "<": ("<=", ">"),
@@ -44,7 +42,7 @@ FORGOTTEN_FUNCTIONS = ("abs", "sorted", "reversed", "set", "deepcopy")
 FORGOTTEN_METHODS = ("lower", "upper", "casefold", "copy")
 
 
-def slips(source: SourceFile) -> Iterator[Edit]:
+def slips(source: EditableFile) -> Iterator[Edit]:
     partners = _partners(source.tree)
     for node in working_nodes(source.tree):
         yield from _operator_slips(source, node)
@@ -58,7 +56,7 @@ def slips(source: SourceFile) -> Iterator[Edit]:
             yield from replacing(node, "pass")
 
 
-def _operator_slips(source: SourceFile, node: ast.AST) -> Iterator[Edit]:
+def _operator_slips(source: EditableFile, node: ast.AST) -> Iterator[Edit]:
     """An operator has no place of its own in the tree, so it is looked for between its operands."""
     operands = _operands(node)
     for left, right in pairwise(operands):
@@ -86,7 +84,7 @@ def _is_text_or_tuple(node: ast.expr) -> bool:
     return isinstance(node, ast.Tuple) or (isinstance(node, ast.Constant) and isinstance(node.value, str))
 
 
-def _other_expressions(source: SourceFile, node: ast.expr, partners: dict[str, str]) -> list[str]:
+def _other_expressions(source: EditableFile, node: ast.expr, partners: dict[str, str]) -> list[str]:
     match node:
         case ast.Constant(bool(value)):
             return [str(not value)]

@@ -1,14 +1,12 @@
 """A Python file of the reference, and changes to one line of it."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.judging.syntax_trees import parse_quietly
-from grader.model.program import Program
+from grader.base import parse_quietly
+from grader.model import Program
 
 
 class Edit(NamedTuple):
@@ -28,7 +26,7 @@ class Mutant(NamedTuple):
     program: Program
 
 
-class SourceFile:
+class EditableFile:
     def __init__(self, program: Program, name: str) -> None:
         """Raises SyntaxError where this Python cannot read the file."""
         self.program, self.name = program, name

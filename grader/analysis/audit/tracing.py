@@ -4,8 +4,6 @@ Each state gives a mutant that decides the other way in just that state, such as
 neighbours survives". No change of one token makes such a program.
 """
 
-from __future__ import annotations
-
 import ast
 import copy
 import json
@@ -16,20 +14,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.analysis.audit.probe import MOST_STATES, REPORT
-from grader.analysis.audit.source_edits import Edit, SourceFile, is_docstring, replacing, working_nodes
-from grader.analysis.bench import Bench
-from grader.model.exercise import Case
+from grader.analysis.audit.source_edits import Edit, EditableFile, is_docstring, replacing, working_nodes
+from grader.analysis.generation import Bench
+from grader.kinds import kind_of
+from grader.model import Case
 
 PROBE = "_grader_probe"
-SLOWDOWN = 10
+_SLOWDOWN = 10
 FEW_STATES = 4
 
 State = tuple[Any, ...]
 """The outcome of a condition, then the values of its operands."""
 
 
-class Decision(NamedTuple):
-    source: SourceFile
+class Branch(NamedTuple):
+    source: EditableFile
     node: ast.expr
     operands: dict[str, bool]
     """By their text: whether the value matters, or only whether it is true."""
@@ -41,30 +40,30 @@ class Trace(NamedTuple):
 
 
 class Tracer:
-    def __init__(self, bench: Bench, sources: Sequence[SourceFile]) -> None:
+    def __init__(self, bench: Bench, sources: Sequence[EditableFile]) -> None:
         self._bench = bench
-        self._statements: list[tuple[SourceFile, int]] = []
-        self._decisions: list[Decision] = []
+        self._statements: list[tuple[EditableFile, int]] = []
+        self._decisions: list[Branch] = []
         files = {source.name: self._instrumented(source) for source in sources}
         files[f"{PROBE}.py"] = Path(__file__).with_name("probe.py").read_bytes() + b"\nprobe = Probe()\n"
         self._program = replace(bench.reference, files={**bench.reference.files, **files})
 
     def trace(self, cases: Sequence[Case]) -> list[Trace | None]:
-        jobs = [self._bench.exercise.job(self._program, case) for case in cases]
+        jobs = [kind_of(case).job(self._bench.exercise, case, self._program) for case in cases]
         jobs = [
-            replace(job, collect=(REPORT,), limits=replace(job.limits, time=job.limits.time * SLOWDOWN))
+            replace(job, collect=(REPORT,), limits=replace(job.limits, time=job.limits.time * _SLOWDOWN))
             for job in jobs
         ]
         return [_read_trace(run.files.get(REPORT, b"")) for run in self._bench.engine.run_all(jobs)]
 
-    def unreached(self, traces: Sequence[Trace]) -> list[tuple[SourceFile, int]]:
+    def unreached(self, traces: Sequence[Trace]) -> list[tuple[EditableFile, int]]:
         reached = {number for trace in traces for number in trace.statements}
         places = dict.fromkeys(
             place for number, place in enumerate(self._statements) if number not in reached
         )
         return sorted(places, key=lambda place: (place[0].name, place[1]))
 
-    def exceptions(self, traces: Sequence[Trace]) -> Iterator[tuple[SourceFile, Edit]]:
+    def exceptions(self, traces: Sequence[Trace]) -> Iterator[tuple[EditableFile, Edit]]:
         for number, decision in enumerate(self._decisions):
             seen = [trace.states.get(number, set()) for trace in traces]
             states = set().union(*seen)
@@ -74,7 +73,7 @@ class Tracer:
                 for state in sorted(states, key=repr):
                     yield from ((decision.source, edit) for edit in _exception(decision, state))
 
-    def _instrumented(self, source: SourceFile) -> bytes:
+    def _instrumented(self, source: EditableFile) -> bytes:
         tree = copy.deepcopy(source.tree)
         wrappers = {}
         for node in _conditions(tree):
@@ -84,7 +83,7 @@ class Tracer:
                     f"lambda: {'' if raw else 'not not '}({text})" for text, raw in operands.items()
                 )
                 wrappers[node] = f"{PROBE}.decide({len(self._decisions)}, ({ast.unparse(node)}), {getters})"
-                self._decisions.append(Decision(source, node, operands))
+                self._decisions.append(Branch(source, node, operands))
         _Wrapping(wrappers).visit(tree)
         start = len(list(takewhile(_must_come_first, tree.body)))
         for block in list(_blocks(tree)):
@@ -92,7 +91,7 @@ class Tracer:
         tree.body[start:start] = ast.parse(f"from {PROBE} import probe as {PROBE}").body
         return ast.unparse(tree).encode()
 
-    def _noted(self, source: SourceFile, statement: ast.stmt) -> list[ast.stmt]:
+    def _noted(self, source: EditableFile, statement: ast.stmt) -> list[ast.stmt]:
         if _must_come_first(statement):
             return [statement]
         self._statements.append((source, statement.lineno))
@@ -140,7 +139,7 @@ def _may_have_effects(node: ast.AST) -> bool:
     return isinstance(node, ast.NamedExpr | ast.Yield | ast.YieldFrom | ast.Await)
 
 
-def _operands(source: SourceFile, node: ast.expr) -> dict[str, bool]:
+def _operands(source: EditableFile, node: ast.expr) -> dict[str, bool]:
     match node:
         case ast.BoolOp(_, values):
             merged: dict[str, bool] = {}
@@ -159,7 +158,7 @@ def _operands(source: SourceFile, node: ast.expr) -> dict[str, bool]:
     return {source.text_of(node): False}
 
 
-def _exception(decision: Decision, state: State) -> Iterator[Edit]:
+def _exception(decision: Branch, state: State) -> Iterator[Edit]:
     source, node, (outcome, *values) = decision.source, decision.node, state
     when = " and ".join(
         f"{text} == {value!r}" if raw else text if value else f"not {text}"

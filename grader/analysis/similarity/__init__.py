@@ -1,1 +1,8 @@
-"""Pairs of programs that are alike in ways that the rest of the class is not."""
+"""Pairs of submissions worth a look.
+
+`find_leads` turns `tokens` into `fingerprints`, picks likely `partners`, and has `scoring` weigh what they
+share against the class. `matching_passages` shows where.
+"""
+
+from grader.analysis.similarity.leads import Leads, find_leads, first_pairs, join_groups
+from grader.analysis.similarity.passages import matching_passages

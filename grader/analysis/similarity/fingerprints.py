@@ -1,43 +1,38 @@
 """A program as the fingerprints of its runs of tokens."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.analysis.similarity.tokens import Token, tokenise
-from grader.judging.text_files import decode_text
-from grader.model.program import Program
+from grader.model import Program
 
 RUN = 10
 """Tokens under one fingerprint: about a line and a half."""
-HEADERS = (".h", ".hh", ".hpp")
 
 
-class SourceFile(NamedTuple):
+class TokenisedFile(NamedTuple):
     name: str
     text: str
     first_token: int
 
 
-class Document(NamedTuple):
-    files: tuple[SourceFile, ...]
+class Fingerprinted(NamedTuple):
+    files: tuple[TokenisedFile, ...]
     spans: Sequence[tuple[int, int]]
     """Where each token stands in its file's text."""
     fingerprints: Sequence[int]
     """Of the run that starts at each token."""
 
 
-def read_document(program: Program, legacy_encoding: str) -> Document:
-    files: list[SourceFile] = []
+def fingerprint_program(program: Program) -> Fingerprinted:
+    files: list[TokenisedFile] = []
     tokens: list[Token] = []
-    for name, data in sorted(program.files.items()):
-        if name == program.entry or name.lower().endswith(program.language.extensions + HEADERS):
-            text = decode_text(data, legacy_encoding).text.replace("\r\n", "\n").replace("\r", "\n")
-            files.append(SourceFile(name, text, len(tokens)))
-            tokens += tokenise(text, program.language)
-    return Document(tuple(files), [span for _, _, span in tokens], _fingerprints(tokens))
+    for name in sorted(program.source_names):
+        text = program.files[name].decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+        files.append(TokenisedFile(name, text, len(tokens)))
+        tokens += tokenise(text, program.language)
+    return Fingerprinted(tuple(files), [span for _, _, span in tokens], _fingerprints(tokens))
 
 
 def _fingerprints(tokens: Sequence[Token]) -> list[int]:

@@ -1,20 +1,16 @@
 """The pairs in a class that are worth a look, and the programs about which nothing can be said."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import combinations
 from typing import NamedTuple
 
-from grader.analysis.similarity.fingerprints import Document, read_document
+from grader.analysis.similarity.fingerprints import Fingerprinted, fingerprint_program
 from grader.analysis.similarity.partners import likely_pairs
 from grader.analysis.similarity.scoring import CROWD, LEAST_WEIGHT, Profile, similarity, weigh_class
 from grader.analysis.similarity.tokens import family_of
-from grader.model.course import Course
-from grader.model.exercise import Exercise
-from grader.model.submission import Student
+from grader.model import Course, Exercise, Student
 
 LONG = 5 * LEAST_WEIGHT
 """Tokens that most of a class would hardly agree on by chance."""
@@ -23,7 +19,7 @@ SHORTEST_TWIN = 3 * LEAST_WEIGHT
 
 class Work(NamedTuple):
     student: Student
-    document: Document
+    document: Fingerprinted
     profile: Profile
 
 
@@ -64,7 +60,7 @@ def find_leads(course: Course, students: Sequence[Student], least_similarity: fl
         for student in students:
             if exercise.id in student.submissions and student.submissions[exercise.id].program is None:
                 left_out[Reason.UNCLEAR].append(student)
-        for works in _works_by_family(exercise, students, course.legacy_encoding):
+        for works in _works_by_family(exercise, students):
             telling = [work for work in works if work.profile.weight >= LEAST_WEIGHT]
             light = [work for work in works if work.profile.weight < LEAST_WEIGHT]
             twins = list(_twins(exercise, light))
@@ -81,13 +77,13 @@ def find_leads(course: Course, students: Sequence[Student], least_similarity: fl
     return Leads(pairs, skipped, compared, least_similarity)
 
 
-def _works_by_family(exercise: Exercise, students: Iterable[Student], encoding: str) -> Iterator[list[Work]]:
-    families: dict[str, list[tuple[Student, Document]]] = defaultdict(list)
+def _works_by_family(exercise: Exercise, students: Iterable[Student]) -> Iterator[list[Work]]:
+    families: dict[str, list[tuple[Student, Fingerprinted]]] = defaultdict(list)
     for student in students:
         submission = student.submissions.get(exercise.id)
         if submission and (program := submission.program):
-            families[family_of(program.language)].append((student, read_document(program, encoding)))
-    starter = frozenset(read_document(exercise.starter, encoding).fingerprints if exercise.starter else ())
+            families[family_of(program.language)].append((student, fingerprint_program(program)))
+    starter = frozenset(fingerprint_program(exercise.starter).fingerprints if exercise.starter else ())
     for members in families.values():
         profiles = weigh_class([document.fingerprints for _, document in members], starter)
         yield [Work(*member, profile) for member, profile in zip(members, profiles, strict=True)]

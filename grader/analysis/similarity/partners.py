@@ -1,7 +1,5 @@
 """Chooses the pairs to compare in full, without looking at every pair."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 

@@ -1,12 +1,10 @@
 """Which lines of one program answer to which lines of the other."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.analysis.similarity.fingerprints import RUN, Document
+from grader.analysis.similarity.fingerprints import RUN, Fingerprinted
 from grader.analysis.similarity.leads import Work
 
 PLACES_TRIED = 8
@@ -54,7 +52,7 @@ def matching_passages(a: Work, b: Work) -> Iterator[Passage]:
             start += 1
 
 
-def _lines(document: Document, start: int, count: int) -> list[Lines]:
+def _lines(document: Fingerprinted, start: int, count: int) -> list[Lines]:
     found = []
     file_ends = [file.first_token for file in document.files[1:]] + [len(document.spans)]
     for file, file_end in zip(document.files, file_ends, strict=True):

@@ -1,7 +1,5 @@
 """How alike programs are, with each token weighed by how few students wrote it."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

@@ -1,13 +1,11 @@
 """Source text to the tokens that a disguise leaves alone: no comments, layout, imports or wording."""
 
-from __future__ import annotations
-
 import keyword
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from grader.model.language import Language
+from grader.model import Language
 
 Token = tuple[str, bool, tuple[int, int]]
 """Its text; whether it is a name, which a copier can change; where it stands. A plain tuple, for speed."""
@@ -31,7 +29,7 @@ REGEX_LITERAL = r"(?:(?<=[(=,:])|(?<=[(=,:] ))/(?:\\.|[^/\\\n])+/[a-z]*"
 CONTROL = "break case catch class continue default do else false for if new return switch this throw true try"
 TYPES = "char double enum float int long short void while"
 
-PYTHON = Dialect(
+PYTHON_SYNTAX = Dialect(
     "python",
     ignored=r"\#[^\n]*|(?:import|from[ \t]+[\w.]+[ \t]+import)\b[^\n;#]*",
     string=rf"[rRbBfFuU]{{0,2}}(?:{TRIPLE_QUOTED}|{QUOTED})",
@@ -57,7 +55,7 @@ JAVASCRIPT = Dialect(
     string=rf"`(?:\\.|[^`\\])*`?|{QUOTED}|{REGEX_LITERAL}",
     keywords=frozenset(f"{CONTROL} async await function in null of typeof while yield".split()),
 )
-DIALECTS = {"python": PYTHON, "c": C, "cpp": C, "java": JAVA, "javascript": JAVASCRIPT}
+DIALECTS = {"python": PYTHON_SYNTAX, "c": C, "cpp": C, "java": JAVA, "javascript": JAVASCRIPT}
 # Formatters add and remove these.
 LAYOUT = frozenset("{}();,\\")
 BRACKETS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
@@ -72,7 +70,7 @@ def tokenise(text: str, language: Language) -> list[Token]:
     """`text` has LF line ends. It need not compile."""
     dialect = DIALECTS.get(language.id)
     tokens: Iterable[Token] = _scan(text, dialect) if dialect else _scan_other(text, language)
-    if dialect is PYTHON:
+    if dialect is PYTHON_SYNTAX:
         tokens = _without_docstrings(tokens, text)
     return [token for token in tokens if token[0] not in LAYOUT]
 

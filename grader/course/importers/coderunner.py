@@ -1,21 +1,28 @@
 """Moodle XML exports of CodeRunner questions."""
 
-from __future__ import annotations
-
 import base64
 import re
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from grader.course.case_reading import as_input, is_portable_path
-from grader.course.importers.source import Conversion, NotImportable, Source, as_group, exercise_id
+from grader.course.importers.source import Conversion, ImportSource, NotImportable, as_group, exercise_id
 from grader.course.importers.statements import from_html
-from grader.model.exercise import Case, Comparison, Exercise, Whitespace
-from grader.model.language import PYTHON, Language
-from grader.model.program import Program
-from grader.model.run import Limits
+from grader.course.reading.cases import as_input, is_portable_path
+from grader.kinds.function.case import FunctionCase
+from grader.model import (
+    PYTHON,
+    Case,
+    Comparison,
+    Exercise,
+    Language,
+    Limits,
+    Program,
+    Whitespace,
+    one_file_program,
+)
 
 _LANGUAGES = {
     "python3": "python",
@@ -41,12 +48,12 @@ def printed_by(code):
 """
 
 
-def find(source: Source) -> list[str]:
+def find(source: ImportSource) -> list[str]:
     paths = (path for path in source.paths if path.lower().endswith(".xml"))
     return [path for path in paths if "<quiz" in source.text(path)[:2000]]
 
 
-def convert(source: Source, path: str) -> list[Conversion]:
+def convert(source: ImportSource, path: str) -> list[Conversion]:
     text = source.text(path)
     if "<!ENTITY" in text:
         raise NotImportable("it defines XML entities, which Moodle never does")
@@ -82,7 +89,7 @@ def _kind(question: Element) -> str:
     return _text(question, "coderunnertype").strip() or "python3"
 
 
-def _fill(conversion: Conversion, question: Element, source: Source) -> None:
+def _fill(conversion: Conversion, question: Element, source: ImportSource) -> None:
     _refuse_what_cannot_run(question)
     wanted = _LANGUAGES[_kind(question)]
     language = next((known for known in source.course.languages if known.id == wanted), None)
@@ -104,7 +111,7 @@ def _fill(conversion: Conversion, question: Element, source: Source) -> None:
         compare=_COMPARISONS[_text(question, "grader").strip()],
         limits=limits,
         languages=(wanted,) if wanted else (),
-        setup=PRINTED_BY if any(case.call for case in cases) else "",
+        setup=PRINTED_BY if any(isinstance(case, FunctionCase) for case in cases) else "",
         starter=_program(conversion.exercise.id, language, _text(question, "answerpreload")),
     )
     if solution := _program(exercise.id, language, answer):
@@ -159,7 +166,8 @@ def _cases(question: Element, limits: Limits, is_python: bool, notes: list[str])
             cases.append(case)
         elif is_python:
             printed = "\n".join(line.rstrip() for line in expected.split("\n"))
-            cases.append(replace(case, output=None, call=_call(code), returns=repr(printed)))
+            shared: dict[str, Any] = vars(case) | {"output": None}
+            cases.append(FunctionCase(**shared, call=_call(code), returns=repr(printed)))
         else:
             notes.append(f"Test {number} is left out: test code is supported only in Python.")
     return cases
@@ -177,11 +185,10 @@ def _without_prompts(cases: list[Case], kind: str, answer: str, notes: list[str]
     if not (shows_input and any(case.input for case in cases)):
         return cases
     notes.append("Prompts and typed lines are not output here, so the solution answers the tests with input.")
-    return [replace(case, output=None, returns=None) if case.input else case for case in cases]
+    return [case.unanswered() if case.input else case for case in cases]
 
 
 def _program(name: str, language: Language | None, text: str) -> Program | None:
     if language is None or not text.strip():
         return None
-    entry = name + language.extensions[0]
-    return Program(language, entry, {entry: (text.rstrip() + "\n").encode()})
+    return one_file_program(name + language.extensions[0], text.rstrip() + "\n", language)

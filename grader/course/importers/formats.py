@@ -1,21 +1,17 @@
 """Recognises a source's format, and converts all that it holds."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from pathlib import Path
 
-from grader.course.archives import open_archive
+from grader.base import UsageError
 from grader.course.importers import coderunner, kattis, nauka, pairs, sinol
-from grader.course.importers.source import Conversion, NotImportable, Source, exercise_id
-from grader.course.storage import FolderStorage, Unreadable
-from grader.model.course import Course
-from grader.model.errors import UsageError
-from grader.model.exercise import Exercise
+from grader.course.importers.source import Conversion, ImportSource, NotImportable, exercise_id
+from grader.course.storage import FolderStorage, Unreadable, archive_storage
+from grader.model import Course, Exercise
 
 # In the order of recognition: the packages hold .in files too.
-FORMATS = {
+IMPORTERS = {
     "kattis": (kattis.find, kattis.convert),
     "sinol": (sinol.find, sinol.convert),
     "nauka": (nauka.find, nauka.convert),
@@ -28,7 +24,7 @@ def convert_source(path: Path, course: Course, format_name: str | None = None) -
     """Every exercise found, each with an id of its own. `course` is where they are going."""
     try:
         source = _open(Path(os.path.abspath(path)), course)
-        for name, (find, convert) in FORMATS.items():
+        for name, (find, convert) in IMPORTERS.items():
             if format_name in (None, name) and (origins := find(source)):
                 conversions = []
                 for origin in origins:
@@ -50,16 +46,16 @@ def convert_source(path: Path, course: Course, format_name: str | None = None) -
     )
 
 
-def _open(path: Path, course: Course) -> Source:
+def _open(path: Path, course: Course) -> ImportSource:
     is_document = path.suffix.lower() in (".xml", ".json")
     if path.is_file() and not is_document:
-        archive, wrapper = open_archive(path)
-        return Source(archive, wrapper or path.name.partition(".")[0], course)
+        archive, wrapper = archive_storage(path)
+        return ImportSource(archive, wrapper or path.name.partition(".")[0], course)
     root = path.parent if path.is_file() else path
     if root.name == nauka.FOLDER:
         # Its solutions lie beside that folder.
         root = root.parent
-    return Source(FolderStorage(root), root.name, course, "/".join(path.relative_to(root).parts))
+    return ImportSource(FolderStorage(root), root.name, course, "/".join(path.relative_to(root).parts))
 
 
 def _with_distinct_ids(conversions: list[Conversion]) -> list[Conversion]:

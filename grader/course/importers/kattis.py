@@ -1,7 +1,5 @@
 """Kattis problem packages, in the legacy format and the 2023-07 one."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Mapping
@@ -9,24 +7,23 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
-from grader.course.case_reading import MAX_POINTS
-from grader.course.course_settings import read_arguments
+from grader.base import Problem
+from grader.base.yaml.nodes import Node
+from grader.base.yaml.parsing import parse_yaml
 from grader.course.importers.source import (
     Conversion,
+    ImportSource,
     NotImportable,
-    Source,
     as_group,
     exercise_id,
     join,
     refuse_problems,
 )
 from grader.course.importers.statements import from_latex
-from grader.course.shared_settings import LIMIT_RANGES
-from grader.course.yaml_nodes import Node
-from grader.course.yaml_parsing import parse_yaml
-from grader.model.errors import Problem
-from grader.model.exercise import Case, Checker, CheckerStyle, Comparison, Exercise, Whitespace
-from grader.model.run import Limits
+from grader.course.reading.cases import MAX_POINTS
+from grader.course.reading.settings import read_arguments
+from grader.course.reading.shared_settings import LIMIT_RANGES
+from grader.model import Case, Checker, CheckerStyle, Comparison, Exercise, Limits, Whitespace
 
 DEFAULT_MEMORY = 1024
 _TOLERANCES = {
@@ -37,16 +34,16 @@ _TOLERANCES = {
 _Settings = Mapping[str, Node]
 
 
-def find(source: Source) -> list[str]:
+def find(source: ImportSource) -> list[str]:
     return [posixpath.dirname(path) for path in source.paths if posixpath.basename(path) == "problem.yaml"]
 
 
-def convert(source: Source, home: str) -> list[Conversion]:
+def convert(source: ImportSource, home: str) -> list[Conversion]:
     return [_Package(source, home).convert()]
 
 
 class _Package:
-    def __init__(self, source: Source, home: str) -> None:
+    def __init__(self, source: ImportSource, home: str) -> None:
         self.source = source
         self.home = home
         self.problems: list[Problem] = []

@@ -1,27 +1,25 @@
 """The Nauka-Programowania collection: a JSON file for each chapter, and Python solutions."""
 
-from __future__ import annotations
-
 import json
 import posixpath
 import re
 from typing import Any
 
-from grader.course.case_reading import as_input
-from grader.course.importers.source import Conversion, NotImportable, Source, exercise_id, join
-from grader.model.exercise import Case, Exercise
+from grader.course.importers.source import Conversion, ImportSource, NotImportable, exercise_id, join
+from grader.course.reading.cases import as_input
+from grader.model import Case, Exercise
 
 FOLDER = "zbior_zadan_json"
 _FILES_CHAPTER = "operacje_na_plikach"
 
 
-def find(source: Source) -> list[str]:
+def find(source: ImportSource) -> list[str]:
     paths = [path for path in source.paths if path.endswith(".json")]
     in_folder = [path for path in paths if posixpath.basename(posixpath.dirname(path)) == FOLDER]
     return in_folder or [path for path in paths if "/" not in path and '"exercises"' in source.text(path)]
 
 
-def convert(source: Source, path: str) -> list[Conversion]:
+def convert(source: ImportSource, path: str) -> list[Conversion]:
     try:
         chapter = json.loads(source.text(path))
         # A lone surrogate is valid JSON, but not text.
@@ -33,7 +31,7 @@ def convert(source: Source, path: str) -> list[Conversion]:
         raise NotImportable(f"it is not laid out as the collection's chapters are ({error!r})") from error
 
 
-def _convert(source: Source, path: str, chapter: dict[str, Any], entry: dict[str, Any]) -> Conversion:
+def _convert(source: ImportSource, path: str, chapter: dict[str, Any], entry: dict[str, Any]) -> Conversion:
     folder, name = posixpath.split(path.removesuffix(".json"))
     number = entry["id"].removeprefix("ZAD-")
     exercise = Exercise(

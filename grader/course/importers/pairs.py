@@ -1,13 +1,10 @@
 """Folders of `NAME.in` with `NAME.out` or `NAME.ans`: one exercise a folder."""
 
-from __future__ import annotations
-
 import posixpath
 from dataclasses import replace
 
-from grader.course.importers.source import Conversion, Source, exercise_id, join
-from grader.model.exercise import Exercise
-from grader.model.language import language_of
+from grader.course.importers.source import Conversion, ImportSource, exercise_id, join
+from grader.model import Exercise, language_of
 
 _ANSWER_FOLDERS = {"in": "out", "input": "output", "inputs": "outputs"}
 _HIDDEN_FOLDERS = {"secret", "hidden", "private", "ukryte"}
@@ -19,11 +16,11 @@ _TEST_FOLDERS = {
 }
 
 
-def find(source: Source) -> list[str]:
+def find(source: ImportSource) -> list[str]:
     return list(dict.fromkeys(_home(path) for path in source.paths if path.lower().endswith(".in")))
 
 
-def convert(source: Source, home: str) -> list[Conversion]:
+def convert(source: ImportSource, home: str) -> list[Conversion]:
     inputs = [path for path in source.paths if path.lower().endswith(".in") and _home(path) == home]
     stems = [posixpath.basename(path)[:-3] for path in inputs]
     are_stems_unique = len(set(stems)) == len(stems)

@@ -1,20 +1,17 @@
 """Puts an imported exercise's files into the course, overwriting nothing."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
+from functools import partial
 
-from grader.course.atomic_files import write_atomically
-from grader.course.exercise_reading import ExerciseReader
+from grader.base import File, Problem, printable
+from grader.base.atomic_files import write_atomically
+from grader.base.yaml.parsing import parse_yaml
 from grader.course.importers.source import Conversion, NotImportable, refuse_problems
+from grader.course.reading.exercises import ExerciseReader
 from grader.course.storage import FolderStorage, MemoryStorage
 from grader.course.writing import exercise_files
-from grader.course.yaml_parsing import parse_yaml
-from grader.judging.visible_text import printable
-from grader.model.course import Course
-from grader.model.errors import Problem
-from grader.model.exercise import Exercise
+from grader.model import Course, Exercise
 
 
 def name_in_the_way(storage: FolderStorage, exercise_id: str) -> str | None:
@@ -35,9 +32,10 @@ def place(conversion: Conversion, course: Course, defaults: Exercise) -> None:
     heading = "".join(f"# {printable(' '.join(remark.split()))}\n" for remark in remarks)
     # The YAML goes last, so that an interrupted import leaves no exercise that lacks its files.
     files[file] = (heading + ("" if exercise.cases else "draft: true\n")).encode() + files.pop(file)
+    drafts = {name: File(name, len(data), partial(bytes, data)) for name, data in files.items()}
     problems: list[Problem] = []
     if exercise.cases and (top := parse_yaml(file, files[file], problems)):
-        ExerciseReader(course, MemoryStorage(files)).read(top, replace(defaults, id=exercise.id, file=file))
+        ExerciseReader(course, MemoryStorage(drafts)).read(top, replace(defaults, id=exercise.id, file=file))
     refuse_problems(problems)
     for name in files:
         if os.path.lexists(course.root / name):

@@ -1,36 +1,31 @@
 """Packages of the Polish Olympiad in Informatics (sinol, as SIO2 and Szkopuł take them)."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.course.case_reading import MAX_POINTS
+from grader.base import Problem, counting_order
+from grader.base.yaml.nodes import Node
 from grader.course.importers.source import (
     Conversion,
+    ImportSource,
     NotImportable,
-    Source,
     as_group,
     exercise_id,
     join,
     refuse_problems,
 )
 from grader.course.importers.statements import from_latex
-from grader.course.loading import counting_order
-from grader.course.yaml_nodes import Node
-from grader.model.errors import Problem
-from grader.model.exercise import Case, Checker, CheckerStyle, Exercise
-from grader.model.language import language_of
-from grader.model.run import Limits
+from grader.course.reading.cases import MAX_POINTS
+from grader.model import Case, Checker, CheckerStyle, Exercise, Limits, language_of
 
 _TEST = r"([A-Za-z_]+)(([0-9]+)([A-Za-z]\w*)?)\.in"
 _Settings = Mapping[str, Node]
 
 
-def find(source: Source) -> list[str]:
+def find(source: ImportSource) -> list[str]:
     homes = {posixpath.dirname(path) for path in source.paths if posixpath.basename(path) == "config.yml"}
     homes |= {
         found[1] or "" for path in source.paths if (found := re.fullmatch(r"(?:(.*)/)?prog/[^/]+", path))
@@ -38,7 +33,7 @@ def find(source: Source) -> list[str]:
     return [home for home in sorted(homes, key=counting_order) if source.has(join(home, "in"))]
 
 
-def convert(source: Source, home: str) -> list[Conversion]:
+def convert(source: ImportSource, home: str) -> list[Conversion]:
     problems: list[Problem] = []
     config = source.settings(join(home, "config.yml"), problems)
     names = sorted(source.storage.listing(join(home, "in")), key=counting_order)
@@ -75,7 +70,9 @@ def convert(source: Source, home: str) -> list[Conversion]:
     return [conversion]
 
 
-def _cases(source: Source, home: str, tests: list[re.Match[str]], config: _Settings) -> tuple[Case, ...]:
+def _cases(
+    source: ImportSource, home: str, tests: list[re.Match[str]], config: _Settings
+) -> tuple[Case, ...]:
     groups: dict[int, list[Case]] = {}
     for test in tests:
         group = 0 if test[2].endswith("ocen") else int(test[3])
@@ -120,7 +117,7 @@ def _limits(config: _Settings, scopes: tuple[str, ...]) -> Limits:
     return limits
 
 
-def _time_factors(source: Source, config: _Settings, notes: list[str]) -> dict[str, float]:
+def _time_factors(source: ImportSource, config: _Settings, notes: list[str]) -> dict[str, float]:
     factors = {}
     overrides = config["override_limits"].entries() if "override_limits" in config else {}
     for extension, node in overrides.items():
@@ -134,7 +131,7 @@ def _time_factors(source: Source, config: _Settings, notes: list[str]) -> dict[s
     return factors
 
 
-def _statement(source: Source, folder: str, task: str, notes: list[str]) -> str:
+def _statement(source: ImportSource, folder: str, task: str, notes: list[str]) -> str:
     path = join(folder, f"{task}zad.tex")
     statement = from_latex(source.text(path)) if source.has(path) else ""
     if "\\" in statement:

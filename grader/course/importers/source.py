@@ -1,26 +1,18 @@
 """What every importer reads from, and what it gives back."""
 
-from __future__ import annotations
-
+import contextlib
 import posixpath
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from grader.course.case_reading import as_input, is_portable_path
-from grader.course.loading import counting_order
-from grader.course.programs import ProgramFinder
+from grader.base import Problem, counting_order, folded
+from grader.base.yaml.nodes import Node
+from grader.course.reading.cases import as_input, is_portable_path
+from grader.course.reading.programs import ProgramFinder
 from grader.course.storage import Storage, Unreadable, files_below
-from grader.course.yaml_nodes import Node
-from grader.course.yaml_parsing import parse_yaml
-from grader.judging.text_files import decode_text
-from grader.model.course import Course
-from grader.model.errors import Problem
-from grader.model.exercise import Case, Exercise
-from grader.model.language import PYTHON, language_of
-from grader.model.program import Program
+from grader.model import PYTHON, Case, Course, Exercise, Program, language_of
 
 
 class NotImportable(Exception):
@@ -44,14 +36,15 @@ class Conversion:
     """The source says how to compare output, so the course's defaults must not apply."""
 
 
-class Source:
+class ImportSource:
     """Its methods raise `NotImportable`."""
 
     def __init__(self, storage: Storage, name: str, course: Course, scope: str = "") -> None:
         self.storage = storage
         self.name = name
         self.course = course
-        self.finder = ProgramFinder(storage, course.languages, course.legacy_encoding)
+        storage.legacy_encoding = course.legacy_encoding
+        self.finder = ProgramFinder(storage, course.languages)
         folder, file = posixpath.split(scope)
         is_file = storage.listing(folder).get(file) is False
         found = [scope] if is_file else [join(scope, name) for name in files_below(storage, scope)]
@@ -62,22 +55,21 @@ class Source:
         return posixpath.basename(folder) or self.name
 
     def read(self, path: str) -> bytes:
-        try:
+        with _reading(path):
             return self.storage.read(path)
-        except Unreadable as error:
-            raise NotImportable(f"{path} {error}") from error
 
     def has(self, path: str) -> bool:
         folder, name = posixpath.split(path)
         return name in self.storage.listing(folder)
 
     def text(self, path: str) -> str:
-        return decode_text(self.read(path), self.course.legacy_encoding).text.replace("\r\n", "\n")
+        with _reading(path):
+            return self.storage.read_text(path).text
 
     def settings(self, path: str, problems: list[Problem]) -> dict[str, Node]:
         """The top keys of a YAML file that may be absent. Mistakes in its values join `problems` later."""
-        data = self.read(path) if self.has(path) else b""
-        top = parse_yaml(path, data, problems, self.course.legacy_encoding)
+        with _reading(path):
+            top = self.storage.read_yaml(path, problems) if self.has(path) else None
         return top.entries() if top else {}
 
     def case(self, name: str, input_path: str, answer_paths: Iterable[str]) -> Case:
@@ -86,10 +78,8 @@ class Source:
         return Case(name, as_input(self.text(input_path), adds_newline=False), answer)
 
     def program(self, path: str) -> Program:
-        try:
+        with _reading(path):
             return self.finder.read(path)
-        except Unreadable as error:
-            raise NotImportable(f"{path} {error}") from error
 
     def offer_solutions(self, conversion: Conversion, paths: Iterable[str]) -> None:
         """Python comes first: it needs no toolchain, and `audit` can mutate it."""
@@ -111,15 +101,21 @@ class Source:
         conversion.solutions = dict(sorted(found.items(), key=lambda item: item[1].language.id != PYTHON.id))
 
 
+@contextlib.contextmanager
+def _reading(path: str) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        raise NotImportable(f"{path} {error}") from error
+
+
 def join(*parts: str) -> str:
     return "/".join(filter(None, parts))
 
 
 def exercise_id(name: str) -> str:
     """Short and plain, since students name their files after it."""
-    letters = unicodedata.normalize("NFKD", name.lower().replace("ł", "l"))
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    slug = re.sub(r"\W+", "-", bare)[:48].strip("-")
+    slug = re.sub(r"\W+", "-", folded(name))[:48].strip("-")
     return slug if is_portable_path(slug) else f"task-{slug}".strip("-")
 
 

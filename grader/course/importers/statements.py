@@ -1,7 +1,5 @@
 """Turns the common part of LaTeX and HTML statements into Markdown."""
 
-from __future__ import annotations
-
 import re
 from html.parser import HTMLParser
 

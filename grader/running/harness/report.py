@@ -27,10 +27,13 @@ class Reporter:
             with open(self.directory + os.sep + REPORT_FILE, "wb") as file:
                 file.write(data)
 
+    def describe(self, error: BaseException, phase: str) -> dict[str, object]:
+        return describe_error(error, self.directory, phase)
+
     def report_uncaught(self, kind: type[BaseException], error: BaseException, traceback: object) -> None:
         """A `sys.excepthook`."""
         never_started = traceback is None
-        description = describe_error(error, self.directory, "compile" if never_started else "run")
+        description = self.describe(error, "compile" if never_started else "run")
         self.write({"error": description})
         sys.stderr.write(f"{description['traceback']}\n")
 

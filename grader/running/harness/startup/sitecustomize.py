@@ -6,7 +6,7 @@ import sys
 STARTUP = os.path.dirname(__file__)
 
 
-def load_harness() -> None:
+def enter_harness() -> None:
     package = type(sys)("_grader")
     package.__path__ = [os.path.dirname(STARTUP)]
     sys.modules["_grader"] = package
@@ -30,5 +30,5 @@ def step_aside() -> None:
         sys.modules[__name__] = this_module
 
 
-load_harness()
+enter_harness()
 step_aside()

@@ -1,0 +1,105 @@
+"""Grades a class: from the students' programs to the gradebook."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.analysis.generation import add_counterexamples
+from grader.app.classes import ClassRequest, ClassWork, read_class
+from grader.app.engines import course_warnings, open_engine
+from grader.app.preparing import prepare_exercises
+from grader.base import verbatim
+from grader.engine import Engine, Progress, RunOptions, assess
+from grader.gradebook import Rulings
+from grader.kinds import silence_warning
+from grader.model import Course, Exercise, ExerciseResult, Gradebook, Program, Status, Student, StudentResult
+
+Assessed = dict[tuple[str, str], ExerciseResult]
+"""By the student's id and the exercise's."""
+
+
+class Graded(NamedTuple):
+    gradebook: Gradebook
+    work: ClassWork
+
+
+def grade_class(
+    course: Course,
+    request: ClassRequest,
+    options: RunOptions,
+    warnings: list[str],
+    *,
+    counterexamples: bool = False,
+    progress: Progress | None = None,
+) -> Graded:
+    """Reads the class, answers the cases, runs every program, and applies the teacher's decisions."""
+    warnings += course_warnings(course)
+    work = read_class(course, request)
+    students = work.intake.students
+    with open_engine(course, options, warnings, request.paths(course), for_strangers=True) as engine:
+        exercises = prepare_exercises(engine, work.intake.exercises, work.decisions)
+        rulings = Rulings(work.decisions, students, exercises)
+        programs = programs_of(students, exercises)
+        assessed = dict(zip(programs, assess(engine, list(programs.values()), progress), strict=True))
+        if counterexamples:
+            _add_counterexamples(engine, exercises, assessed)
+    results = []
+    for student in students:
+        own = tuple(rulings.applied(student, result) for result in results_of(student, exercises, assessed))
+        results.append(_with_grade(StudentResult(student.id, student.name, own), course))
+    doubts = [verbatim(f"{e.id}: {text}.") for e in exercises if (text := silence_warning(e))]
+    notes = (
+        *doubts,
+        *work.intake.notes,
+        *rulings.notes,
+        *(verbatim(str(each)) for each in rulings.unapplied),
+    )
+    return Graded(
+        Gradebook(exercises, tuple(results), course.title, notes, engine.backend.missing_protections), work
+    )
+
+
+def programs_of(
+    students: Sequence[Student], exercises: Sequence[Exercise]
+) -> dict[tuple[str, str], tuple[Exercise, Program]]:
+    return {
+        (student.id, exercise.id): (exercise, submission.program)
+        for student in students
+        for exercise in exercises
+        if (submission := student.submissions.get(exercise.id)) and submission.program
+    }
+
+
+def _add_counterexamples(engine: Engine, exercises: Sequence[Exercise], assessed: Assessed) -> None:
+    for exercise in exercises:
+        keys = [key for key in assessed if key[1] == exercise.id]
+        assessed.update(
+            zip(keys, add_counterexamples(engine, exercise, [assessed[key] for key in keys]), strict=True)
+        )
+
+
+def results_of(student: Student, exercises: Sequence[Exercise], assessed: Assessed) -> list[ExerciseResult]:
+    """Notes about the student's files as a whole go with the first exercise that they handed in."""
+    first = next((exercise for exercise in exercises if exercise.id in student.submissions), exercises[0])
+    results = []
+    for exercise in exercises:
+        submission = student.submissions.get(exercise.id)
+        if submission is None:
+            result = ExerciseResult(exercise.id, Status.MISSING, Fraction(0), exercise.max_score)
+        elif submission.program is None:
+            result = ExerciseResult(exercise.id, Status.NEEDS_REVIEW, None, exercise.max_score)
+        else:
+            result = assessed[student.id, exercise.id]
+        notes = (*(submission.notes if submission else ()), *(student.notes if exercise is first else ()))
+        results.append(replace(result, notes=(*notes, *result.notes)) if notes else result)
+    return results
+
+
+def _with_grade(student: StudentResult, course: Course) -> StudentResult:
+    if not course.grade_bands or student.status is not Status.GRADED or student.score is None:
+        return student
+    earned = (
+        grade for grade, least in course.grade_bands if 100 * student.score >= least * student.max_score
+    )
+    return replace(student, grade=next(earned, None))

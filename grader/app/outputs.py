@@ -1,0 +1,134 @@
+"""The one place that decides what is written where. Nothing that the course or a student owns is touched."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.base import UsageError, say
+from grader.base.atomic_files import write_atomically
+from grader.course import files_of_course
+from grader.gradebook import DECISIONS_FILE
+from grader.model import HEADERS, Course, language_of
+
+FORMAT_BY_ENDING = {
+    ".txt": "table",
+    ".json": "json",
+    ".csv": "csv",
+    ".md": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".xlsx": "xlsx",
+    ".xml": "junit",
+    ".zip": "zip",
+}
+_OWN_NAMES = (
+    "testcases",
+    "reference",
+    "starter",
+    "submissions",
+    "schemas",
+    ".grader",
+    "grader.yaml",
+    "grader.yml",
+    DECISIONS_FILE,
+)
+_WORK_ENDINGS = (".yaml", ".yml", ".ipynb", *HEADERS)
+"""With those of the course's languages: files that somebody wrote, wherever they lie."""
+
+
+class Output(NamedTuple):
+    path: Path | None
+    """`None` is standard output."""
+    format: str
+
+
+class Outputs:
+    """Checks each place before any work is done, and again as it writes."""
+
+    def __init__(self, course: Course, inputs: Iterable[Path] = ()) -> None:
+        """`inputs` are the files and folders that the command reads beside the course."""
+        self._course = course
+        self._owned = [*inputs, *(course.root / name for name in _OWN_NAMES), *course.readable]
+        self._owned += [course.root] if course.root.is_file() else []
+
+    def plan(self, path: Path | None, format_name: str | None, formats: Sequence[str]) -> Output:
+        """Without a format the name's ending chooses among `formats`, and on the screen the first does."""
+        if path is None or (str(path) == "-" and "zip" not in formats):
+            return Output(None, format_name or formats[0])
+        endings = {ending: name for ending, name in FORMAT_BY_ENDING.items() if name in formats}
+        if (format_name := format_name or endings.get(path.suffix.lower())) is None:
+            raise UsageError(
+                say(
+                    "Cannot tell what to write to {file}. End its name in: {endings}",
+                    file=str(path),
+                    endings=", ".join(endings),
+                )
+            )
+        self.require_free(path)
+        return Output(path, format_name)
+
+    def write(self, path: Path, data: bytes) -> None:
+        self.require_free(path)
+        write_atomically(path, data)
+
+    def require_free(self, path: Path, is_folder: bool = False) -> None:
+        if self._is_owned(path):
+            raise UsageError(
+                say(
+                    "Cannot write {file}: it belongs to the course or to a student. Choose another place.",
+                    file=str(path),
+                )
+            )
+        target = Path(os.path.realpath(path))
+        if target.exists() and target.is_dir() != is_folder:
+            raise UsageError(f"Cannot write {path}: it is {'not ' * is_folder}a folder.")
+        if is_folder or target.is_file() or not path.exists():
+            folder = next(place for place in (target, *target.parents)[not is_folder :] if place.exists())
+            if not folder.is_dir():
+                raise UsageError(f"Cannot write {path}: {folder} is not a folder.")
+            if not os.access(folder, os.W_OK | os.X_OK):
+                raise UsageError(f"Cannot write {path}: you may not write in {folder}.")
+
+    def require_publishable(self, folder: Path) -> None:
+        """For a folder that will be put on the web as a whole."""
+        if self._course.root.is_dir() and self._course.root.resolve().is_relative_to(folder.resolve()):
+            raise UsageError(f"Publishing {folder} could give away the course's private files. Try: -o site")
+        self.require_free(folder, is_folder=True)
+
+    def _is_owned(self, path: Path) -> bool:
+        # A link may lead into an owned place, or lie in one and lead out.
+        ways = {
+            Path(os.path.realpath(path)),
+            Path(os.path.realpath(path.parent), path.name),
+            Path(os.path.abspath(path)),
+        }
+        if not self._owned_places.isdisjoint(
+            _identity(place) for way in ways for place in (way, *way.parents)
+        ):
+            return True
+        if not path.is_file():
+            return False
+        names = [way.name.lower().removesuffix(".txt") for way in ways]
+        is_work = any(
+            name.endswith(_WORK_ENDINGS) or language_of(name, self._course.languages) for name in names
+        )
+        return is_work or _identity(path) in self._course_files
+
+    @cached_property
+    def _owned_places(self) -> set[object]:
+        return set(map(_identity, self._owned))
+
+    @cached_property
+    def _course_files(self) -> set[object]:
+        return set(map(_identity, files_of_course(self._course.root)))
+
+
+def _identity(path: Path) -> object:
+    """Equal for two names of one file, also where letter case does not count."""
+    with contextlib.suppress(OSError):
+        if (status := path.stat()).st_ino:
+            return status.st_dev, status.st_ino
+    return os.path.realpath(path).casefold()

@@ -1,0 +1,55 @@
+"""Gets a course ready to leave the teacher's computer: for students, or for an autograder."""
+
+from dataclasses import replace
+
+from grader.analysis.generation import with_generated_cases
+from grader.app.engines import course_warnings, open_engine
+from grader.app.preparing import prepare_exercises
+from grader.engine import RunOptions, answer_exercises
+from grader.gradebook import read_decisions, without_dropped_cases
+from grader.kinds import course_for_students, exercise_for_students
+from grader.model import Course, Exercise
+
+
+def students_copy(course: Course, options: RunOptions, warnings: list[str]) -> Course:
+    """With the visible cases' answers, and nothing else that is private."""
+    warnings += course_warnings(course)
+    with open_engine(course, options, warnings) as engine:
+        # Made only to be counted: there may be fewer than the generator's `count`.
+        whole = [with_generated_cases(engine, exercise) for exercise in course.exercises]
+        exercises = prepare_exercises(engine, whole, read_decisions(course), hidden=False)
+    for exercise in exercises:
+        if exercise.starter and exercise.reference and exercise.starter.source == exercise.reference.source:
+            warnings.append(
+                f"{exercise.id}: the starter file, which students get, is the same as the reference."
+            )
+    course = course_for_students(replace(course, exercises=exercises))
+    for exercise in course.exercises:
+        if not exercise.cases:
+            warnings.append(
+                f"{exercise.id} has no visible case, so students cannot check their programs on it."
+            )
+        elif exercise.withheld_checker:
+            warnings.append(
+                f"{exercise.id}: the checker stays with you, so students can confirm only the answers shown. "
+                "To hand it out, write `checker: {file: NAME, share: true}`."
+            )
+    return course
+
+
+def answered_copy(course: Course, options: RunOptions, warnings: list[str]) -> Course:
+    """With every case and its answer."""
+    warnings += course_warnings(course)
+    with open_engine(course, options, warnings) as engine:
+        return replace(course, exercises=prepare_exercises(engine, course.exercises, read_decisions(course)))
+
+
+def with_one_example(course: Course, options: RunOptions, warnings: list[str]) -> Exercise:
+    """The students' view of the only exercise, with just its first visible case."""
+    (exercise,) = course.exercises
+    exercise = without_dropped_cases(exercise, read_decisions(course))
+    exercise = replace(exercise, cases=exercise_for_students(exercise).cases[:1])
+    if any(case.missing_answer for case in exercise.cases):
+        with open_engine(course, options, warnings) as engine:
+            (exercise,) = answer_exercises(engine, [exercise])
+    return exercise_for_students(exercise)

@@ -1,0 +1,41 @@
+"""Writes a file so that a crash or a full disk leaves the old one whole."""
+
+import contextlib
+import os
+import stat
+from pathlib import Path
+
+from grader.base.errors import UsageError
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Makes missing folders, follows links, and keeps the permissions of the file that it replaces."""
+    try:
+        if path.exists() and not path.is_file():
+            if path.is_dir():
+                raise UsageError(f"Cannot write {path}: it is a folder. Name a file.")
+            # A device or a pipe, such as /dev/stdout, must not be replaced by a file.
+            path.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        advice = " If it is open in another program, close it." if isinstance(error, PermissionError) else ""
+        raise UsageError(f"Cannot write {path}: {error.strerror or error}.{advice}") from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    if not path.parent.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".grader-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            with contextlib.suppress(OSError):
+                draft.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise

@@ -1,0 +1,98 @@
+"""Finds the teacher's programs: references, starters, checkers, generators and known mistakes."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from grader.base import MIB, decode_text, quoted, suggestion
+from grader.course.storage import Storage, Unreadable, files_below
+from grader.model import Language, Program, decoded_program, language_of
+
+MAX_PROGRAM_FILE_BYTES = 16 * MIB
+MAX_PROGRAM_FILES = 200
+_MENTIONS = (
+    r'(?m)^[ \t]*(?:#[ \t]*include[ \t]*["<]([^">\n]+)|from[ \t]+(\w+)|import[ \t]+([\w \t,.]+))'
+    r"""|["']\./([^"'\n]+)["']"""
+)
+
+
+class ProgramFinder:
+    """Its methods raise `Unreadable`."""
+
+    def __init__(self, storage: Storage, languages: Sequence[Language]) -> None:
+        self.storage = storage
+        self.languages = languages
+
+    def names_for(self, folder: str, exercise_id: str) -> list[str]:
+        """The files in `folder` that are named for the exercise, or else the folder that is."""
+        listing = self.storage.listing(folder)
+        wanted = exercise_id.lower()
+        files = [
+            name
+            for name, is_folder in listing.items()
+            if not is_folder
+            and name.lower().rpartition(".")[0] == wanted
+            and language_of(name, self.languages)
+        ]
+        return files or [name for name, is_folder in listing.items() if is_folder and name.lower() == wanted]
+
+    def read(self, path: str) -> Program:
+        """A whole folder, or one file with those beside it that it includes or imports."""
+        folder, name = posixpath.split(path)
+        listing = self.storage.listing(folder)
+        if name not in listing:
+            raise Unreadable(f"does not exist.{suggestion(name, listing)}".removesuffix("."))
+        if listing[name]:
+            names = files_below(self.storage, path, MAX_PROGRAM_FILES)
+            files = {name: self._read_file(f"{path}/{name}") for name in names}
+            entry = main_file(files, name, self.languages)
+            if entry is None:
+                raise Unreadable("has no clear main file. Call it `main`, with its language's extension")
+        else:
+            files, entry = self._read_with_siblings(folder, name), name
+        language = language_of(entry, self.languages)
+        if language is None:
+            known = " ".join(extension for language in self.languages for extension in language.extensions)
+            raise Unreadable(f"is in no language that this course knows ({known})")
+        # No rule about encodings applies to the teacher.
+        return replace(decoded_program(language, entry, files, self.storage.legacy_encoding), misencoded={})
+
+    def _read_with_siblings(self, folder: str, entry: str) -> dict[str, bytes]:
+        listing = self.storage.listing(folder)
+        extension = posixpath.splitext(entry)[1]
+        files: dict[str, bytes] = {}
+        names = [entry]
+        for name in names:
+            files[name] = self._read_file(posixpath.join(folder, name))
+            for mention in _mentioned(decode_text(files[name], self.storage.legacy_encoding).text):
+                # A header brings the source file of the same name.
+                source = posixpath.splitext(mention)[0] + extension
+                for sibling in (mention, source) if mention in listing else (mention + extension,):
+                    if listing.get(sibling) is False and sibling not in names:
+                        names.append(sibling)
+        return files
+
+    def _read_file(self, path: str) -> bytes:
+        try:
+            return self.storage.read(path, MAX_PROGRAM_FILE_BYTES)
+        except Unreadable as error:
+            raise Unreadable(f"cannot be used: {quoted(path)} {error}") from error
+
+
+def _mentioned(source: str) -> list[str]:
+    mentions = ("".join(groups) for groups in re.findall(_MENTIONS, source))
+    return [words[0] for mention in mentions for part in mention.split(",") if (words := part.split())]
+
+
+def main_file(files: Mapping[str, bytes], folder_name: str, languages: Sequence[Language]) -> str | None:
+    sources = [name for name in files if language_of(name, languages)]
+    for candidates in (
+        [name for name in sources if name.rpartition(".")[0].lower() in ("main", "__main__")],
+        [name for name in sources if name.rpartition(".")[0].lower() == folder_name.lower()],
+        sources,
+        [name for name in sources if re.search(rb"\bmain\s*\(|__main__", files[name])],
+    ):
+        if len(candidates) == 1:
+            return candidates[0]
+    return None

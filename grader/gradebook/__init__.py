@@ -1,0 +1,19 @@
+"""The teacher's own records: rosters, grade sheets and decisions.
+
+`read_roster` and `read_grade_sheet` find the people in a CSV file. `read_decisions`, `record_decision` and
+`withdraw_decision` keep decisions.yaml, and `Rulings` applies it to the scores.
+"""
+
+from grader.gradebook.class_lists import read_roster
+from grader.gradebook.decisions.applying import (
+    Rulings,
+    dropped_from,
+    file_choices,
+    require_dropped_cases_exist,
+    without_dropped_cases,
+)
+from grader.gradebook.decisions.entries import DECISIONS_FILE, Decision
+from grader.gradebook.decisions.reading import read_decisions
+from grader.gradebook.decisions.writing import record_decision, withdraw_decision
+from grader.gradebook.delimited import Row
+from grader.gradebook.grade_sheets import GradeSheet, read_grade_sheet, read_number

@@ -1,0 +1,1 @@
+"""decisions.yaml: its `entries`, and their `reading`, `writing` and `applying`."""

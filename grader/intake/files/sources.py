@@ -1,0 +1,129 @@
+"""What a source file's text says about its part in a program. Patterns, since the text may not parse."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from grader.base import File, parse_quietly
+from grader.intake.files.names import stem, without_copy_suffix
+from grader.model import Course, Language, Program, decoded_program, language_of
+
+C_FAMILY = ("c", "cpp")
+_C_NOISE = r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
+_C_FUNCTION = r"(?<![\w~])(\w+)\s*\((?:[^;{}()]|\([^;{}()]*\)){0,500}\)\s*(?:(?:const|noexcept)\s*)*\{"
+_C_KEYWORDS = frozenset(("if", "for", "while", "switch", "catch"))
+_PYTHON_IMPORT = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([^\n;#]+))"
+
+
+def text_of(data: bytes) -> str:
+    """Good enough to search for names in a file that may never become part of a program."""
+    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+    return data.decode(encoding, "replace").replace("\r", "\n")
+
+
+class SourceFile:
+    """A file in one of the course's languages. It is read at most once, and only if need be."""
+
+    def __init__(self, file: File, language: Language, extension: str) -> None:
+        self.file = file
+        self.language = language
+        self.extension = extension
+        name = file.name.removesuffix(".txt").removesuffix(".TXT")
+        self.stem = name[: -len(extension)] if name.lower().endswith(extension) else stem(file.name)
+        self.stem = self.stem.removesuffix(extension)
+
+    @property
+    def module(self) -> str:
+        """The name that other files know it by."""
+        return without_copy_suffix(self.stem)
+
+    @property
+    def is_pasted(self) -> bool:
+        """Only its text shows that it is a program."""
+        return self.extension not in self.file.name.lower()
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.file.read()
+
+    @cached_property
+    def text(self) -> str:
+        return text_of(self.data)
+
+    @cached_property
+    def code(self) -> str:
+        """Of a language with C's comments and strings, without them."""
+        return re.sub(_C_NOISE, " ", self.text, flags=re.DOTALL)
+
+    @cached_property
+    def uses(self) -> frozenset[str]:
+        """The names that may stand for something in another file."""
+        if self.language.id == "python":
+            imported = " ".join(map(" ".join, re.findall(_PYTHON_IMPORT, self.text)))
+            loaded = re.findall(r"""(?:import_module|__import__|run_module)\(\s*["'](\w+)""", self.text)
+            return frozenset(
+                [*re.findall(r"\w+", imported), *loaded, *re.findall(r"""\b(\w+)\.py["']""", self.text)]
+            )
+        if self.language.id == "javascript":
+            paths = re.findall(r"""["'`]\.{1,2}/([^"'`\n]+)["'`]""", self.text)
+            return frozenset(stem(part).casefold() for path in paths for part in path.split("/"))
+        return frozenset(re.findall(r"\w+", self.code))
+
+    @cached_property
+    def defines(self) -> frozenset[str]:
+        """The names by which another file would use this one."""
+        if self.language.id == "java":
+            return frozenset(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", self.code))
+        if self.language.id in C_FAMILY:
+            owners = re.findall(r"(?m)^(?:\S[^\n(]{0,200}?[ *&])?(\w+)::~?\w+\s*\([^;{]{0,500}\{", self.code)
+            return frozenset([*re.findall(_C_FUNCTION, self.code), *owners]) - _C_KEYWORDS
+        if self.language.id == "javascript":
+            folder = self.file.folder.rstrip("/").rpartition("/")[2] if self.stem == "index" else self.stem
+            return frozenset(name.casefold() for name in (self.stem, self.module, folder))
+        return frozenset((self.stem, self.module))
+
+    @cached_property
+    def can_start(self) -> bool:
+        """False for a file that only defines things for other files."""
+        if self.language.id in (*C_FAMILY, "java"):
+            return bool(re.search(r"\bmain\s*\(", self.code))
+        if self.language.id == "python":
+            return bool(re.search(r"(?m)^(?!(?:def|class|import|from|async)\b)[^\W\d][^\n#]*[(:]", self.text))
+        if self.language.id == "javascript":
+            return bool(re.search(r"console\.|process\.std|require\(|\bimport\b", self.code))
+        return True
+
+
+def as_source(file: File, languages: Iterable[Language]) -> SourceFile | None:
+    """Sees through the `.txt` that Notepad adds, and capital letters."""
+    name = file.name.lower().removesuffix(".txt")
+    language = None if file.refusal else language_of(name, languages)
+    if language is None:
+        return None
+    return SourceFile(file, language, next(ending for ending in language.extensions if name.endswith(ending)))
+
+
+def guess_extension(text: str) -> str | None:
+    """Of a program that came without a telling name. `None` unless it clearly is one."""
+    if re.search(r"(?m)^[ \t]*#[ \t]*include\b", text) and re.search(r"\bmain\s*\(", text):
+        return ".cpp" if re.search(r"<\w+>|std::|using namespace|bits/", text) else ".c"
+    if re.search(r"\bvoid\s+main\s*\(\s*(final\s+)?String\b", text):
+        return ".java"
+    if re.search(r"\bconsole\.log\(|\bprocess\.stdout\b", text):
+        return ".js"
+    return (
+        ".py" if re.search(r"\bprint\s*\(|\bsys\.stdout\b|\bdef \w+\(", text) and _is_python(text) else None
+    )
+
+
+def _is_python(text: str) -> bool:
+    """An editor may have eaten the indentation; that must lead to a review, not to a syntax error."""
+    try:
+        return len(text) < 100_000 and bool(parse_quietly(text).body)
+    except SyntaxError:
+        return False
+
+
+def in_utf8(program: Program, course: Course) -> Program:
+    """The last step of taking a program in."""
+    return decoded_program(program.language, program.entry, program.files, course.legacy_encoding)

@@ -1,0 +1,1 @@
+"""Whose each file is: `sorting` by an LMS's names, folders or `patterns`, then `joining` the roster."""

@@ -1,0 +1,1 @@
+"""Which files answer which exercise: the `matcher` finds `entry_points` in an `inventory`."""

@@ -1,0 +1,1 @@
+"""Printed text: `comparison` of normal forms decides, `differences` says where, `near_misses` why."""

@@ -1,0 +1,111 @@
+"""Plain Python data as a literal: reading one without `eval`, and writing one that reads back."""
+
+import ast
+import math
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from grader.base import parse_quietly
+
+CONSTRUCTORS: dict[str, Callable[..., object]] = {
+    kind.__name__: kind for kind in (set, frozenset, deque, range, float, complex, Decimal, Fraction)
+}
+CONSTANTS = {"inf": math.inf, "nan": math.nan}
+# Python refuses to convert more than 4,300 decimal digits; hexadecimal has no such limit.
+DECIMAL_BITS = 14_000
+
+
+@dataclass(frozen=True, eq=False)
+class Opaque:
+    """Stands for a returned object that is not plain data. It equals nothing."""
+
+    type_name: str
+    text: str
+
+
+def parse_literal(text: str) -> object:
+    """Like `ast.literal_eval`, with `inf`, `nan` and the calls in `CONSTRUCTORS`. Raises `ValueError`."""
+    try:
+        body = parse_quietly(text.strip()).body
+        return _evaluate(body[0].value if len(body) == 1 and isinstance(body[0], ast.Expr) else None)
+    except SyntaxError as error:
+        raise ValueError(f"not a Python literal ({error.msg})") from None
+    except ArithmeticError:
+        raise ValueError("not a Python literal (there is no such number)") from None
+    except (TypeError, RecursionError) as error:
+        raise ValueError(f"not a Python literal ({error})") from None
+
+
+def literal(value: Any) -> str:
+    """Like `repr`, but the same on every run, and readable by `parse_literal`."""
+    if isinstance(value, list | deque):
+        return f"[{_joined(value)}]" if isinstance(value, list) else f"deque([{_joined(value)}])"
+    if isinstance(value, tuple):
+        return f"({_joined(value)}{',' if len(value) == 1 else ''})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{literal(key)}: {literal(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, set | frozenset):
+        items = "{" + _joined(in_order(value)) + "}" if value else ""
+        return f"frozenset({items})" if isinstance(value, frozenset) else items or "set()"
+    if isinstance(value, Fraction):
+        return f"Fraction({_joined((value.numerator, value.denominator))})"
+    if isinstance(value, range):
+        return f"range({_joined((value.start, value.stop, value.step)[: 2 if value.step == 1 else 3])})"
+    if isinstance(value, complex) and not math.isfinite(value.real + value.imag):
+        return f"complex({value.real}, {value.imag})"
+    if isinstance(value, int) and value.bit_length() > DECIMAL_BITS:
+        return hex(value)
+    return value.text if isinstance(value, Opaque) else repr(value)
+
+
+def in_order(items: Iterable[object]) -> list[object]:
+    """Numbers by size, then everything else by its literal."""
+    return sorted(
+        items,
+        key=lambda item: (0, item) if isinstance(item, int | float) and item == item else (1, literal(item)),
+    )
+
+
+def _joined(items: Iterable[object]) -> str:
+    return ", ".join(map(literal, items))
+
+
+def _evaluate(node: ast.AST | None) -> Any:
+    match node:
+        case ast.Constant(value) if value is not Ellipsis:
+            return value
+        case ast.List(items):
+            return list(map(_evaluate, items))
+        case ast.Tuple(items):
+            return tuple(map(_evaluate, items))
+        case ast.Set(items):
+            return set(map(_evaluate, items))
+        case ast.Dict(keys, items) if None not in keys:
+            return dict(zip(map(_evaluate, keys), map(_evaluate, items), strict=True))
+        case ast.UnaryOp(ast.USub(), operand):
+            return -_evaluate(operand)
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return +_evaluate(operand)
+        case ast.BinOp(real, ast.Add() | ast.Sub() as sign, ast.Constant(complex() as imaginary)):
+            return _evaluate(real) + (imaginary if isinstance(sign, ast.Add) else -imaginary)
+        case ast.Name(name) if name in CONSTANTS:
+            return CONSTANTS[name]
+        case ast.Name(name):
+            raise ValueError(f"not a Python literal ({name} is a name; a string needs quotes of its own)")
+        case ast.Call(ast.Name(name), arguments, []) if name in CONSTRUCTORS:
+            return _construct(name, list(map(_evaluate, arguments)))
+    raise ValueError("not a Python literal (write the value itself, not an expression that computes it)")
+
+
+def _construct(name: str, arguments: list[object]) -> object:
+    # Each of these would let a few characters ask for any amount of work.
+    if any(
+        isinstance(item, range) or (name == "Fraction" and not isinstance(item, int)) for item in arguments
+    ):
+        raise ValueError(f"not a Python literal (write the contents of {name}(...) out as numbers)")
+    value = CONSTRUCTORS[name](*arguments)
+    return Decimal("NaN") if isinstance(value, Decimal) and value.is_nan() else value

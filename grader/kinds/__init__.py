@@ -1,0 +1,22 @@
+"""The kinds of case: a folder for each, and one `table` of them. Pure, like `judging`.
+
+`admit` settles what needs no run. `case_tasks` then gives tasks, which ask for runs and return results; the
+engine and the page drive them alike. Anything else that depends on a case's kind asks `kind_of(case)`,
+which is a `Kind`. `student_view` decides what a student may see.
+"""
+
+from grader.kinds.admission import Admission, admit
+from grader.kinds.answers import answered, layout_warning, silence_warning
+from grader.kinds.kind import Outcome, Task, running
+from grader.kinds.own_data import Trial, new_case, own_case, trial_of
+from grader.kinds.panels import MOST_LINES, Panel
+from grader.kinds.student_view import course_for_students, exercise_for_students, result_for_students
+from grader.kinds.table import (
+    KINDS,
+    allowed_languages,
+    case_tasks,
+    kind_marked_by,
+    kind_of,
+    kinds_in,
+    usual_kind,
+)

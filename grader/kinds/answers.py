@@ -1,0 +1,53 @@
+"""Takes a case's missing answers from the reference's run. Its sentences are for the teacher."""
+
+from dataclasses import replace
+
+from grader.kinds.kind import NoAnswer, answer_text
+from grader.kinds.table import kind_of
+from grader.model import Case, Exercise, Run, Whitespace
+
+
+def answered(exercise: Exercise, case: Case, run: Run) -> Case | str:
+    """The case with its gaps filled, or why the run cannot fill them. Written answers are kept."""
+    try:
+        case = kind_of(case).take_answer(exercise, case, run)
+        files = {name: _file(run, name) if text is None else text for name, text in case.output_files.items()}
+        return replace(case, output_files=files)
+    except NoAnswer as reason:
+        return str(reason)
+
+
+def _file(run: Run, name: str) -> str:
+    if name not in run.files:
+        raise NoAnswer(f"The program did not write the file {name}.")
+    return answer_text(run.files[name], f"The file {name}")
+
+
+def layout_warning(exercise: Exercise) -> str | None:
+    """Warns where the answers are indented or aligned, and the comparison would not notice."""
+    if exercise.checker or exercise.compare.whitespace not in (Whitespace.NORMALIZE, Whitespace.ANY):
+        return None
+    for case in exercise.cases:
+        for text in (case.output, *case.output_files.values()):
+            lines = (line.rstrip() for line in (text or "").split("\n"))
+            if any(line.startswith(" ") or "  " in line or "\t" in line for line in lines):
+                return (
+                    f"the answer of case '{case.name}' is indented or aligned, which "
+                    f"'whitespace: {exercise.compare.whitespace.value}' ignores; "
+                    "if the layout counts, set 'whitespace: trailing' under 'compare'"
+                )
+    return None
+
+
+def silence_warning(exercise: Exercise) -> str | None:
+    """Such a reference usually never calls its `main`, or prints what it should return."""
+    if exercise.checker or not exercise.reference or not all(map(_expects_nothing, exercise.cases)):
+        return None
+    return (
+        "the reference's answer is empty or None in every case, so a program that does nothing gets "
+        "full marks. Check that the reference prints its answer, or in function cases returns it"
+    )
+
+
+def _expects_nothing(case: Case) -> bool:
+    return kind_of(case).expects_nothing(case) and not case.output_files and not case.exit_status

@@ -1,0 +1,138 @@
+"""What the rest of the grader asks of a kind of case, with the behaviour that most kinds share."""
+
+from __future__ import annotations
+
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar, Generic, TypeVar
+
+from grader.base import say
+from grader.base.yaml.nodes import Node
+from grader.judging import Finding, Judgement, case_result, output_text, with_meant_status
+from grader.kinds.panels import MOST_LINES, Panel, first_lines
+from grader.model import AnyCase, Case, CaseResult, Exercise, Job, Language, Program, Run
+
+Outcome = TypeVar("Outcome")
+Task = Generator[Job, Run, Outcome]
+"""Work that needs programs run: it yields each job, and is sent the run.
+
+So it is pure, and the local engine, a cluster and the browser page all drive the same code.
+"""
+
+_MOST_FILES_SHOWN = 5
+
+
+class NoAnswer(Exception):
+    """Tells the teacher why the reference's run gives none."""
+
+    @classmethod
+    def after(cls, problem: Finding, cure: str = "") -> NoAnswer:
+        return cls("\n".join(filter(None, (str(problem.message), problem.error, cure))))
+
+
+def running(job: Job) -> Task[Run]:
+    return with_meant_status(job.program, (yield job))
+
+
+def answer_text(data: bytes, subject: str) -> str:
+    """Raises `NoAnswer`."""
+    try:
+        return data.decode().replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise NoAnswer(
+            f"{subject} is not UTF-8: line {line} holds the byte \\x{data[error.start]:02x}."
+        ) from None
+
+
+class Kind(ABC, Generic[AnyCase]):
+    """One way to put a question to a program, and to judge what comes back.
+
+    A case is read with `keys`, becomes a `job`, and gets its answer from the reference's run by
+    `take_answer`. Each student's run then goes to `judge`, and the panels show what happened.
+    """
+
+    case_type: type[AnyCase]
+    keys: ClassVar[Mapping[str, Callable[[Node], object]]] = {}
+    """The YAML keys that only this kind has, each with its reader."""
+    rival_keys: tuple[tuple[str, str, str], ...] = ()
+    """Two keys that cannot stand together, and what to do instead."""
+    language: Language | None = None
+    """The only one that it works in, if it does not work in all."""
+    result_label = say("Your output")
+
+    def check_exercise(self, exercise: Exercise, top: Node, fields: Mapping[str, Node]) -> None:
+        """Reports, on the nodes, what is wrong with an exercise that has such cases."""
+
+    def job(self, exercise: Exercise, case: AnyCase, program: Program) -> Job:
+        factor = exercise.time_factors.get(program.language.id, program.language.time_factor)
+        limits = case.limits if factor == 1 else replace(case.limits, time=case.limits.time * factor)
+        return Job(program, limits, case.input.encode(), case.args, case.files, tuple(case.output_files))
+
+    def assess(
+        self, exercise: Exercise, cases: Sequence[AnyCase], program: Program
+    ) -> list[Task[list[CaseResult]]]:
+        """Tasks that may run side by side, and that give the cases' results in order."""
+        return [self.assess_job(exercise, case, self.job(exercise, case, program)) for case in cases]
+
+    def assess_job(self, exercise: Exercise, case: AnyCase, job: Job) -> Task[list[CaseResult]]:
+        run = yield from running(job)
+        return [case_result(case, (yield from self.judge(exercise, case, run)))]
+
+    @abstractmethod
+    def judge(self, exercise: Exercise, case: AnyCase, run: Run) -> Task[Judgement]:
+        """`case` has its answers. It may ask for further runs, such as a checker's."""
+
+    @abstractmethod
+    def judge_ending(self, exercise: Exercise, case: AnyCase, run: Run) -> Judgement:
+        """For a run that has no expected answer."""
+
+    @abstractmethod
+    def take_answer(self, exercise: Exercise, case: AnyCase, run: Run) -> AnyCase:
+        """Fills a gap in `ANSWERS` from the reference's run, and keeps what is written. Raises `NoAnswer`."""
+
+    def expects_nothing(self, case: AnyCase) -> bool:
+        """Whether a program that does nothing has the right answer."""
+        return not case.answer.strip()
+
+    def doubts(self, runs: Sequence[tuple[AnyCase, Run]]) -> list[tuple[Case, str]]:
+        """What `validate` should say of the reference's runs."""
+        return []
+
+    def typed_question(self, text: str) -> str:
+        """Of what a student typed or a generator made. Raises `UsageError`."""
+        return text if text.endswith("\n") else f"{text}\n"
+
+    def needed_names(self, case: AnyCase) -> set[str]:
+        """The words in the case that may name something of the program's, where that is only loaded."""
+        return set()
+
+    def trivial_programs(self, exercise: Exercise, cases: Sequence[AnyCase], usual: str) -> dict[str, str]:
+        """Python that solves nothing, by what it does. `usual` is the answer that earns the most."""
+        return {"does nothing": ""}
+
+    def given_panels(self, case: AnyCase) -> list[Panel]:
+        """Everything that the program is given."""
+        texts = [(say("Arguments"), shlex.join(case.args)), (say("Input"), case.input)]
+        panels = [Panel(label, first_lines(text)) for label, text in texts if text]
+        for name, content in list(case.files.items())[:_MOST_FILES_SHOWN]:
+            text = content.decode("utf-8", "backslashreplace")
+            panels.append(Panel(say("File {name}", name=name), first_lines(text)))
+        return panels
+
+    def answer_panels(self, case: AnyCase) -> list[Panel]:
+        """Everything that the program should give back."""
+        answers = [
+            (say("Output"), case.output if case.output or not case.output_files else None),
+            *((say("Writes the file {name}", name=name), text) for name, text in case.output_files.items()),
+            (say("Exit status"), str(case.exit_status) if case.exit_status else None),
+        ]
+        return [Panel(label, first_lines(text)) for label, text in answers if text is not None]
+
+    def produced_panels(self, run: Run, most_lines: int = MOST_LINES) -> list[Panel]:
+        """Everything that the program did give back."""
+        outputs = [(say("Your output"), run.stdout)]
+        outputs += [(say("Your file {name}", name=name), data) for name, data in run.files.items()]
+        return [Panel(label, first_lines(output_text(data), most_lines)) for label, data in outputs]

@@ -1,0 +1,49 @@
+"""A program tried on data that a student typed, or that a generator made."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from grader.base import Message, say
+from grader.judging import Finding, output_text
+from grader.kinds.panels import Panel, first_lines
+from grader.kinds.table import kind_marked_by, kind_of
+from grader.model import Case, Exercise, Run
+
+MOST_OWN_LINES = 500
+
+
+class Trial(NamedTuple):
+    """What a program did with a case that has no expected answer."""
+
+    panels: list[Panel]
+    problem: Finding | None
+    notes: tuple[Message, ...]
+
+
+def new_case(name: str, texts: Mapping[str, str], **fields: Any) -> Case:
+    """`texts` holds the input, another kind's question or both, by key. Raises `UsageError`."""
+    kind = kind_marked_by(texts)
+    for key, text in texts.items():
+        # Beside another kind's question, an empty input is none at all.
+        if text or key == kind.case_type.QUESTION:
+            fields[key] = kind_marked_by([key]).typed_question(text.replace("\r\n", "\n"))
+    return kind.case_type(name, **fields)
+
+
+def own_case(exercise: Exercise, texts: Mapping[str, str], model: Case | None = None) -> Case:
+    """`model` lends the arguments and files that the program may need; by default, a visible case does."""
+    alike = (case for case in exercise.cases if kind_of(case) is kind_marked_by(texts) and not case.hidden)
+    model = model or next((case for case in alike if case.args or case.files or case.output_files), None)
+    model = (model or Case("", limits=exercise.limits)).unanswered()
+    lent = {name: getattr(model, name) for name in ("limits", "args", "files", "output_files")}
+    return new_case("--input", texts, **lent)
+
+
+def trial_of(exercise: Exercise, case: Case, run: Run) -> Trial:
+    kind = kind_of(case)
+    problem, notes = kind.judge_ending(exercise, case, run)
+    panels = kind.produced_panels(run, MOST_OWN_LINES)
+    # After a failure, the problem tells more than what was printed there.
+    if run.stderr.strip() and not (problem or run.exit_status):
+        panels.append(Panel(say("Error output"), first_lines(output_text(run.stderr), MOST_OWN_LINES)))
+    return Trial(panels, problem, notes)

@@ -1,0 +1,109 @@
+"""The one place that decides what a student may see. Bundle, page and feedback are built from it."""
+
+from dataclasses import replace
+
+from grader.base import UsageError
+from grader.model import CaseResult, Course, Exercise, ExerciseResult, Mistake, Verdict
+
+
+def course_for_students(course: Course) -> Course:
+    """Without the paths of the teacher's computer, and without a word about exercises not asked for."""
+    for exercise in course.exercises:
+        _refuse_revealing_checker(course, exercise)
+    return Course(
+        root=course.root,
+        exercises=tuple(map(exercise_for_students, course.exercises)),
+        exercise_ids=tuple(exercise.id for exercise in course.exercises),
+        title=course.title,
+        locale=course.locale,
+        legacy_encoding=course.legacy_encoding,
+        languages=course.languages,
+    )
+
+
+def _refuse_revealing_checker(course: Course, exercise: Exercise) -> None:
+    """A checker comes with the files that it imports, and a reference may be among them."""
+    if not exercise.checker or not exercise.checker.share:
+        return
+    private = {
+        program.source
+        for other in course.exercises
+        for program in (
+            other.reference,
+            other.generator and other.generator.program,
+            *(mistake.program for mistake in other.mistakes),
+        )
+        if program
+    }
+    # Exercises that were not asked for are not loaded, so their references are known only by name.
+    not_loaded = {name.lower() for name in course.exercise_ids} - {
+        other.id.lower() for other in course.exercises
+    }
+    for name, content in exercise.checker.program.files.items():
+        if content in private or name.rpartition(".")[0].lower() in not_loaded:
+            raise UsageError(
+                f"{exercise.file}: sharing the checker would give students {name}, which is a reference, "
+                "a generator or a known mistake. Make the checker work without that file, or remove `share`."
+            )
+
+
+def exercise_for_students(exercise: Exercise) -> Exercise:
+    """Names every field that it keeps, so that a new field stays private until it is added here."""
+    visible = tuple(case for case in exercise.cases if not case.hidden)
+    names = {case.name for case in visible}
+    mistakes = (
+        Mistake(
+            mistake.name, mistake.advice, answers={n: a for n, a in mistake.answers.items() if n in names}
+        )
+        for mistake in exercise.mistakes
+    )
+    checker = exercise.checker if exercise.checker and exercise.checker.share else None
+    return Exercise(
+        id=exercise.id,
+        cases=visible,
+        file=exercise.file,
+        title=exercise.title,
+        statement=exercise.statement,
+        constraints=exercise.constraints,
+        notes=exercise.notes,
+        chapter=exercise.chapter,
+        difficulty=exercise.difficulty,
+        tags=exercise.tags,
+        compare=exercise.compare,
+        limits=exercise.limits,
+        time_factors=exercise.time_factors,
+        languages=exercise.languages,
+        strict=exercise.strict,
+        setup=exercise.setup,
+        forbid=exercise.forbid,
+        require=exercise.require,
+        starter=exercise.starter,
+        checker=checker,
+        mistakes=tuple(mistake for mistake in mistakes if mistake.answers),
+        grid=exercise.grid,
+        withheld_cases=exercise.withheld_cases + len(exercise.cases) - len(visible),
+        withheld_checker=exercise.withheld_checker or checker is not exercise.checker,
+    )
+
+
+def result_for_students(exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
+    """Leaves of a hidden case only its verdict and points. Even its name may give its input away."""
+    cases = []
+    hidden_count = 0
+    for case in result.cases:
+        if case.hidden:
+            hidden_count += 1
+            case = CaseResult(f"hidden-{hidden_count}", case.verdict, case.score, case.max_score, hidden=True)
+        elif case.verdict is Verdict.GRADER_ERROR:
+            # The traceback is the teacher's: of a checker, say.
+            case = replace(case, error="")
+        cases.append(case)
+    found = result.counterexample
+    if found and any(
+        case.hidden and (case.input, case.question) == (found.case.input, found.case.question)
+        for case in exercise.cases
+    ):
+        found = None
+    said_of_hidden = {case.message for case in result.cases if case.hidden}
+    notes = tuple(note for note in result.notes if note not in said_of_hidden)
+    return replace(result, cases=tuple(cases), notes=notes, counterexample=found)

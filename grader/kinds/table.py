@@ -1,0 +1,46 @@
+"""Every kind of case, and how to find a case's own."""
+
+from collections.abc import Collection
+from itertools import groupby
+from typing import Any
+
+from grader.kinds.function.kind import FunctionKind
+from grader.kinds.kind import Kind, Task
+from grader.kinds.stdio.kind import StdioKind
+from grader.model import Case, CaseResult, Exercise, Program
+
+KINDS: tuple[Kind[Any], ...] = (
+    FunctionKind(),
+    # Last, since a case that has no other kind's key is one of these.
+    StdioKind(),
+)
+_BY_CASE_TYPE = {kind.case_type: kind for kind in KINDS}
+
+
+def kind_of(case: Case) -> Kind[Case]:
+    return _BY_CASE_TYPE[type(case)]
+
+
+def kind_marked_by(keys: Collection[str]) -> Kind[Case]:
+    return next((kind for kind in KINDS if kind.case_type.QUESTION in keys), KINDS[-1])
+
+
+def kinds_in(exercise: Exercise) -> list[Kind[Case]]:
+    return [kind for kind in KINDS if any(type(case) is kind.case_type for case in exercise.cases)]
+
+
+def usual_kind(exercise: Exercise) -> Kind[Case]:
+    """What a bare text means in this exercise: a question of its only kind, or else input."""
+    kinds = kinds_in(exercise)
+    return kinds[0] if len(kinds) == 1 else KINDS[-1]
+
+
+def allowed_languages(exercise: Exercise) -> tuple[str, ...]:
+    """Their ids; empty allows all."""
+    return tuple({kind.language.id: 0 for kind in kinds_in(exercise) if kind.language}) or exercise.languages
+
+
+def case_tasks(exercise: Exercise, program: Program) -> list[Task[list[CaseResult]]]:
+    """Their results, one after another, are those of the exercise's cases in order."""
+    stretches = groupby(exercise.cases, kind_of)
+    return [task for kind, cases in stretches for task in kind.assess(exercise, list(cases), program)]

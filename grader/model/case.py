@@ -1,0 +1,67 @@
+"""What a program is given, and what it should give back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, ClassVar, TypeVar
+
+from grader.model.run import Limits
+
+AnyCase = TypeVar("AnyCase", bound="Case")
+
+
+@dataclass(frozen=True)
+class Case:
+    """The fields that every kind of case has; a kind with more has a subclass. They bear the YAML's names.
+
+    An answer that is `None` is still to be supplied by the reference.
+    """
+
+    QUESTION: ClassVar[str] = "input"
+    """The field that says what is asked. In YAML, its key marks a case as one of this kind."""
+    ANSWERS: ClassVar[tuple[str, ...]] = ("output",)
+    """The fields that can hold the answer. One is enough."""
+
+    name: str
+    input: str = ""
+    output: str | None = None
+    points: Fraction = Fraction(1)
+    hidden: bool = False
+    hint: str = ""
+    group: str = ""
+    """Cases of one group earn their points only when all of them pass."""
+    limits: Limits = field(default_factory=Limits)
+    args: tuple[str, ...] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    output_files: Mapping[str, str | None] = field(default_factory=dict)
+    exit_status: int = 0
+    line: int | None = field(default=None, compare=False)
+    """Where the case starts in the exercise's file; `None` for a generated case."""
+
+    @property
+    def question(self) -> str:
+        question: str = getattr(self, self.QUESTION)
+        return question
+
+    @property
+    def given(self) -> tuple[object, ...]:
+        """Equal for cases that ask a program the same thing."""
+        return self.input, self.question, self.args, *sorted(self.files.items()), tuple(self.output_files)
+
+    @property
+    def answer(self) -> str:
+        """All its parts, as one text."""
+        parts = [*(getattr(self, name) for name in self.ANSWERS), *self.output_files.values()]
+        return "".join(filter(None, parts))
+
+    @property
+    def missing_answer(self) -> str | None:
+        """The key that the reference must supply, if any."""
+        if all(getattr(self, name) is None for name in self.ANSWERS):
+            return self.ANSWERS[0]
+        return "output_files" if None in self.output_files.values() else None
+
+    def unanswered(self: AnyCase, question: str | None = None) -> AnyCase:
+        """Without its answers, and perhaps with another question."""
+        changes: dict[str, Any] = dict.fromkeys(self.ANSWERS) | {self.QUESTION: question or self.question}
+        return replace(self, output_files=dict.fromkeys(self.output_files), **changes)

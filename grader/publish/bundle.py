@@ -1,0 +1,57 @@
+"""The students' copy of a course, as a zip. The same course always gives the same bytes."""
+
+import shlex
+
+from grader.base import say
+from grader.base.archives import zip_of
+from grader.base.catalogue import load_catalogue
+from grader.course import course_files
+from grader.model import Course
+from grader.reports.common import in_teaching_order
+
+
+def render_bundle(course: Course) -> bytes:
+    """`course` is the students' copy."""
+    files = course_files(course) | {"README.txt": _how_to_begin(course).encode()}
+    return zip_of(files)
+
+
+def _how_to_begin(course: Course) -> str:
+    catalogue = load_catalogue(course.locale)
+    exercises = in_teaching_order(course.exercises)
+    first = exercises[0]
+    starter = first.starter
+    allowed = [language for language in course.languages if language.id in first.languages]
+    language = starter.language if starter else (allowed or course.languages)[0]
+    file = first.id + language.extensions[0]
+    steps = [
+        (say("Install Python 3.10 or newer, and then grader, as your teacher tells you."), ""),
+        (say("Unpack this zip, and open a terminal in the folder that holds this file."), ""),
+        (say("Read an exercise:"), f"grader show {_word(first.id)}"),
+        (
+            say("Write your program in a file that is named after the exercise, and check it:"),
+            f"grader check {_word(file)}",
+        ),
+        (say("To check it again each time that you save:"), f"grader check {_word(file)} --watch"),
+    ]
+    lines = [course.title, ""] if course.title else []
+    for number, (sentence, command) in enumerate(steps, 1):
+        lines += [f"{number}. {sentence.render(catalogue)}", *([f"       {command}"] if command else [])]
+    remarks = []
+    if any(exercise.starter for exercise in course.exercises):
+        remarks.append(say("To begin from a ready file, copy it here from the folder starter."))
+    if any(exercise.withheld_cases for exercise in course.exercises):
+        remarks.append(
+            say("Your teacher will also run hidden cases, so try data of your own too: --input TEXT")
+        )
+    if remarks:
+        lines += ["", *(remark.render(catalogue) for remark in remarks)]
+    width = max(len(exercise.id) for exercise in course.exercises)
+    lines += ["", say("Exercises:").render(catalogue)]
+    lines += [f"  {exercise.id:{width}}  {exercise.title}".rstrip() for exercise in exercises]
+    return "\n".join(lines) + "\n"
+
+
+def _word(text: str) -> str:
+    """Double quotes are the only kind that every shell knows, Windows's too."""
+    return text if shlex.quote(text) == text else f'"{text}"'

@@ -1,0 +1,107 @@
+"""What the page knows about one exercise. Every exercise here is already the students' view of it."""
+
+import sys
+from dataclasses import replace
+
+from grader.base import Catalogue, Message, say
+from grader.base.packing import pack
+from grader.kinds import kind_of, kinds_in
+from grader.model import PYTHON, Case, Exercise, Grid
+from grader.publish.page.in_browser.tasks import starting_program
+from grader.publish.page.in_browser.views import View, Views
+from grader.publish.page.python_sources import imported_names
+from grader.publish.page.statements import Statements
+from grader.reports.common import rule_sentences
+
+_DESKTOP_MODULES = frozenset(("curses", "multiprocessing", "tkinter", "turtle"))
+_BLANK_BOARD_SIZE = 8
+
+
+def listing(exercise: Exercise, catalogue: Catalogue) -> View:
+    return {
+        "id": exercise.id,
+        "title": exercise.title or exercise.id,
+        "chapter": exercise.chapter,
+        "difficulty": exercise.difficulty,
+        "tags": exercise.tags,
+        "obstacle": Views(exercise, catalogue).text(obstacle(exercise)),
+    }
+
+
+def details(exercise: Exercise, catalogue: Catalogue, statements: Statements) -> View:
+    if exercise.checker and exercise.checker.program.language.id != PYTHON.id:
+        exercise = replace(exercise, checker=None, withheld_checker=True)
+    views = Views(exercise, catalogue)
+    start = starting_program(exercise)
+    return {
+        "statement": statements.html(exercise.statement),
+        "constraints": statements.html(exercise.constraints, keep_lines=True),
+        "notes": statements.html(exercise.notes),
+        "rules": views.texts(rule_sentences(exercise)),
+        "remarks": views.texts(_remarks(exercise)),
+        "cases": [views.case(case) for case in exercise.cases],
+        "hidden_cases": exercise.withheld_cases,
+        "file_name": start.entry.rpartition("/")[2],
+        "starter": start.source.decode(errors="replace"),
+        "own_data": _own_data(exercise),
+        "grid": _player(exercise.grid) if exercise.grid and exercise.grid.input else None,
+        "model": pack(exercise),
+    }
+
+
+def obstacle(exercise: Exercise) -> Message | None:
+    """Why the exercise cannot run in a browser, if it cannot."""
+    if exercise.languages and PYTHON.id not in exercise.languages:
+        return say(
+            "This exercise cannot run in a browser: it does not accept Python, the only language here. "
+            "Use grader check on a computer."
+        )
+    if missing := _missing_modules(exercise):
+        return say(
+            "This exercise cannot run in a browser: it needs {modules}. Use grader check on a computer.",
+            modules=", ".join(missing),
+        )
+    return None
+
+
+def _missing_modules(exercise: Exercise) -> list[str]:
+    start = starting_program(exercise)
+    files = [*start.files, *(name for case in exercise.cases for name in case.files)]
+    at_hand = {name.split("/")[0].removesuffix(".py") for name in files} | {"own"}
+    imported = set()
+    jobs = (kind_of(case).job(exercise, case, start) for case in exercise.cases)
+    sources: list[str | bytes] = [start.source, *{text for job in jobs for text in job.request}]
+    for source in sources:
+        try:
+            imported |= {name.partition(".")[0] for name in imported_names(source, "own")}
+        except (SyntaxError, ValueError, ImportError):
+            continue  # A starter may have gaps to fill.
+    return sorted(imported - at_hand - (sys.stdlib_module_names - _DESKTOP_MODULES))
+
+
+def _remarks(exercise: Exercise) -> list[Message]:
+    remarks = []
+    if not exercise.cases:
+        remarks.append(say("This exercise has no visible tests, so this page cannot judge your program."))
+    elif exercise.withheld_checker:
+        remarks.append(say("Several answers are right here, and this page recognises only the one shown."))
+    if exercise.limits.processes > 1:
+        remarks.append(
+            say("Python in a browser cannot start threads or processes. Use grader check on a computer.")
+        )
+    return remarks
+
+
+def _own_data(exercise: Exercise) -> dict[str, str]:
+    """The fields of "my own data", filled in from the first case of the first kind."""
+    kinds = kinds_in(exercise)
+    example = next((case for case in exercise.cases if kind_of(case) is kinds[0]), Case(""))
+    has_input = any(case.input for case in exercise.cases)
+    return {example.QUESTION: example.question} | ({"input": exercise.cases[0].input} if has_input else {})
+
+
+def _player(grid: Grid) -> View:
+    size = min(_BLANK_BOARD_SIZE, grid.max_size)
+    rows = grid.start.strip("\r\n").splitlines() or [grid.cells[0] * size] * size
+    start = [row.ljust(max(map(len, rows)), grid.cells[0]) for row in rows]
+    return {"cells": grid.cells, "start": start, "max_size": grid.max_size, "max_step": grid.max_step}

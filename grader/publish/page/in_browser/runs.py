@@ -1,0 +1,63 @@
+"""Jobs and runs as the runner's JavaScript takes and gives them, and what it cannot run."""
+
+import json
+from typing import Any
+
+from grader.base import MIB, Message, say
+from grader.judging import read_report
+from grader.model import Job, Run, Stop
+from grader.running.harness.report import REPORT_FILE
+
+# Python is slower in a browser, and a right program must not fail for that.
+BROWSER_SLOWDOWN = 3
+BROKE_DOWN = "the browser's Python broke down"
+_NO_THREADS = ("can't start new thread", "does not support processes")
+
+
+def job_for_runner(job: Job) -> dict[str, object]:
+    request = {"argv": [job.program.entry, *job.args], "harness": job.harness, "request": job.request}
+    return {
+        "request": json.dumps(request),
+        "stdin": job.stdin,
+        "files": list({**job.program.files, **job.files}.items()),
+        "collect": [*job.collect, REPORT_FILE],
+        "seconds": max(BROWSER_SLOWDOWN * job.limits.time, job.limits.wall_time),
+        "memory_bytes": job.limits.memory * MIB,
+        "output_bytes": job.limits.output * MIB,
+        "disk_bytes": job.limits.disk * MIB,
+    }
+
+
+def run_from_runner(job: Job, facts: dict[str, Any]) -> Run:
+    files = {name: bytes(content) for name, content in facts.get("files", ())}
+    report = files.pop(REPORT_FILE, b"")
+    stop = Stop(facts["stop"]) if "stop" in facts else None
+    if len(report) > job.limits.output * MIB:
+        stop, report = Stop.OUTPUT, b""
+    return Run(
+        stdout=bytes(facts.get("stdout", b"")),
+        stderr=bytes(facts.get("stderr", b"")),
+        exit_status=facts.get("exit_status", 0),
+        stop=stop,
+        files=files,
+        report=report,
+        failure=BROKE_DOWN if facts.get("broke_down") else facts.get("failure", ""),
+    )
+
+
+def browser_obstacle(run: Run) -> Message | None:
+    """Why a run that failed here may succeed on the teacher's computer."""
+    if run.failure == BROKE_DOWN:
+        return say(
+            "The recursion is too deep for a browser, or the program does something else that a browser "
+            "cannot. If the recursion is meant to be this deep, use grader check on a computer."
+        )
+    error = read_report(run.report).error
+    if error and "ModuleNotFoundError" in error.bases:
+        return say(
+            "Python in a browser has no such module. It has no extra libraries (numpy) and no windows "
+            "(turtle). If the name is right, use grader check on a computer."
+        )
+    if error and any(sign in error.message for sign in _NO_THREADS):
+        return say("Python in a browser cannot start threads or processes. Use grader check on a computer.")
+    return None

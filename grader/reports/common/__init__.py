@@ -1,0 +1,25 @@
+"""What reports say, before it is laid out: marks, failures in order, panels, the class's figures."""
+
+from grader.reports.common.class_digest import (
+    NoteGroup,
+    averages,
+    grouped_notes,
+    left_out,
+    mistake_text,
+    percent,
+    rates_by_exercise,
+    some_of,
+)
+from grader.reports.common.class_summary import PassRate, shared_mistakes, summarise
+from grader.reports.common.failures import (
+    NEVER_RAN,
+    Failure,
+    distinct_failures,
+    is_verbatim,
+    review_sentences,
+    telling_counterexample,
+)
+from grader.reports.common.labels import student_labels
+from grader.reports.common.panels import Board, compared_boards, compared_panels, expected_panels
+from grader.reports.common.syllabus import LEVELS, in_teaching_order, rule_sentences
+from grader.reports.common.verdict_marks import MARKS, STATUS_WORDS, failure_kinds, verdicts_in

@@ -1,0 +1,76 @@
+"""A program's failures in the order that helps most: the smallest first, and each error once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.base import Message, say, verbatim
+from grader.model import Case, CaseResult, Counterexample, Exercise, ExerciseResult, Verdict
+
+NEVER_RAN = (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION)
+
+
+class Failure(NamedTuple):
+    case: Case
+    result: CaseResult
+    repeats: list[CaseResult]
+    """Larger cases that end in the same error."""
+
+
+def distinct_failures(exercise: Exercise, result: ExerciseResult) -> list[Failure]:
+    """Only of the cases that `exercise` holds, so the students' view of it gives no hidden one."""
+    cases = {(case.name, case.hidden): case for case in exercise.cases}
+    failed = [
+        (cases[outcome.name, outcome.hidden], outcome)
+        for outcome in result.cases
+        if outcome.verdict is not Verdict.PASSED and (outcome.name, outcome.hidden) in cases
+    ]
+    found: dict[object, Failure] = {}
+    for case, outcome in sorted(failed, key=lambda pair: _size(pair[0])):
+        kind = _kind(outcome)
+        if kind in found:
+            found[kind].repeats.append(outcome)
+        else:
+            found[kind] = Failure(case, outcome, [])
+    return list(found.values())
+
+
+def telling_counterexample(result: ExerciseResult, shown: Sequence[Failure]) -> Counterexample | None:
+    """The counterexample, unless a failure that is shown is of the same kind, with no more data."""
+    found = result.counterexample
+    if found and any(
+        _are_alike(failure.result, found.result) and _size(failure.case) <= _size(found.case)
+        for failure in shown
+    ):
+        return None
+    return found
+
+
+def _are_alike(first: CaseResult, second: CaseResult) -> bool:
+    return first.message == second.message or first.verdict is second.verdict is Verdict.WRONG_ANSWER
+
+
+def review_sentences(result: ExerciseResult) -> list[Message]:
+    """What a student reads while there is no score. Only faults in what they handed in are named."""
+    reasons = [] if result.cases else [note for note in result.notes if not is_verbatim(note)]
+    return [say("Your teacher will look at this work. It has no score yet."), *reasons]
+
+
+def is_verbatim(message: Message) -> bool:
+    return message.template == verbatim("").template
+
+
+def _size(case: Case) -> int:
+    return sum(map(len, (*{case.input, case.question}, *case.args, *case.files.values())))
+
+
+def _kind(result: CaseResult) -> object:
+    if result.verdict is Verdict.WRONG_ANSWER:
+        return result.name
+    lines = result.error.split("\n")
+    places = [line for line in lines if line.startswith('  File "')]
+    if not places:
+        return result.verdict, result.message, result.error
+    # An exception's own words often quote the data, so its class and its place identify it.
+    after = lines[len(lines) - lines[::-1].index(places[-1]) :]
+    name = next((line.partition(":")[0] for line in after if not line.startswith(" ")), "")
+    return result.verdict, places[-1], name

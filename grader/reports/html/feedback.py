@@ -1,0 +1,61 @@
+"""One page for each student, ready to hand back. Built from the students' view alone."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from grader.base import Catalogue
+from grader.kinds import exercise_for_students, result_for_students
+from grader.model import Gradebook, StudentResult
+from grader.reports.common import distinct_failures, review_sentences, telling_counterexample
+from grader.reports.html.pages import Highlighter
+from grader.reports.html.result_pages import listings, results_environment
+
+_MOST_EXPLAINED = 10
+_MOST_NAME_BYTES = 60
+_WINDOWS_DEVICE = r"con|prn|aux|nul|(com|lpt)[0-9¹²³]"
+
+
+def render_feedback(gradebook: Gradebook, catalogue: Catalogue) -> dict[str, bytes]:
+    template = results_environment(catalogue).get_template("feedback.html")
+    highlighter = Highlighter()
+    views = [exercise_for_students(exercise) for exercise in gradebook.exercises]
+    files = {}
+    taken: set[str] = set()
+    for student in gradebook.students:
+        works = []
+        for exercise, view, whole in zip(gradebook.exercises, views, student.exercises, strict=True):
+            result = result_for_students(exercise, whole)
+            failures = distinct_failures(view, result)[:_MOST_EXPLAINED]
+            result = replace(result, counterexample=telling_counterexample(result, failures))
+            works.append((view, result, failures, listings(result.program, highlighter)))
+        page = template.render(
+            title=gradebook.title,
+            name=student.name,
+            score=student.score,
+            max_score=student.max_score,
+            grade=student.grade,
+            works=works,
+            review_sentences=review_sentences,
+        )
+        files[_unused_name(student, taken)] = page.encode()
+    return files
+
+
+def _unused_name(student: StudentResult, taken: set[str]) -> str:
+    """Valid on every system, and unique even where letter case does not count."""
+    parts = dict.fromkeys(filter(None, map(_safe_part, (student.name, student.id))))
+    stem = "_".join(parts) or "student"
+    if re.fullmatch(_WINDOWS_DEVICE, stem, re.IGNORECASE):
+        stem += "_"
+    name, number = stem, 1
+    while name.upper().casefold() in taken:
+        number += 1
+        name = f"{stem}_{number}"
+    taken.add(name.upper().casefold())
+    return f"{name}.html"
+
+
+def _safe_part(text: str) -> str:
+    words = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", text)))
+    return words.encode()[:_MOST_NAME_BYTES].decode(errors="ignore")

@@ -1,1 +1,0 @@
-"""Python that the page runs in Pyodide, which has only the standard library."""

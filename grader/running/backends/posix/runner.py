@@ -1,0 +1,66 @@
+"""Runs jobs one after another, each by `exec` from a fork server."""
+
+import math
+import os
+import resource
+from collections.abc import Sequence
+
+from grader.base import MIB
+from grader.model import Job, Run
+from grader.running.backend import RunnerConfig
+from grader.running.backends.posix.fork_server import ChildRules, ForkServer, PosixSystem, with_system_path
+from grader.running.backends.posix.requests import Requests
+from grader.running.backends.posix.series import Series
+from grader.running.languages.launch import Launch, cold_launch
+from grader.running.languages.toolchain import Toolchain
+from grader.running.supervision import CPU_GRACE, Supervision
+from grader.running.workspace import Workspace
+
+
+class PosixRunner:
+    """All that macOS has. Linux adds confinement and warm runs."""
+
+    def __init__(self, config: RunnerConfig, system: PosixSystem, workspace: Workspace) -> None:
+        self.config = config
+        self.workspace = workspace
+        self.server = ForkServer(config, system, workspace.path)
+        self.requests = Requests(system.new_file)
+
+    def run(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:
+        launch = cold_launch(jobs[0], toolchain, self.workspace.path)
+        launch = launch._replace(environment=with_system_path(launch.environment or {}))
+        self.lay_out(launch)
+        return self.run_series(jobs[:1], launch, self.rules(jobs[0], toolchain))
+
+    def lay_out(self, launch: Launch) -> None:
+        self.workspace.fill(launch.files)
+        if (user := self.config.user) is not None:
+            for name in (".", *(name for name, _ in self.workspace.entries())):
+                os.lchown(f"{self.workspace.path}/{name}", user, user)
+
+    def run_series(self, jobs: Sequence[Job], launch: Launch, rules: ChildRules) -> list[Run]:
+        supervisions = [Supervision(job, self.workspace) for job in jobs]
+        series = Series(self.server, self.config, supervisions, is_warm=launch.environment is None)
+        self.server.wait_until_ready()
+        with self.requests.files(launch, jobs) as (request, calls):
+            return series.run(rules, request, calls, launch.files)
+
+    def rules(self, job: Job, toolchain: Toolchain) -> ChildRules:
+        return ChildRules([(kind, _allowed(kind, limit)) for kind, limit in self.backstops(job).items()])
+
+    def backstops(self, job: Job) -> dict[int, int]:
+        """Limits that the kernel holds even while the grader is suspended."""
+        largest_given = max(map(len, job.files.values()), default=0)
+        return {
+            resource.RLIMIT_CPU: math.ceil(job.limits.time * CPU_GRACE),
+            resource.RLIMIT_FSIZE: job.limits.disk * MIB + largest_given + 1,
+        }
+
+    def close(self) -> None:
+        self.server.close()
+        self.requests.close()
+
+
+def _allowed(kind: int, limit: int) -> int:
+    hard = resource.getrlimit(kind)[1]
+    return limit if hard == resource.RLIM_INFINITY else min(limit, hard)

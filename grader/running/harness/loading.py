@@ -1,0 +1,44 @@
+"""Loads the student's file, and the harness of a kind of case.
+
+Such a harness is `kinds/NAME/harness/main.py`, and obeys the same rules as this package. It has:
+
+- `prepare(*request)`, which may compile but runs nothing, and returns what `marshal` can keep;
+- `run(code, prepared, reporter)`, which runs the program, writes its report and returns the exit status.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import Any
+
+KINDS_FOLDER = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "kinds")
+
+
+def harness_folders() -> dict[str, str]:
+    """By kind, of those that have one."""
+    folders = {kind: os.path.join(KINDS_FOLDER, kind, "harness") for kind in sorted(os.listdir(KINDS_FOLDER))}
+    return {kind: folder for kind, folder in folders.items() if os.path.isdir(folder)}
+
+
+def load_harness(kind: str) -> Any:
+    """As a package of its own, since the program's interpreter need not have the grader."""
+    name = f"_grader_{kind}"
+    if name not in sys.modules:
+        sys.modules[name] = type(sys)(name)
+        sys.modules[name].__path__ = [os.path.join(KINDS_FOLDER, kind, "harness")]
+        __import__(f"{name}.main")
+    return sys.modules[name].main
+
+
+def compile_file(path: str) -> CodeType | Exception:
+    with open(path, "rb", buffering=0) as file:
+        source = file.read()
+    try:
+        return compile(source, path, "exec", dont_inherit=True)
+    except Exception as error:
+        return error.with_traceback(None)

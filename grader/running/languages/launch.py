@@ -1,0 +1,109 @@
+"""Turns a job into files, a command line and an environment."""
+
+import marshal
+import os
+import re
+import sys
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from grader.model import PYTHON, Job, Program
+from grader.running.languages.java_source import main_class, with_proper_names
+from grader.running.languages.toolchain import Toolchain
+
+HARNESS = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "harness")
+STARTUP = os.path.join(HARNESS, "startup")
+BINARY = "grader-program.exe" if sys.platform == "win32" else "grader-program"
+# Read by any Python that we support.
+_MARSHAL_VERSION = 4
+CALL_FILE = ".grader-call"
+NODE_START_FILE = ".grader-start.cjs"
+# Node queues what a full pipe refuses, and `process.exit()` drops the queue. A terminal never does that.
+NODE_START = b"for (const {_handle: it} of [process.stdout, process.stderr]) it && it.setBlocking(true)"
+
+
+class Launch(NamedTuple):
+    files: Mapping[str, bytes]
+    argv: list[str]
+    environment: dict[str, str] | None
+    """`None` for a warm run, which has the server's."""
+
+
+def warm_launch(job: Job) -> Launch:
+    return Launch({**job.program.files, **job.files}, [job.program.entry, *job.args], None)
+
+
+def cold_launch(job: Job, toolchain: Toolchain, directory: str) -> Launch:
+    program = job.program
+    files = {**program.files, **job.files}
+    environment = clean_environment(toolchain, directory, job.hash_seed)
+    if program.language.id != PYTHON.id:
+        return other_language_launch(job, toolchain, directory, files, environment)
+    script = [as_argument(program.entry)]
+    if job.harness:
+        files[CALL_FILE] = marshal.dumps((job.harness, job.request), _MARSHAL_VERSION)
+        script = [os.path.join(STARTUP, "grader_kind.py"), *script, CALL_FILE]
+    python = toolchain.executables[PYTHON.run[0]]
+    return Launch(files, [python, *script, *job.args], environment | {"PYTHONPATH": STARTUP})
+
+
+def other_language_launch(
+    job: Job, toolchain: Toolchain, directory: str, files: dict[str, bytes], environment: dict[str, str]
+) -> Launch:
+    program, language = job.program, job.program.language
+    values = {
+        "{entry}": as_argument(program.entry),
+        "{binary}": os.path.join(directory, BINARY),
+        "{memory}": str(job.limits.memory),
+    }
+    if any("{main_class}" in word for word in language.run):
+        values["{main_class}"] = main_class(program.entry, program.source)
+        files = with_proper_names(files) if job.is_build else files
+    if language.id == "javascript" and not job.is_build:
+        files[NODE_START_FILE] = NODE_START
+        environment["NODE_OPTIONS"] = f"--require ./{NODE_START_FILE}"
+    first, *rest = language.compile if job.is_build else language.run
+    argv = [toolchain.executables.get(first) or os.path.join(directory, fill(first, values))]
+    for word in rest:
+        if word == "{sources}":
+            argv += map(as_argument, compiled_files(files, program))
+        else:
+            argv.append(fill(word, values))
+    return Launch(files, [*argv, *job.args], environment)
+
+
+def compiled_files(files: Mapping[str, bytes], program: Program) -> list[str]:
+    """Beginners `#include` a .c file, which would define everything twice if it were compiled too."""
+    include = rb'(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"'
+    sources = [name for name in sorted(files) if name.lower().endswith(program.language.extensions)]
+    included = {found for name in sources for found in re.findall(include, files[name])}
+    return [name for name in sources if name == program.entry or name.split("/")[-1].encode() not in included]
+
+
+def fill(word: str, values: Mapping[str, str]) -> str:
+    for placeholder, value in values.items():
+        word = word.replace(placeholder, value)
+    return word
+
+
+def as_argument(file_name: str) -> str:
+    """A student's file name must not read as an option, or as a file of options."""
+    return f"./{file_name}" if file_name.startswith(("-", "@")) else file_name
+
+
+def clean_environment(toolchain: Toolchain, directory: str, hash_seed: int = 0) -> dict[str, str]:
+    """Built from nothing, so that none of the teacher's secrets is in it."""
+    folders = [os.path.dirname(path) for path in toolchain.executables.values()]
+    environment = {
+        **dict.fromkeys(("HOME", "TMPDIR"), directory),
+        "USER": "student",
+        "LANG": "C.UTF-8",
+        "PYTHONUTF8": "1",
+        "PYTHONIOENCODING": "utf-8",
+        "PYTHONHASHSEED": str(hash_seed),
+        # Spinning threads in numeric libraries would be charged as the student's CPU time.
+        **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    }
+    if toolchain.user_base:
+        environment["PYTHONUSERBASE"] = toolchain.user_base
+    return environment | {"PATH": os.pathsep.join(dict.fromkeys(folders))}
