@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote
 
-from grader.reports.page.assets import install_packages, integrity_of, pinned_assets
+from grader.publish.page.assets import install_packages, integrity_of, pinned_assets
 
 from support.course_folder import REPOSITORY
 from support.tools import require_tool

@@ -62,10 +62,13 @@ class EditableYaml:
         assert self.top
         old = self.top.entries()[key]
         items = old.items()
-        start, end = self._offset(items[index].start), self._offset(_end_of_text(items[index]))
+        row, column = _end_of_text(items[index])
+        start, end = self._offset(items[index].start), self._offset((row, column))
         if not old.style:
-            rows = items[index].start[0], _end_of_text(items[index])
-            start, end = self._offset((rows[0], 0)), self._offset((rows[1][0] + (rows[1][1] > 0), 0))
+            # A block of text ends at the start of a line, after any blank ones.
+            while not column and not self._lines[row - 1].strip():
+                row -= 1
+            start, end = self._offset((items[index].start[0], 0)), self._offset((row + (column > 0), 0))
         elif items[index + 1 :]:
             end = self._offset(items[index + 1].start)
         elif index:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
     from ....harness.warm_python import WarmPython
-    from .rules import Step
+    from .kernel import Step
 
 
 def become_program(

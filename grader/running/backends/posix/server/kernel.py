@@ -8,7 +8,11 @@ import struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .rules import Step
+    from collections.abc import Callable
+    from typing import Any
+
+    Step = tuple[str, Callable[..., object], tuple[Any, ...]]
+    """Its purpose, a function and its arguments. It fails by raising, or by returning -1."""
 
 PR_SET_PDEATHSIG = 1
 PR_SET_SECCOMP = 22

@@ -10,4 +10,8 @@ for name in ("_grader.backends.posix", "_grader.backends", "_grader"):
     sys.modules[name] = type(sys)(name)
     sys.modules[name].__path__ = [folder]
 del sys.path[0]
-__import__("_grader.backends.posix.server.serving", fromlist=["serve"]).serve(*sys.argv[1:])
+try:
+    __import__("_grader.backends.posix.server.serving", fromlist=["serve"]).serve(*sys.argv[1:])
+finally:
+    # The server's own hook would show only a student's lines of our traceback.
+    sys.excepthook = sys.__excepthook__

@@ -10,13 +10,7 @@ from .protocol import OWN_GROUP, OWN_ID
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from .kernel import Kernel
-
-    Step = tuple[str, Callable[..., object], tuple[Any, ...]]
-    """Its purpose, a function and its arguments. It fails by raising, or by returning -1."""
+    from .kernel import Kernel, Step
 
 PROCESS_ID = struct.Struct("=i")
 ID_MARK, GROUP_MARK = PROCESS_ID.pack(OWN_ID), PROCESS_ID.pack(OWN_GROUP)

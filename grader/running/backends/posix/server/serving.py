@@ -19,8 +19,7 @@ from .rules import steps_to_confine, take_steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .kernel import Kernel
-    from .rules import Step
+    from .kernel import Kernel, Step
 
 DESCRIPTOR_SPACE = _socket.CMSG_SPACE(4 * (3 + 5 * MAX_SERIES))
 SECONDS_WATCHED = 60
