@@ -9,10 +9,6 @@ import polib
 import pytest
 
 import grader
-from grader.model.errors import UsageError
-from grader.reports.catalogue import load_catalogue
-
-from support.judged import judge_output
 
 PACKAGE = Path(grader.__file__).parent
 POLISH = PACKAGE / "locale/pl/LC_MESSAGES/grader.po"
@@ -34,6 +30,10 @@ def calls_in_templates():
                 yield f"{path.name}:{node.lineno}", template, {keyword.key for keyword in node.kwargs}
 
 
+def translations():
+    return {entry.msgid: entry.msgstr for entry in polib.pofile(str(POLISH)).translated_entries()}
+
+
 def placeholders(template):
     return {name for _, name, _, _ in Formatter().parse(template) if name is not None}
 
@@ -48,7 +48,7 @@ def test_every_template_is_a_literal_and_gets_its_values(calls):
 
 
 def test_no_translation_is_missing(calls):
-    polish = load_catalogue("pl")
+    polish = translations()
     missing = dict.fromkeys(template for _, template, _ in calls if template and template not in polish)
     if missing:
         entries = "\n".join(f'msgid "{polib.escape(template)}"\nmsgstr ""\n' for template in missing)
@@ -61,18 +61,18 @@ def test_no_translation_is_stale_or_doubled(calls):
 
 
 def test_translations_keep_their_placeholders():
-    assert not [key for key, text in load_catalogue("pl").items() if placeholders(key) != placeholders(text)]
+    assert not [key for key, text in translations().items() if placeholders(key) != placeholders(text)]
 
 
-def test_a_sentence_is_translated_with_its_parts():
-    message = judge_output("a b", "a\nb").message
-    assert (
-        message.render(load_catalogue("pl"))
-        == "Wiersz 1, kolumna 2: powinno być: spacja, a jest: koniec wiersza."
-    )
-    assert message.render(load_catalogue("en")) == str(message)
+def test_a_sentence_is_translated_with_its_parts(course):
+    course.add_exercise({"cases": [{"output": "a b"}]})
+    file = course.put("task.py", r"print('a\nb')")
+    polish, english = (course.grader("check", file, "--locale", locale).stdout for locale in ("pl", "en"))
+    assert "Wiersz 1, kolumna 2: powinno być: spacja, a jest: koniec wiersza." in polish
+    assert str(grader.check(grader.load_course(course.root), file).cases[0].message) in english
 
 
-def test_an_unknown_locale_is_refused():
-    with pytest.raises(UsageError, match="en, pl"):
-        load_catalogue("../pl")
+def test_an_unknown_locale_is_refused(course):
+    course.add_doubling()
+    finished = course.grader("show", "task", "--locale", "../pl")
+    assert finished.returncode == 2 and "'en', 'pl'" in finished.stderr

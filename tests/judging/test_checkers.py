@@ -1,72 +1,106 @@
-from dataclasses import replace
-from fractions import Fraction
+import json
 
 import pytest
 
-from grader.judging.checkers import checker_job
-from grader.model.exercise import Case, Checker, CheckerStyle, Exercise
-from grader.model.results import Verdict
-from grader.model.run import Run, Stop
+from support.tables import advice_of, grade_rows, new_course, row
+from support.tools import require_tool
 
-from support.judged import advice_of, judge, python_program, raised
-
-CASE = Case("case", "12\n", "2\n", points=Fraction(4))
-
-
-def checker(style):
-    return Checker(python_program(""), CheckerStyle(style))
-
-
-@pytest.mark.parametrize(
-    ("style", "checker_run", "verdict", "score"),
-    [
-        ("grader", Run(), "passed", 4),
-        ("grader", Run(exit_status=1), "wrong_answer", 0),
-        ("grader", Run(exit_status=2), "grader_error", 0),
-        ("grader", Run(exit_status=-11), "grader_error", 0),
-        ("grader", raised("ValueError"), "grader_error", 0),
-        ("grader", Run(stderr=b'Exception in thread "main"', exit_status=1), "grader_error", 0),
-        ("grader", Run(stop=Stop.CPU_TIME), "grader_error", 0),
-        ("grader", Run(failure="no compiler"), "grader_error", 0),
-        ("grader", Run(build_failed=True, exit_status=1), "grader_error", 0),
-        ("testlib", Run(), "passed", 4),
-        ("testlib", Run(exit_status=2), "wrong_answer", 0),
-        ("testlib", Run(exit_status=3), "grader_error", 0),
-        ("testlib", Run(stderr=b"points 0.25 nearly", exit_status=7), "wrong_answer", 1),
-        ("testlib", Run(stderr=b"points 1.0", exit_status=7), "passed", 4),
-        ("testlib", Run(stderr=b"points 10", exit_status=7), "grader_error", 0),
-        ("testlib", Run(stderr=b"points 1.5", exit_status=7), "grader_error", 0),
-        ("testlib", Run(stderr=b"partially correct (0) no"), "grader_error", 0),
-        ("kattis", Run(exit_status=42), "passed", 4),
-        ("kattis", Run(exit_status=43), "wrong_answer", 0),
-        ("kattis", Run(), "grader_error", 0),
-    ],
-)
-def test_each_convention(style, checker_run, verdict, score):
-    result = judge(CASE, Run(b"3\n"), checker_run, checker=checker(style))
-    assert (result.verdict.value, result.score) == (verdict, score)
+CASE = {"input": "12", "output": "2", "points": 4}
+# A checker is tried on the written answer first, so each of these misbehaves only on another.
+ACCEPTS_THE_ANSWER = """\
+import sys
+is_kattis = sys.argv[3].endswith('/')
+if (input() if is_kattis else open(sys.argv[2]).read()) == '2': sys.exit(42 * is_kattis)
+"""
+TELLS = """\
+print('secret', flush=True)
+print('secret', file=sys.stderr, flush=True)
+print('Too small.', file=open(sys.argv[3] + 'teammessage.txt', 'a'), flush=True)
+"""
 
 
-def test_students_see_what_a_checker_writes_for_them_and_nothing_else():
-    said = Run(b"secret", b"secret", 43, files={"feedback/teammessage.txt": b"Too small."})
-    assert advice_of(judge(CASE, Run(b"1"), said, checker=checker("kattis"))) == "Too small."
-    for run in (said, replace(said, exit_status=1), raised("KeyError", traceback="answer = secret")):
-        assert "secret" not in repr(judge(CASE, Run(b"1"), run, checker=checker("kattis")))
+def ending(status, stderr=""):
+    return f"sys.stderr.write({stderr!r})\nsys.exit({status})"
 
 
-@pytest.mark.parametrize(
-    ("run", "verdict"),
-    [
-        (Run(b"\xff"), "wrong_answer"),
-        (Run(stop=Stop.OUTPUT), "output_limit"),
-        (raised("OSError"), "runtime_error"),
-    ],
-)
-def test_a_run_that_has_already_failed_needs_no_checker(run, verdict):
-    assert checker_job(Exercise("task", (CASE,), checker=checker("grader")), CASE, run) is None
-    assert judge(CASE, run, checker=checker("grader")).verdict.value == verdict
+CONVENTIONS = [
+    ("grader", ending(0), "passed", 4),
+    ("grader", ending(1), "wrong_answer", 0),
+    ("grader", ending(2), "grader_error", 0),
+    ("grader", "import ctypes\nctypes.string_at(1)", "grader_error", 0),
+    ("grader", "raise ValueError", "grader_error", 0),
+    ("grader", ending(1, 'Exception in thread "main"'), "grader_error", 0),
+    ("grader", "print('x' * 9 * 2**20)", "grader_error", 0),
+    ("testlib", ending(0), "passed", 4),
+    ("testlib", ending(2), "wrong_answer", 0),
+    ("testlib", ending(3), "grader_error", 0),
+    ("testlib", ending(7, "points 0.25 nearly"), "wrong_answer", 1),
+    ("testlib", ending(7, "points 1.0"), "passed", 4),
+    ("testlib", ending(7, "points 10"), "grader_error", 0),
+    ("testlib", ending(7, "points 1.5"), "grader_error", 0),
+    ("testlib", ending(0, "partially correct (0) no"), "grader_error", 0),
+    ("kattis", ending(42), "passed", 4),
+    ("kattis", ending(43), "wrong_answer", 0),
+    ("kattis", ending(0), "grader_error", 0),
+]
+TELLING = [TELLS + ending(43), TELLS + ending(1), "answer = secret = {}\nanswer = secret[1]"]
+FAILED = [
+    (r"import os; os.write(1, b'\xff')", "wrong_answer"),
+    ("print('x' * 9 * 2**20)", "output_limit"),
+    ("raise OSError", "runtime_error"),
+]
+BROKEN = "raise ValueError"
+CHECKERS = list(dict.fromkeys([*(source for _, source, _, _ in CONVENTIONS), *TELLING]))
+WITHHELD = [row(f"print({n})", {"output": "2"}, withheld_checker=True) for n in (2, 3)]
 
 
-def test_without_the_checker_another_answer_is_not_called_wrong():
-    verdicts = [judge(CASE, Run(output), withheld_checker=True).verdict for output in (b"2", b"3")]
-    assert verdicts == [Verdict.PASSED, Verdict.GRADER_ERROR]
+def checked(style, checker, source="print(3)"):
+    return row(source, CASE, checker={"file": f"check{CHECKERS.index(checker)}.py", "style": style})
+
+
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    course = new_course(tmp_path_factory)
+    for number, source in enumerate(CHECKERS):
+        course.put(f"reference/check{number}.py", ACCEPTS_THE_ANSWER + source)
+    rows = [
+        *(checked(style, source) for style, source, _, _ in CONVENTIONS),
+        *(checked("kattis", source) for source in TELLING),
+        *(checked("grader", BROKEN, source) for source, _ in FAILED),
+        *WITHHELD,
+    ]
+    return {each: result["cases"][0] for each, result in grade_rows(course, rows).items()}
+
+
+@pytest.mark.parametrize(("style", "checker", "verdict", "score"), CONVENTIONS)
+def test_each_convention(cases, style, checker, verdict, score):
+    case = cases[checked(style, checker)]
+    assert (case["verdict"], case["score"]) == (verdict, score)
+
+
+@pytest.mark.parametrize(("compiler", "cause"), [("gcc", "does not compile"), ("absent-compiler", "absent")])
+def test_a_checker_that_cannot_be_built_fails_nobody(course, compiler, cause):
+    if compiler == "gcc":
+        require_tool("gcc")
+    course.put("grader.yaml", f"languages:\n  c:\n    compile: {compiler} -o {{binary}} {{sources}}\n")
+    course.put("reference/check.c", "int main() { return }")
+    course.add_doubling(checker="check.c")
+    course.hand_in("student", "print(3)")
+    finished = course.grader("grade")
+    assert (finished.returncode, finished.stdout) == (2, "")
+    assert "can judge nobody" in finished.stderr and cause in finished.stderr
+
+
+def test_students_see_what_a_checker_writes_for_them_and_nothing_else(cases):
+    told = [cases[checked("kattis", source)] for source in TELLING]
+    assert advice_of(told[0]) == "Too small."
+    assert "secret" not in json.dumps(told)
+
+
+@pytest.mark.parametrize(("source", "verdict"), FAILED)
+def test_a_run_that_has_already_failed_needs_no_checker(cases, source, verdict):
+    assert cases[checked("grader", BROKEN, source)]["verdict"] == verdict
+
+
+def test_without_the_checker_another_answer_is_not_called_wrong(cases):
+    assert [cases[each]["verdict"] for each in WITHHELD] == ["passed", "grader_error"]

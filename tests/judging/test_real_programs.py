@@ -2,13 +2,7 @@
 
 import pytest
 
-from grader.course.loading import load_course
-from grader.engine.answering import answer_exercises
-from grader.engine.assessing import assess
-from grader.engine.engine import Engine
-from grader.engine.options import RunOptions
-
-from support.judged import advice_of, python_program
+from support.tables import advice_of
 
 EXCEPTIONS = {
     "int(input())": "holds several numbers",
@@ -79,12 +73,11 @@ CHECKERS = {
 }
 
 
-def first_results(course, sources):
-    loaded = load_course(course.root)
-    with Engine(loaded, RunOptions(cache=False)) as engine:
-        (exercise,) = answer_exercises(engine, loaded.exercises)
-        results = assess(engine, [(exercise, python_program(source)) for source in sources])
-    return [result.cases[0] for result in results]
+def first_results(course, sources, status=0):
+    for number, source in enumerate(sources):
+        course.hand_in(f"s{number}", source)
+    results = course.results(status=status)
+    return [results[f"s{number}"]["cases"][0] for number in range(len(sources))]
 
 
 def test_common_exceptions_are_put_in_plain_words(course):
@@ -98,7 +91,7 @@ def test_the_usual_slips_in_functions_are_named(course):
     course.add_exercise(definition, reference=next(iter(FUNCTIONS)))
     for source, result in zip(FUNCTIONS, first_results(course, FUNCTIONS), strict=True):
         verdict, words = FUNCTIONS[source]
-        assert result.verdict.value == verdict and words in advice_of(result), source
+        assert result["verdict"] == verdict and words in advice_of(result), source
 
 
 def test_an_expected_exception_must_come_from_the_call(course):
@@ -110,7 +103,7 @@ def test_an_expected_exception_must_come_from_the_call(course):
         "raise KeyError",
         "def f(): exit()",
     ]
-    verdicts = [result.verdict.value for result in first_results(course, sources)]
+    verdicts = [result["verdict"] for result in first_results(course, sources)]
     assert verdicts == ["passed", "wrong_answer", *["runtime_error"] * 3]
 
 
@@ -120,8 +113,10 @@ def test_a_checker_gets_its_files_in_its_own_convention(course, style):
     course.add_exercise(
         {"checker": {"file": "divisor.py", "style": style}, "cases": [{"input": "12"}]}, "print(2)"
     )
-    results = first_results(course, ["print(3)", "print(4)\ninput()\ninput()", "print(5)", "print(0)"])
-    assert [result.verdict.value for result in results] == [
+    results = first_results(
+        course, ["print(3)", "print(4)\ninput()\ninput()", "print(5)", "print(0)"], status=3
+    )
+    assert [result["verdict"] for result in results] == [
         "passed",
         "passed",
         "wrong_answer",

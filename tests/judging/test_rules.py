@@ -1,147 +1,158 @@
 import pytest
 
-from grader.judging.rules import check_rules, rule_problem
-from grader.model.exercise import Exercise
-from grader.model.results import Verdict
+import grader
 
-from support.judged import python_program
+from support.tables import grade_rows, new_course, row
 
 MUTUAL = "def even(n):\n    return n == 0 or odd(n - 1)\ndef odd(n):\n    return n != 0 and even(n - 1)"
 TREE = "class Node:\n    def size(self):\n        return 1 + self.left.size()"
 SORTER = "class Bag:\n    def sort(self): pass\n"
+FORBIDDEN = [
+    ("sorted", "x = 1\nprint(sorted(xs))", 2),
+    ("sorted", "f = sorted", 1),
+    ("sorted", "print(f'{sorted(xs)}')", 1),
+    ("sorted", "sorted = sorted", 1),
+    ("sorted", "ｓorted(xs)", 1),
+    ("sorted", "def f(xs, sorted=sorted): return sorted(xs)", 1),
+    ("sorted", "from builtins import sorted as s", 1),
+    ("sorted", "def f(sorted): pass\nsorted(xs)", 2),
+    ("sorted", "if False: sorted = None\nsorted(xs)", 2),
+    ("sorted", "def sorted(): pass\ndel sorted\nsorted(xs)", 3),
+    ("sorted", "class A:\n    def sorted(self):\n        return sorted(self.xs)", 3),
+    ("max", "max = max(xs)", 1),
+    ("max", "def f(xs): return max(xs)\nprint(f([1]))\nmax = 0", 1),
+    ("max", "[max for max in [max(xs)]]", 1),
+    ("sort", "(xs\n  .sort())", 2),
+    ("sort", "def sort(xs):\n    xs.sort()", 2),
+    ("sort", "class Bag:\n    def sort(self):\n        self.items.sort()", 3),
+    ("sort", "getattr(xs, 'sort')()", 1),
+    ("list.sort", "xs.sort()", 1),
+    ("heapq", "import heapq as h", 1),
+    ("heapq", "from heapq import nlargest", 1),
+    ("heapq", "__import__('heapq')", 1),
+    ("os", "import os.path", 1),
+    ("math.sqrt", "import math as m\nm.sqrt(2)", 2),
+    ("math.sqrt", "from math import sqrt as root", 1),
+    ("math.sqrt", "from math import *\nsqrt(2)", 2),
+    ("for", "x = 1\ry = [x for x in xs]", 2),
+    ("while", "while x: pass", 1),
+    ("loop", "while x: pass", 1),
+    ("if", "[x for x in xs if x]", 1),
+    ("import", "from os import path", 1),
+    ("match", "match x:\n    case 1: pass", 1),
+    ("recursion", "def f(n):\n    return f(n - 1)", 2),
+    ("recursion", MUTUAL, 4),
+    ("recursion", "class A:\n    def f(self):\n        self.f()", 3),
+    ("recursion", "f = lambda n: f(n - 1)", 1),
+    ("recursion", "def depth(t):\n    return max(map(depth, t))", 2),
+]
+OWN_NAMES = [
+    ("sorted", "# sorted(xs)\nprint('sorted(xs)', is_sorted)"),
+    ("sorted", "def f(xs):\n    sorted = []\n    return sorted"),
+    ("sorted", "def f(xs): return sorted(xs)\ndef sorted(xs): return xs\nprint(sorted([]))"),
+    ("sorted", "def mine(xs): return xs\nsorted = mine\nsorted([])"),
+    ("sum", "sum = 0\nfor x in xs:\n    sum = sum + x\nprint(sum)"),
+    ("sum", "def f():\n    global sum\n    sum = 1\nf()\nprint(sum)"),
+    ("max", "for i, x in enumerate(xs):\n    if i == 0 or x > max:\n        max = x\nbest = max"),
+    ("max", "import sys\nleast = sys.float_info.max"),
+    ("min", "from sys import float_info\nmost = float_info.min"),
+    ("max", "min, max = 0, 0\nbest = max"),
+    ("max", "def f(max): return lambda: max\nf(max=3)"),
+    ("max", "class A:\n    def f(self, other):\n        self.max = other.max"),
+    ("sort", "def sort(xs): return xs\nsort([])"),
+    ("sort", SORTER + "    def show(self): self.sort()\nbag = Bag()\nbag.sort()\nBag().sort()"),
+    ("math", "math = 5\nprint(math.real)"),
+    ("math.sqrt", "import math\ndef sqrt(x): return math.pow(x, 0.5)\nsqrt(2)"),
+    ("while", "for x in xs: print('while')"),
+    ("recursion", "def f(): pass\ndef g(): f(); f()\ng()"),
+    ("recursion", "def total(xs):\n    total = 0\n    print(total)"),
+    ("recursion", "class Stack:\n    def pop(self):\n        return self.items.pop()"),
+    ("recursion", "class A:\n    def len(self):\n        return len(self.items)"),
+    ("sorted", "x = " + "1 + " * 900 + "1"),
+]
+REQUIRED = [
+    ("recursion", MUTUAL, "def recursion(n): return n\nrecursion(recursion(1))"),
+    ("recursion", TREE, "class B(A):\n    def f(self): super().f()"),
+    ("recursion", "def f(n):\n    def go(k): return go(k)\n    return go(n)", "def f(n): 'f(n)'"),
+    ("gcd", "def gcd(a, b): pass", "gcd = 3\nprint(gcd)"),
+    ("def gcd", "def gcd(a, b): pass", "from math import gcd"),
+    ("class Stack", "class Stack: pass", "def Stack(): pass"),
+    ("map", "map(int, xs)", "# map"),
+    ("while", "while x: pass", "for x in xs: pass"),
+]
+
+UNPARSABLE = ["x = 1\nif x\n", "\0", "(" * 500, "1+" * 120_000 + "1"]
+IMPORTED = row("import a", forbid=["sorted"], siblings={"a.py": "from b import f", "b.py": "\nsorted([])"})
+INNOCENT = [
+    row("draft = tests = 1", forbid=["sorted"], siblings={"draft.py": "sorted([", "tests.py": "sorted([])"}),
+    row(
+        "from mine import sort\nimport mine\nmine.sort(sort)",
+        forbid=["sort"],
+        siblings={"mine.py": "def sort(x): 1"},
+    ),
+    row("import mine", require=["recursion"], siblings={"mine.py": MUTUAL}),
+]
+TOO_LARGE = row("import data", forbid=["sorted"], siblings={"data.py": "x = 1\n" * 50_000})
+# These programs print no answer, and many use a name that they never define.
+WAS_RUN = ("wrong_answer", "runtime_error")
 
 
-def broken(source, forbid=(), require=(), **siblings):
-    return check_rules(
-        Exercise("task", (), forbid=forbid, require=require), python_program(source, **siblings)
-    )
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    rows = [
+        *(row(source, forbid=[rule]) for rule, source, *_ in FORBIDDEN + OWN_NAMES),
+        *(row(source, require=[rule]) for rule, *sources in REQUIRED for source in sources),
+        *(row(source, forbid=["sorted"]) for source in UNPARSABLE),
+        *(IMPORTED, *INNOCENT, TOO_LARGE),
+    ]
+    results = grade_rows(new_course(tmp_path_factory), rows)
+    return {each: result["cases"][0] | {"file": f"{result['id']}.py"} for each, result in results.items()}
 
 
-@pytest.mark.parametrize(
-    ("rule", "source", "line"),
-    [
-        ("sorted", "x = 1\nprint(sorted(xs))", 2),
-        ("sorted", "f = sorted", 1),
-        ("sorted", "print(f'{sorted(xs)}')", 1),
-        ("sorted", "sorted = sorted", 1),
-        ("sorted", "ｓorted(xs)", 1),
-        ("sorted", "def f(xs, sorted=sorted): return sorted(xs)", 1),
-        ("sorted", "from builtins import sorted as s", 1),
-        ("sorted", "def f(sorted): pass\nsorted(xs)", 2),
-        ("sorted", "if False: sorted = None\nsorted(xs)", 2),
-        ("sorted", "def sorted(): pass\ndel sorted\nsorted(xs)", 3),
-        ("sorted", "class A:\n    def sorted(self):\n        return sorted(self.xs)", 3),
-        ("max", "max = max(xs)", 1),
-        ("max", "def f(xs): return max(xs)\nprint(f([1]))\nmax = 0", 1),
-        ("max", "[max for max in [max(xs)]]", 1),
-        ("sort", "(xs\n  .sort())", 2),
-        ("sort", "def sort(xs):\n    xs.sort()", 2),
-        ("sort", "class Bag:\n    def sort(self):\n        self.items.sort()", 3),
-        ("sort", "getattr(xs, 'sort')()", 1),
-        ("list.sort", "xs.sort()", 1),
-        ("heapq", "import heapq as h", 1),
-        ("heapq", "from heapq import nlargest", 1),
-        ("heapq", "__import__('heapq')", 1),
-        ("os", "import os.path", 1),
-        ("math.sqrt", "import math as m\nm.sqrt(2)", 2),
-        ("math.sqrt", "from math import sqrt as root", 1),
-        ("math.sqrt", "from math import *\nsqrt(2)", 2),
-        ("for", "x = 1\ry = [x for x in xs]", 2),
-        ("while", "while x: pass", 1),
-        ("loop", "while x: pass", 1),
-        ("if", "[x for x in xs if x]", 1),
-        ("import", "from os import path", 1),
-        ("match", "match x:\n    case 1: pass", 1),
-        ("recursion", "def f(n):\n    return f(n - 1)", 2),
-        ("recursion", MUTUAL, 4),
-        ("recursion", "class A:\n    def f(self):\n        self.f()", 3),
-        ("recursion", "f = lambda n: f(n - 1)", 1),
-        ("recursion", "def depth(t):\n    return max(map(depth, t))", 2),
-    ],
-)
-def test_a_forbidden_use_is_found_with_its_line(rule, source, line):
-    finding = broken(source, forbid=(rule,))
-    assert finding.verdict is Verdict.RULE_VIOLATION
-    assert finding.error == f"task.py:{line}: {source.splitlines()[line - 1].strip()}"
-    assert f"line {line}" in str(finding.message)
+@pytest.mark.parametrize(("rule", "source", "line"), FORBIDDEN)
+def test_a_forbidden_use_is_found_with_its_line(cases, rule, source, line):
+    case = cases[row(source, forbid=[rule])]
+    assert case["verdict"] == "rule_violation"
+    assert case["error"] == f"{case['file']}:{line}: {source.splitlines()[line - 1].strip()}"
+    assert f"line {line}" in case["message"]
 
 
-@pytest.mark.parametrize(
-    ("rule", "source"),
-    [
-        ("sorted", "# sorted(xs)\nprint('sorted(xs)', is_sorted)"),
-        ("sorted", "def f(xs):\n    sorted = []\n    return sorted"),
-        ("sorted", "def f(xs): return sorted(xs)\ndef sorted(xs): return xs\nprint(sorted([]))"),
-        ("sorted", "def mine(xs): return xs\nsorted = mine\nsorted([])"),
-        ("sum", "sum = 0\nfor x in xs:\n    sum = sum + x\nprint(sum)"),
-        ("sum", "def f():\n    global sum\n    sum = 1\nf()\nprint(sum)"),
-        ("max", "for i, x in enumerate(xs):\n    if i == 0 or x > max:\n        max = x\nbest = max"),
-        ("max", "import sys\nleast = sys.float_info.max"),
-        ("min", "from sys import float_info\nmost = float_info.min"),
-        ("max", "min, max = 0, 0\nbest = max"),
-        ("max", "def f(max): return lambda: max\nf(max=3)"),
-        ("max", "class A:\n    def f(self, other):\n        self.max = other.max"),
-        ("sort", "def sort(xs): return xs\nsort([])"),
-        ("sort", SORTER + "    def show(self): self.sort()\nbag = Bag()\nbag.sort()\nBag().sort()"),
-        ("math", "math = 5\nprint(math.real)"),
-        ("math.sqrt", "import math\ndef sqrt(x): return math.pow(x, 0.5)\nsqrt(2)"),
-        ("while", "for x in xs: print('while')"),
-        ("recursion", "def f(): pass\ndef g(): f(); f()\ng()"),
-        ("recursion", "def total(xs):\n    total = 0\n    print(total)"),
-        ("recursion", "class Stack:\n    def pop(self):\n        return self.items.pop()"),
-        ("recursion", "class A:\n    def len(self):\n        return len(self.items)"),
-        ("sorted", "x = " + "1 + " * 900 + "1"),
-    ],
-    ids=lambda value: value[:30],
-)
-def test_a_students_own_names_break_no_rule(rule, source):
-    assert broken(source, forbid=(rule,)) is None
+@pytest.mark.parametrize(("rule", "source"), OWN_NAMES, ids=lambda value: value[:30])
+def test_a_students_own_names_break_no_rule(cases, rule, source):
+    assert cases[row(source, forbid=[rule])]["verdict"] in WAS_RUN
 
 
-@pytest.mark.parametrize(
-    ("rule", "meets", "misses"),
-    [
-        ("recursion", MUTUAL, "def recursion(n): return n\nrecursion(recursion(1))"),
-        ("recursion", TREE, "class B(A):\n    def f(self): super().f()"),
-        ("recursion", "def f(n):\n    def go(k): return go(k)\n    return go(n)", "def f(n): 'f(n)'"),
-        ("gcd", "def gcd(a, b): pass", "gcd = 3\nprint(gcd)"),
-        ("def gcd", "def gcd(a, b): pass", "from math import gcd"),
-        ("class Stack", "class Stack: pass", "def Stack(): pass"),
-        ("map", "map(int, xs)", "# map"),
-        ("while", "while x: pass", "for x in xs: pass"),
-    ],
-)
-def test_require(rule, meets, misses):
-    assert broken(meets, require=(rule,)) is None
-    assert rule in str(broken(misses, require=(rule,)).message)
+@pytest.mark.parametrize(("rule", "meets", "misses"), REQUIRED)
+def test_require(cases, rule, meets, misses):
+    met, missed = (cases[row(source, require=[rule])] for source in (meets, misses))
+    assert met["verdict"] in WAS_RUN
+    assert missed["verdict"] == "rule_violation" and rule in missed["message"]
 
 
-def test_rules_follow_imports_but_not_files_that_lie_beside():
-    assert (
-        broken("import a", ("sorted",), a="from b import f", b="\nsorted([])").error == "b.py:2: sorted([])"
-    )
-    assert broken("x = 1", ("sorted",), draft="sorted([", tests="sorted([])") is None
-    assert (
-        broken("from mine import sort\nimport mine\nmine.sort(sort)", ("sort",), mine="def sort(x): 1")
-        is None
-    )
-    assert broken("import mine", require=("recursion",), mine=MUTUAL) is None
+def test_rules_follow_imports_but_not_files_that_lie_beside(cases):
+    assert cases[IMPORTED]["error"] == "b.py:2: sorted([])"
+    assert [cases[each]["verdict"] for each in INNOCENT] == ["wrong_answer"] * 3
 
 
-@pytest.mark.parametrize("source", ["x = 1\nif x\n", "\0", "(" * 500, "1+" * 120_000 + "1"], ids=range(4))
-def test_a_syntax_error_is_a_compile_error(source):
-    assert broken(source, forbid=("sorted",)).verdict is Verdict.COMPILE_ERROR
+@pytest.mark.parametrize("source", UNPARSABLE, ids=range(4))
+def test_a_syntax_error_is_a_compile_error(cases, source):
+    assert cases[row(source, forbid=["sorted"])]["verdict"] == "compile_error"
 
 
-def test_a_source_too_large_to_read_goes_to_the_teacher():
-    assert broken("import data", forbid=("sorted",), data="x = 1\n" * 50_000).verdict is Verdict.GRADER_ERROR
+def test_a_source_too_large_to_read_goes_to_the_teacher(cases):
+    assert cases[TOO_LARGE]["verdict"] == "grader_error"
 
 
-def test_parsing_warns_nobody(recwarn):
-    assert broken(r"print('\d')", forbid=("sorted",)) is None
-    assert not recwarn.list
+def test_parsing_warns_nobody(course, recwarn):
+    course.add_doubling(forbid=["sorted"])
+    assert grader.check(grader.load_course(course.root), course.put("task.py", r"print(42); '\d'")).score == 1
+    assert not [warning for warning in recwarn if "escape" in str(warning.message)]
 
 
-def test_a_rule_that_could_never_match_is_refused():
-    assert not any(map(rule_problem, ["sorted", "math.sqrt", "for", "recursion", "def gcd", "class Stack"]))
-    assert all(map(rule_problem, ["**", "in", "sorted()", "", "import math", ".sort", "def a.b"]))
+def test_a_rule_that_could_never_match_is_refused(course):
+    course.add_doubling(forbid=["sorted", "math.sqrt", "for", "recursion", "def gcd", "class Stack"])
+    assert grader.load_course(course.root).exercise_ids == ("task",)
+    for rule in ["**", "in", "sorted()", "", "import math", ".sort", "def a.b"]:
+        course.add_doubling(forbid=[rule])
+        with pytest.raises(grader.UsageError, match="forbid"):
+            grader.load_course(course.root)

@@ -1,116 +1,125 @@
-from dataclasses import replace
+import re
 from fractions import Fraction
 
 import pytest
 
-from grader.judging.class_summary import shared_mistakes, summarise
-from grader.judging.scoring import format_points, score_exercise
-from grader.judging.verdicts import judge_run
-from grader.model.exercise import Case, Exercise, Mistake
-from grader.model.results import ExerciseResult, Gradebook, Status, StudentResult
-from grader.model.run import Run
-from grader.model.student_view import exercise_for_students
+import grader
 
-from support.judged import raised
+from support.classes import MISSING, graded, hand_in_folders
+from support.tables import bundled, new_course
 
-EXERCISE = Exercise("task", tuple(Case(name, output=name, hidden=name == "d", hint="Hm.") for name in "abcd"))
-
-
-def scored(outputs, exercise=EXERCISE):
-    """`outputs` has a text or a run for each case."""
-    runs = [Run(output.encode()) if isinstance(output, str) else output for output in outputs]
-    results = [judge_run(exercise, case, run) for case, run in zip(exercise.cases, runs, strict=True)]
-    return score_exercise(exercise, results)
-
-
-def with_mistakes(**outputs):
-    def answers(name):
-        return {case.name: case.answer_digest for case in scored(outputs[name]).cases if case.answer_digest}
-
-    return replace(
-        EXERCISE, mistakes=tuple(Mistake(n, f"Advice on {n}.", answers=answers(n)) for n in outputs)
-    )
+CASES = [{"name": n, "input": n, "output": n, "hidden": n == "d", "hint": "Hm."} for n in "abcd"]
+# No program is to blame for being run where Windows's own modules are absent.
+UNJUDGEABLE = "raise ModuleNotFoundError(\"No module named 'msvcrt'\")"
+MATCHES = [
+    ("xbcd", "one"),
+    ("axyd", "two"),
+    ("axyz", "two"),
+    ("xbcz", ""),
+    ("zbcd", ""),
+    ("axcd", ""),
+    ("abcd", ""),
+]
 
 
-def class_of(*results, exercise=EXERCISE):
-    return Gradebook((exercise,), tuple(StudentResult(str(n), str(n), (r,)) for n, r in enumerate(results)))
+def printing(outputs):
+    """A program with an output for each case, by its place in `outputs`."""
+    return f"print({outputs!r}['abcd'.index(input())])\n"
 
 
-def test_points_add_exactly():
-    thirds = replace(EXERCISE, cases=tuple(replace(case, points=Fraction(1, 3)) for case in EXERCISE.cases))
-    result = scored("abcx", thirds)
+def unjudgeable_on(names):
+    return f"name = input()\nif name in {names!r}: {UNJUDGEABLE}\nprint(name)"
+
+
+def add_exercise(course, cases=CASES, **mistakes):
+    for name, outputs in mistakes.items():
+        course.put(f"reference/{name}.py", printing(outputs))
+    known = [{"file": f"{name}.py", "advice": f"Advice on {name}."} for name in mistakes]
+    course.add_exercise({"cases": cases, "mistakes": known})
+
+
+def scored(course, source, cases=CASES):
+    add_exercise(course, cases)
+    course.hand_in("student", source)
+    return grader.grade(grader.load_course(course.root)).students[0].exercises[0]
+
+
+def test_points_add_exactly(course):
+    result = scored(course, printing("abcx"), [case | {"points": "1/3"} for case in CASES])
     assert (result.score, result.max_score) == (1, Fraction(4, 3))
 
 
-def test_points_are_written_short():
-    points = ["10", "5/2", "4/3", "1/8", "1999/1000", "-1/2", "-1/1000"]
-    assert [format_points(Fraction(p)) for p in points] == ["10", "2.5", "1.33", "0.13", "2", "-0.5", "0"]
+def test_points_are_written_short(course):
+    for number, points in enumerate(["10", "5/2", "4/3", "1/8", "1999/1000", "1/1000"]):
+        course.add_exercise({"cases": [{"output": "1", "points": points}]}, id=f"task{number}")
+    written = re.findall(r"points: (.*)\)", course.grader("validate").stdout)
+    assert written == ["10", "2.5", "1.33", "0.13", "2", "0"]
 
 
-def test_a_group_scores_all_or_nothing():
-    cases = [
-        replace(case, group=group) for case, group in zip(EXERCISE.cases, ["g", "g", "h", ""], strict=True)
-    ]
-    result = scored("axcd", replace(EXERCISE, cases=tuple(cases)))
+def test_a_group_scores_all_or_nothing(course):
+    cases = [case | {"group": group} for case, group in zip(CASES, "ggh", strict=False)] + CASES[3:]
+    result = scored(course, printing("axcd"), cases)
     assert [case.score for case in result.cases] == [0, 0, 1, 1]
     assert result.score == 2 and "group" in str(result.notes[0])
 
 
-def test_our_fault_is_no_zero():
-    result = scored(["a", "b", Run(failure="disk full"), Run(failure="disk full")])
-    assert (result.status, result.score) == (Status.NEEDS_REVIEW, None)
-    assert ["disk full" in str(note) for note in result.notes] == [True]
+def test_our_fault_is_no_zero(course):
+    result = scored(course, unjudgeable_on("cd"))
+    assert (result.status, result.score) == (grader.Status.NEEDS_REVIEW, None)
+    assert ["msvcrt" in str(note) for note in result.notes] == [True]
 
 
-def test_a_forgiven_habit_is_noted_once():
-    result = scored([raised("EOFError", stdout=name.encode(), end_of_input=True) for name in "abcd"])
+def test_a_forgiven_habit_is_noted_once(course):
+    result = scored(course, "print(input())\ninput()")
     assert (result.score, len(result.notes)) == (4, 1)
 
 
-@pytest.mark.parametrize(
-    ("outputs", "mistake"),
-    [
-        ("xbcd", "one"),
-        ("axyd", "two"),
-        ("axyz", "two"),
-        ("xbcz", ""),
-        ("zbcd", ""),
-        ("axcd", ""),
-        ("abcd", ""),
-    ],
-)
-def test_known_mistakes_match_by_their_wrong_answers(outputs, mistake):
-    result = scored(outputs, with_mistakes(one="xbcd", two="axyd"))
-    assert result.mistake == mistake
-    assert list(map(str, result.notes)) == ([f"Advice on {mistake}."] if mistake else [])
+@pytest.fixture(scope="module")
+def with_known_mistakes(tmp_path_factory):
+    course = new_course(tmp_path_factory)
+    add_exercise(course, one="xbcd", two="axyd")
+    hand_in_folders(course, {outputs: printing(outputs) for outputs, _ in MATCHES})
+    return course.results()
 
 
-def test_known_mistakes_match_on_the_visible_cases_alone():
-    copy = exercise_for_students(with_mistakes(shown="xbcx", unseen="abcy"))
-    assert [scored(outputs, copy).mistake for outputs in ("xbc", "abc")] == ["shown", ""]
+@pytest.mark.parametrize(("outputs", "mistake"), MATCHES)
+def test_known_mistakes_match_by_their_wrong_answers(with_known_mistakes, outputs, mistake):
+    assert with_known_mistakes[outputs]["notes"] == ([f"Advice on {mistake}."] if mistake else [])
 
 
-def test_the_summary_leaves_out_the_absent_and_those_under_review():
-    missing = ExerciseResult("task", Status.MISSING, Fraction(0), Fraction(4))
-    review = scored([Run(failure="x"), "b", "c", "d"])
-    summary = summarise(class_of(*map(scored, ["abcd", "abcx", "xxxx", "xxxd"]), missing, review))
-    assert (summary.counted, summary.mean, summary.median) == (4, 2, 2)
-    assert [(rate.passed, rate.total) for rate in summary.pass_rates] == [(2, 4), (3, 5), (3, 5), (3, 5)]
-    assert summary.distribution == (1, 0, 1, 0, 0, 0, 0, 1, 0, 1)
-    assert summarise(class_of(missing)).mean is None
+def test_known_mistakes_match_on_the_visible_cases_alone(course):
+    add_exercise(course, shown="xbcx", unseen="abcy")
+    bundled(course)
+    copy = grader.load_course(course.root / "bundle.zip")
+    results = [grader.check(copy, course.put("task.py", printing(outputs))) for outputs in ("xbcd", "abcy")]
+    assert [list(map(str, result.notes)) for result in results] == [["Advice on shown."], []]
 
 
-def test_students_who_fail_in_the_same_way_are_grouped():
-    exercise = with_mistakes(known="xbcd")
-    prompted = [[f"{prompt} {name}" for name in "abcd"] for prompt in ("Answer:", "Result:")]
-    crashed = [["a", "b", "c", raised("KeyError", line=line)] for line in (1, 2)]
-    outputs = ["abzz", "abzz", "abzz", "abzy", "xbcd", "xbcd", "abcd", "abcd", *prompted, *crashed]
-    groups = shared_mistakes(class_of(*(scored(o, exercise) for o in outputs), exercise=exercise))
-    assert [([s.id for s in group.students], "".join(group.case_names)) for group in groups] == [
-        (["0", "1", "2"], "cd"),
-        (["4", "5"], "a"),
-        (["8", "9"], "abcd"),
-        (["10", "11"], "d"),
+def test_the_summary_leaves_out_the_absent_and_those_under_review(course):
+    add_exercise(course)
+    hand_in_folders(course, {"missing": MISSING})
+    assert "Nobody has a score yet." in graded(course)
+    works = {outputs: printing(outputs) for outputs in ("abcd", "abcx", "xxxx", "xxxd")}
+    hand_in_folders(course, works | {"review": unjudgeable_on("a")})
+    assert "Mean 2, median 2, out of 4 (4 students)" in graded(course, "-o", "-", "-o", "class.html")
+    page = (course.root / "class.html").read_text("utf-8")
+    assert re.findall(r'<li title="(\d+ of \d+)"', page) == ["2 of 4", "3 of 5", "3 of 5", "3 of 5"]
+    assert re.findall(r'"From \d+%: (\d+)"', page) == list("1010000101")
+
+
+def test_students_who_fail_in_the_same_way_are_grouped(course):
+    add_exercise(course, known="xbcd")
+    plain = map(printing, ["abzz", "abzz", "abzz", "abzy", "xbcd", "xbcd", "abcd", "abcd"])
+    prompted = [f"print({prompt!r}, input())" for prompt in ("Answer:", "Result:")]
+    crashed = ["\n" * line + "print({n: n for n in 'abc'}[input()])" for line in (1, 2)]
+    hand_in_folders(course, {f"s{n}": source for n, source in enumerate([*plain, *prompted, *crashed])})
+    section = graded(course, COLUMNS="500").partition("Shared mistakes\n")[2].partition("\n\n")[0]
+    groups = re.findall(r"  - (.*?): (.*)\n    \d+ students: (.*)", section)
+    assert [(title, students) for title, _, students in groups] == [
+        ("The same failure on c, d", "s0, s1, s2"),
+        ("known", "s4, s5"),
+        ("The same failure on a, b, c, d", "s8, s9"),
+        ("The same failure on d", "s10, s11"),
     ]
     for group, words in zip(groups, ["“z”", "Advice on known", "prompt", "KeyError"], strict=True):
-        assert words in str(group.description)
+        assert words in group[1]

@@ -1,22 +1,17 @@
 import json
 import math
+import pickle
 from collections import deque
 from decimal import Decimal
 from fractions import Fraction
+from itertools import combinations
 
 import pytest
-from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judging.value_comparison import canonical_text, values_match
-from grader.judging.value_decoding import decode_value
-from grader.judging.values import Opaque, literal, parse_literal
-from grader.model.exercise import Case
-from grader.model.results import Verdict
-from grader.model.run import Run
-from grader.running.harness.plain_data import encode_value
+import grader
 
-from support.judged import compare, judge
+from support.tables import as_yaml, bundled, digests, examples, forging, grade_rows, new_course, row
 
 atoms = st.one_of(
     st.none(),
@@ -48,69 +43,124 @@ small_values = st.recursive(
     lambda inner: st.lists(inner, max_size=1) | st.tuples(inner) | st.dictionaries(st.just(1), inner),
     max_leaves=2,
 )
+WITHIN_A_HUNDREDTH = [
+    (1.0, 1.01, True),
+    (1.0, 1.011, False),
+    (3, 3.001, True),
+    (1 / 3, Fraction(1, 3), True),
+    (Decimal("0.1"), 0.1, True),
+    ([{"a": (0.3,)}], [{"a": (0.1 + 0.2,)}], True),
+    ({0.3, 1.0}, frozenset({0.1 + 0.2, 1.001}), True),
+    ({(9.999, 1.0), (10.0, 2.0)}, {(10.001, 1.0), (9.998, 2.0)}, True),
+    ({0.3: "a"}, {0.301: "b"}, False),
+    ({1.0, 2.0}, {1.0, 1.001}, False),
+    (1 + 2j, 1.001 + 2j, True),
+    (math.nan, math.nan, True),
+    (1.0, math.nan, False),
+    (math.inf, 1e308, False),
+    ("1.0", "1.001", False),
+    (True, 1.001, False),
+    ((1, 2), [1, 2], False),
+    ([1], deque([1]), False),
+]
+MALFORMED = [
+    5,
+    {},
+    ["int", "zz"],
+    ["dict", [1]],
+    ["set", [["list", []]]],
+    ["fraction", "0x1", "0x0"],
+    ["fraction", "f" * 30_000, "0x3"],
+    ["range", 1, 2],
+    ["decimal", "x"],
+    ["decimal", "1e999999999999"],
+    ["set", [["decimal", "0"], ["int", hex((2**61 - 1) << 4000)]]],
+    ["set", [["int", hex(n * (2**61 - 1))] for n in range(3000)]],
+]
+
+HUGE = 7**20_000
+# The reference returns the first of a pair, and the student the second. `pickle` is slow to import.
+RETURNS = "from _pickle import loads\ndef f(data): return loads(bytes.fromhex(data))[{}]\n"
+NAMES = {"deque": deque, "Decimal": Decimal, "Fraction": Fraction, "nan": math.nan, "inf": math.inf}
 
 
-@given(values)
-def test_plain_data_survives_the_report_and_the_yaml(value):
-    received = decode_value(json.loads(json.dumps(encode_value(value))))
-    written = parse_literal(literal(received))
-    assert type(written) is type(value)
-    assert values_match(written, value, compare())
+def calls(pairs):
+    return [{"call": f"f({pickle.dumps(pair).hex()!r})"} for pair in pairs]
 
 
-@given(values, values, st.sampled_from([None, "0.01"]))
-def test_any_returned_value_gets_a_verdict_that_can_be_shown(expected, actual, tolerance):
-    case = Case("case", call="f()", returns=literal(expected))
-    run = Run(b"1", report=json.dumps({"value": encode_value(actual)}).encode())
-    result = judge(case, run, compare=compare(tolerance=tolerance, relative=tolerance))
-    assert result.verdict is Verdict.PASSED or (expected != actual and str(result.message).isprintable())
+def judged(course, pairs, **compare):
+    course.add_exercise(as_yaml({"cases": calls(pairs), "compare": compare}), RETURNS.format(0))
+    course.hand_in("student", RETURNS.format(1))
+    return course.results()["student"]["cases"]
 
 
-@given(small_values, small_values)
-def test_without_a_tolerance_values_compare_as_python_does(first, second):
-    assert values_match(first, second, compare()) == (first == second)
-    assert (canonical_text(first, compare()) == canonical_text(second, compare())) == (first == second)
+def matches(course, pairs, **compare):
+    verdicts = {"passed": True, "wrong_answer": False}
+    return [verdicts[case["verdict"]] for case in judged(course, pairs, **compare)]
 
 
-@pytest.mark.parametrize(
-    ("expected", "actual", "matches"),
-    [
-        (1.0, 1.01, True),
-        (1.0, 1.011, False),
-        (3, 3.001, True),
-        (1 / 3, Fraction(1, 3), True),
-        (Decimal("0.1"), 0.1, True),
-        ([{"a": (0.3,)}], [{"a": (0.1 + 0.2,)}], True),
-        ({0.3, 1.0}, frozenset({0.1 + 0.2, 1.001}), True),
-        ({(9.999, 1.0), (10.0, 2.0)}, {(10.001, 1.0), (9.998, 2.0)}, True),
-        ({0.3: "a"}, {0.301: "b"}, False),
-        ({1.0, 2.0}, {1.0, 1.001}, False),
-        (1 + 2j, 1.001 + 2j, True),
-        (math.nan, math.nan, True),
-        (1.0, math.nan, False),
-        (math.inf, 1e308, False),
-        ("1.0", "1.001", False),
-        (True, 1.001, False),
-        ((1, 2), [1, 2], False),
-        ([1], deque([1]), False),
-    ],
-)
-def test_the_tolerance_reaches_floats_wherever_they_stand(expected, actual, matches):
-    assert values_match(expected, actual, compare(tolerance="0.01")) is matches
+def written(course, values):
+    """Each value as a bundle has it, when the reference returns it."""
+    course.add_exercise(as_yaml({"cases": calls((value, value) for value in values)}), RETURNS.format(0))
+    return [case["returns"] for case in bundled(course)["task"]["cases"]]
 
 
-def test_whole_numbers_are_exact_under_any_tolerance():
-    assert not values_match(10**9, 10**9 + 1, compare(relative="1e-6"))
+def passes_its_bundle(course):
+    copy = grader.load_course(course.root / "bundle.zip")
+    result = grader.check(copy, course.put("task.py", RETURNS.format(1)))
+    return result.score == result.max_score
 
 
-def test_a_huge_number_needs_no_decimal_conversion():
-    huge = 7**20_000
-    assert parse_literal(literal(huge)) == huge
-    assert not values_match(Decimal(1), huge, compare(tolerance="0.01"))
+def test_plain_data_survives_the_report_and_the_yaml(course):
+    drawn = examples(values)
+    for value, text in zip(drawn, written(course, drawn), strict=True):
+        assert type(eval(text, dict(NAMES))) is type(value), text
+    assert passes_its_bundle(course)
 
 
-def test_a_set_is_written_the_same_way_on_every_run():
-    assert literal({"b", "a", 10, 9, None}) == "{9, 10, 'a', 'b', None}"
+@pytest.mark.parametrize("tolerance", [None, "0.01"])
+def test_any_returned_value_gets_a_verdict_that_can_be_shown(course, tolerance):
+    pairs = examples(st.tuples(values, values))[bool(tolerance) :: 2]
+    cases = judged(course, pairs, tolerance=tolerance, relative_tolerance=tolerance)
+    for (expected, actual), case in zip(pairs, cases, strict=True):
+        if case["verdict"] != "passed":
+            assert case["verdict"] == "wrong_answer" and expected != actual and case["message"].isprintable()
+
+
+def test_without_a_tolerance_values_compare_as_python_does(course):
+    pairs = examples(st.tuples(small_values, small_values))
+    assert matches(course, pairs) == [first == second for first, second in pairs]
+
+
+def test_wrong_values_are_the_same_mistake_if_python_finds_them_equal(course):
+    drawn = examples(small_values, 50)
+    cases = [case | {"returns": "'other'"} for case in calls([value] for value in drawn)]
+    [found] = digests(course, [row(RETURNS.format(0), *cases)])
+    for (first, first_digest), (second, second_digest) in combinations(zip(drawn, found, strict=True), 2):
+        assert (first_digest == second_digest) == (first == second)
+
+
+@pytest.fixture(scope="module")
+def within_a_hundredth(tmp_path_factory):
+    return matches(new_course(tmp_path_factory), [each[:2] for each in WITHIN_A_HUNDREDTH], tolerance="0.01")
+
+
+@pytest.mark.parametrize("number", range(len(WITHIN_A_HUNDREDTH)))
+def test_the_tolerance_reaches_floats_wherever_they_stand(within_a_hundredth, number):
+    assert within_a_hundredth[number] is WITHIN_A_HUNDREDTH[number][2], WITHIN_A_HUNDREDTH[number]
+
+
+def test_whole_numbers_are_exact_under_any_tolerance(course):
+    assert matches(course, [(10**9, 10**9 + 1)], relative_tolerance="1e-6") == [False]
+
+
+def test_a_huge_number_needs_no_decimal_conversion(course):
+    pairs = [(HUGE, HUGE), (HUGE, HUGE + 1), (Decimal(1), HUGE)]
+    assert matches(course, pairs, tolerance="0.01") == [True, False, False]
+
+
+def test_a_set_is_written_the_same_way_on_every_run(course):
+    assert written(course, [{"b", "a", 10, 9, None}]) == ["{9, 10, 'a', 'b', None}"]
 
 
 @pytest.mark.parametrize(
@@ -121,28 +171,22 @@ def test_a_set_is_written_the_same_way_on_every_run():
         *("Fraction(1, 0)", "Fraction('1e999999999')"),
     ],
 )
-def test_a_literal_is_never_evaluated(text):
-    with pytest.raises(ValueError, match="not a Python literal"):
-        parse_literal(text)
+def test_a_literal_is_never_evaluated(course, text):
+    course.add_exercise(as_yaml({"cases": [{"call": "f()", "returns": text}]}))
+    with pytest.raises(grader.UsageError, match="must be a Python literal"):
+        grader.load_course(course.root)
 
 
-@pytest.mark.parametrize(
-    "encoded",
-    [
-        5,
-        {},
-        ["int", "zz"],
-        ["dict", [1]],
-        ["set", [["list", []]]],
-        ["fraction", "0x1", "0x0"],
-        ["fraction", "f" * 30_000, "0x3"],
-        ["range", 1, 2],
-        ["decimal", "x"],
-        ["decimal", "1e999999999999"],
-        ["set", [["decimal", "0"], ["int", hex((2**61 - 1) << 4000)]]],
-        ["set", [["int", hex(n * (2**61 - 1))] for n in range(3000)]],
-    ],
-    ids=range(12),
-)
-def test_a_malformed_value_equals_nothing(encoded):
-    assert isinstance(decode_value(encoded), Opaque)
+def forged_value(encoded):
+    return row(forging(json.dumps({"value": encoded}).encode()), {"call": "f()", "returns": "5"})
+
+
+@pytest.fixture(scope="module")
+def forged(tmp_path_factory):
+    return grade_rows(new_course(tmp_path_factory), map(forged_value, MALFORMED))
+
+
+@pytest.mark.parametrize("encoded", MALFORMED, ids=range(12))
+def test_a_malformed_value_equals_nothing(forged, encoded):
+    [case] = forged[forged_value(encoded)]["cases"]
+    assert case["verdict"] == "wrong_answer" and "<object>" in case["message"]
