@@ -8,18 +8,23 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from grader.model.exercise import Case, Exercise, Grid
-from grader.model.results import Gradebook, StudentResult
-from grader.reports.class_report import render_class_report
-
 from support.browser import chromium
-from support.judged_class import judged
+from support.course_folder import CourseFolder
 from support.random_programs import program
 
 CASES = 20
 MOST_GROWTH = 10
 """Of the time to open, for ten times the students."""
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
+SOLVER = """
+import random, sys
+size = sys.stdin.read().count("\\n")
+chance = random.Random(f"{number} {{size}}")
+if not ({number} % 2 and chance.random() < 1 / 3):
+    chance = random.Random(size)
+for _ in range(size):
+    print("".join(chance.choices(".#", k=size)))
+"""
 
 
 def board(seed, size):
@@ -27,27 +32,28 @@ def board(seed, size):
     return "".join("".join(chance.choices(".#", k=size)) + "\n" for _ in range(size))
 
 
-def gradebook(size):
+def class_of(folder, size):
     """Programs of about 50 lines. Half the class gets a third of the boards wrong, each differently."""
-    cases = tuple(Case(f"case-{n}", board(-n, n), board(n, n)) for n in range(1, CASES + 1))
-    exercise = Exercise("boards", cases, grid=Grid())
-
-    def student(number):
-        def prints(case):
-            is_wrong = number % 2 and random.Random(f"{number} {case.name}").random() < 1 / 3
-            return board(f"{number} {case.name}", case.output.count("\n")) if is_wrong else case.output
-
-        result = judged(exercise, prints, source=program(number, functions=4))
-        return StudentResult(str(number), f"Student {number}", (result,))
-
-    return Gradebook((exercise,), tuple(map(student, range(size))))
+    course = CourseFolder(folder)
+    cases = [{"input": board(-n, n), "output": board(n, n)} for n in range(1, CASES + 1)]
+    course.add_exercise({"cases": cases, "grid": True})
+    for number in range(size):
+        course.hand_in(f"Student {number}", program(number, functions=4) + SOLVER.format(number=number))
+    return course
 
 
-def milliseconds_to_open(browser, path, size):
-    book = gradebook(size)
-    start = time.process_time()
-    path.write_text(render_class_report(book), "utf-8")
-    writing = time.process_time() - start
+def seconds_to_grade(course, output):
+    start = time.perf_counter()
+    finished = course.grader("grade", "-o", output, timeout=3600)
+    assert finished.returncode == 0, finished.stderr
+    return time.perf_counter() - start
+
+
+def milliseconds_to_open(browser, folder, size):
+    course, path = class_of(folder, size), folder / "class.html"
+    seconds_to_grade(course, "class.csv")
+    # With every run in the cache, what the report adds to a regrade is the time to write it.
+    writing = seconds_to_grade(course, path) - seconds_to_grade(course, "class.csv")
     openings, sortings = [], []
     for _ in range(3):
         page = browser.new_page()
@@ -66,6 +72,6 @@ def milliseconds_to_open(browser, path, size):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        small, large = (milliseconds_to_open(browser, Path(folder, "class.html"), n) for n in (100, 1000))
+        small, large = (milliseconds_to_open(browser, Path(folder, str(n)), n) for n in (100, 1000))
     print(f"Opening 1,000 against 100: {large / small:.1f} times (at most {MOST_GROWTH})")
     sys.exit(large / small > MOST_GROWTH)

@@ -1,22 +1,35 @@
 import json
+import re
 from itertools import pairwise
 
-from grader.judging.verdicts import judge_run
-from grader.model.exercise import Case, Exercise, Grid
-from grader.model.run import Run
-from grader.reports.explanation import explain_case
-from grader.reports.failures import distinct_failures
-from grader.reports.style import Style
-from grader.reports.text_layout import width_of
+import pytest
 
-from support.judged_class import doubling, judged
+from support.classes import add_doubling, graded, width_of
+from support.tables import ECHO, as_yaml, echo_case, new_course
+
+TEXTS = {
+    "wide": ("学生\t1 ab\n", "学生\t1 aX\n"),
+    "invisible": ("a b\n" * 60, "a b\n" * 39 + "a\u200bb\n" + "a b\n" * 20),
+    "long": ("a" * 5000 + "b" + "c" * 5000, "a" * 5000 + "X" + "c" * 5000),
+}
+BOARDS = {
+    "small": ("#..\n...\n..#\n", "...\n...\n.##\n"),
+    "misshapen": ("..\n..\n", "...\n"),
+    "wide board": ("." * 40 + "\n", "#" + "." * 39 + "\n"),
+    "debug": ("..\n", "debug\n..\n"),
+}
 
 
-def explained(expected, printed, width=80, **fields):
-    case = Case("only", "data\n", expected)
-    exercise = Exercise("task", (case,), **fields)
-    result = judge_run(exercise, case, Run(printed.encode()))
-    return explain_case(exercise, case, result, {}, Style(width=width)).split("\n")
+@pytest.fixture(scope="module")
+def explained(tmp_path_factory):
+    """The lines on each case, from Gradescope's format: it explains every case as `check` explains one."""
+    course = new_course(tmp_path_factory)
+    for id, outputs in {"texts": TEXTS, "boards": BOARDS}.items():
+        cases = [echo_case(*pair) | {"name": name} for name, pair in outputs.items()]
+        course.add_exercise(as_yaml({"cases": cases, "grid": id == "boards"}), id=id)
+        course.hand_in("student", ECHO, f"{id}.py")
+    tests = json.loads(graded(course, "--format", "gradescope"))["tests"]
+    return {test["name"].partition(": ")[2]: test["output"].split("\n") for test in tests}
 
 
 def marked_characters(lines):
@@ -29,53 +42,48 @@ def marked_characters(lines):
     return found
 
 
-def test_the_caret_stands_under_the_first_difference_after_wide_and_escaped_characters():
-    assert marked_characters(explained("学生\t1 ab\n", "学生\t1 aX\n")) == ["b", "X"]
+def test_the_caret_stands_under_the_first_difference_after_wide_and_escaped_characters(explained):
+    assert marked_characters(explained["wide"]) == ["b", "X"]
 
 
-def test_an_invisible_character_far_down_is_shown_and_named():
-    expected = "a b\n" * 60
-    lines = explained(expected, "a b\n" * 39 + "a\u200bb\n" + "a b\n" * 20)
+def test_an_invisible_character_far_down_is_shown_and_named(explained):
+    lines = explained["invisible"]
     assert marked_characters(lines)[1] == "\\u200b"
     assert "ZERO WIDTH SPACE" in " ".join(" ".join(lines).split())
     assert any(line.startswith("   40 │") for line in lines) and len(lines) < 45
 
 
-def test_a_long_line_is_cut_around_the_difference():
-    lines = explained("a" * 5000 + "b" + "c" * 5000, "a" * 5000 + "X" + "c" * 5000)
+def test_a_long_line_is_cut_around_the_difference(explained):
+    lines = explained["long"]
     assert marked_characters(lines) == ["b", "X"]
     assert max(map(width_of, lines)) <= 80
 
 
-def test_boards_stand_side_by_side_with_every_wrong_cell_marked():
-    lines = explained("#..\n...\n..#\n", "...\n...\n.##\n", grid=Grid())
+def test_boards_stand_side_by_side_with_every_wrong_cell_marked(explained):
+    lines = explained["small"]
     start = next(i for i, line in enumerate(lines) if "Wrong cells" in line)
     rows = [line.split() for line in lines[start + 1 : start + 4]]
     assert rows == [["#..", "...", "X··"], ["...", "...", "···"], ["..#", ".##", "·X·"]]
 
 
-def test_missing_rows_and_extra_cells_count_as_wrong():
-    lines = explained("..\n..\n", "...\n", grid=Grid())
+def test_missing_rows_and_extra_cells_count_as_wrong(explained):
+    lines = explained["misshapen"]
     start = next(i for i, line in enumerate(lines) if "Wrong cells" in line)
     assert [line.split()[-1] for line in lines[start + 1 : start + 3]] == ["··X", "XX"]
 
 
-def test_wide_boards_are_stacked_and_other_output_is_no_board():
-    stacked = explained("." * 40 + "\n", "#" + "." * 39 + "\n", grid=Grid())
+def test_wide_boards_are_stacked_and_other_output_is_no_board(explained):
+    stacked = explained["wide board"]
     assert "  X" + "·" * 39 in stacked
-    assert not any("Wrong cells" in line for line in explained("..\n", "debug\n..\n", grid=Grid()))
+    assert not any("Wrong cells" in line for line in explained["debug"])
 
 
-def test_an_error_is_the_same_if_its_place_and_class_are():
-    def crash(case):
-        line = 1 if case.name == "case-3" else 2
-        traceback = f'  File "task.py", line {line}, in <module>\n    boom()\nValueError: {case.input}'
-        error = {"phase": "run", "type": "ValueError", "line": line, "traceback": traceback}
-        return Run(exit_status=1, report=json.dumps({"error": error}).encode())
-
-    exercise = doubling(4)
-    failures = distinct_failures(exercise, judged(exercise, crash))
-    assert [(failure.case.name, len(failure.repeats)) for failure in failures] == [
-        ("case-1", 2),
-        ("case-3", 0),
+def test_an_error_is_the_same_if_its_place_and_class_are(course):
+    add_doubling(course, 4)
+    file = course.put("task.py", "if (n := input()) == '3': raise ValueError(n)\nraise ValueError(n)")
+    shown = course.grader("check", file).stdout
+    assert re.findall(r"(case-\d): runtime error|in the same way: (\d)", shown) == [
+        ("case-1", ""),
+        ("", "2"),
+        ("case-3", ""),
     ]

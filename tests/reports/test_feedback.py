@@ -1,64 +1,83 @@
-import json
+import csv
 import re
-from dataclasses import replace
+import zipfile
+from io import BytesIO
 from pathlib import PureWindowsPath
 
-from grader.model.exercise import Case, Exercise
-from grader.model.message import say, verbatim
-from grader.model.results import Counterexample, Verdict
-from grader.model.run import Run
-from grader.reports.feedback import feedback_files, feedback_summary
+import pytest
 
-from support.judged_class import class_of, doubling, right, wrong
+from support.classes import (
+    MISSING,
+    RIGHT,
+    WRONG,
+    add_doubling,
+    feedback_pages,
+    graded,
+    hand_in_export,
+    hand_in_folders,
+)
 
-SECRET = Case("secret-name", "987654\n", "1975308\n", hidden=True, hint="secret-hint")
-EXERCISE = Exercise("task", (Case("open", "4321\n", "8642\n"), SECRET))
-
-
-def telltale(case):
-    traceback = f'  File "task.py", line 1, in <module>\nValueError: {case.input}'
-    error = {"phase": "run", "type": "ValueError", "message": case.input, "traceback": traceback}
-    return Run(case.input.encode(), case.input.encode(), 1, report=json.dumps({"error": error}).encode())
-
-
-def everything_for_first(book, catalogue=None):
-    page = next(iter(feedback_files(book, catalogue or {}).values())).decode()
-    return page + feedback_summary(book, book.students[0], catalogue or {})
-
-
-def with_result(book, **changes):
-    (student,) = book.students
-    return replace(book, students=(replace(student, exercises=(replace(student.exercises[0], **changes),)),))
-
-
-def test_feedback_explains_visible_cases_and_holds_nothing_hidden_and_no_classmate():
-    text = everything_for_first(class_of(EXERCISE, {"Student A": telltale, "Student B": telltale}))
-    assert all(part in text for part in ("Student A", "ValueError: 4321", "8642", "hidden-1"))
-    assert not re.search("987654|1975308|secret-|Student B", text)
+OPEN = {"name": "open", "input": "4321", "output": "8642"}
+SECRET = {
+    "name": "secret-name",
+    "input": "987654",
+    "output": "1975308",
+    "hidden": True,
+    "hint": "secret-hint",
+}
+TELLTALE = "import sys\nn = input()\nprint(n)\nprint(n, file=sys.stderr)\nraise ValueError(n)\n"
+CHOKING = """\
+import sys
+given, printed, answer = (open(path).read().strip() for path in sys.argv[1:])
+if printed != answer: raise type('ChokedOn' + given, (Exception,), {})('secret-checker-line')
+"""
 
 
-def test_the_words_of_a_failing_checker_stay_with_the_teacher():
-    book = class_of(EXERCISE, {"a": wrong})
-    said = verbatim("The checker choked on 987654.")
-    first, second = (replace(c, verdict=Verdict.GRADER_ERROR) for c in book.students[0].exercises[0].cases)
-    cases = replace(first, error="secret-checker-line"), replace(second, message=said)
-    assert not re.search(
-        "987654|secret-", everything_for_first(with_result(book, cases=cases, notes=(said,)))
-    )
+def handed_back(course, student, *arguments):
+    """The student's page, and their cell of feedback in a grade sheet."""
+    course.put("sheet.csv", f"Full name,Grade,Feedback\n{student},,\n")
+    pages = feedback_pages(course, "--gradebook", "sheet.csv", "-o", "filled.csv", *arguments)
+    with open(course.root / "filled.csv", encoding="utf-8-sig", newline="") as sheet:
+        [line] = csv.DictReader(sheet)
+    return pages[student.replace(" ", "-") + ".html"], line["Feedback"]
 
 
-def test_a_counterexample_is_shown_unless_it_is_a_hidden_case():
-    book = class_of(EXERCISE, {"a": wrong})
-    failure = book.students[0].exercises[0].cases[0]
-    for case, is_shown in [(Case("found", "§§\n", "0\n"), True), (replace(SECRET, hidden=False), False)]:
-        text = everything_for_first(with_result(book, counterexample=Counterexample(case, failure)))
-        assert (case.input.strip() in text) == is_shown
+def test_feedback_explains_visible_cases_and_holds_nothing_hidden_and_no_classmate(course):
+    course.add_exercise({"cases": [OPEN, SECRET]})
+    hand_in_folders(course, {"Student A": TELLTALE, "Student B": TELLTALE})
+    page, summary = handed_back(course, "Student A")
+    assert all(part in page for part in ("Student A", "ValueError: 4321", "8642", "hidden-1"))
+    assert "[open]" in summary
+    assert not re.search("987654|1975308|secret-|Student B", page + summary)
 
 
-def test_file_names_are_safe_and_unique_on_every_system():
+def test_the_words_of_a_failing_checker_stay_with_the_teacher(course):
+    course.put("reference/choking.py", CHOKING)
+    course.add_exercise({"cases": [OPEN, SECRET], "checker": "choking.py"})
+    course.hand_in("a", WRONG)
+    page, summary = handed_back(course, "a", "-o", "teacher.xml")
+    assert not re.search("987654|secret-", page + summary)
+    teachers = (course.root / "teacher.xml").read_text("utf-8")
+    assert "ChokedOn987654" in teachers and "secret-checker-line" in teachers
+
+
+@pytest.mark.parametrize(("found", "is_shown"), [("555777", True), ("987654", False)])
+def test_a_counterexample_is_shown_unless_it_is_a_hidden_case(course, found, is_shown):
+    course.put("reference/make.py", f"def generate(pick):\n    print({found})\n")
+    # With its argument the hidden case is another question, so the search does try its input.
+    cases = [OPEN, SECRET | {"args": ["x"]}]
+    course.add_exercise({"cases": cases, "generator": {"file": "make.py", "count": 0}}, RIGHT)
+    course.hand_in("a", "print(8642)")
+    assert (found in "".join(handed_back(course, "a", "-o", "class.html"))) == is_shown
+    assert "A small input" in (course.root / "class.html").read_text("utf-8")
+
+
+def test_file_names_are_safe_and_unique_on_every_system(course):
     names = ["../up", "a/b", "a\\b", "A B", "a b", "CON", "nul", "...", "???", "Żółć", "ż" * 300, "ż" * 301]
     who = [*names, ("11", "Student A"), ("12", "Student A")]
-    files = feedback_files(class_of(doubling(1), dict.fromkeys(who, right)), {})
+    add_doubling(course, 1)
+    hand_in_export(course, dict.fromkeys(who, RIGHT))
+    files = feedback_pages(course)
     assert len({name.lower() for name in files}) == len(who)
     for name in files:
         assert re.fullmatch(r"\w[\w-]*\.html", name) and len(name.encode()) < 140
@@ -66,23 +85,27 @@ def test_file_names_are_safe_and_unique_on_every_system():
     assert {"Żółć.html", "Student-A_11.html", "Student-A_12.html"} <= set(files)
 
 
-def test_missing_work_and_work_under_review_get_a_page_too():
-    book = class_of(doubling(), {"a": "missing", "b": "Looks like Student C's archive."})
-    missing, waiting = (page.decode() for page in feedback_files(book, {}).values())
+def test_missing_work_and_work_under_review_get_a_page_too(course):
+    add_doubling(course)
+    course.put("grader.yaml", "languages:\n  c:\n    compile: teachers-own-compiler {sources}\n")
+    hand_in_folders(course, {"a": MISSING, "b": {"task.c": "int main() {}"}})
+    missing, waiting = feedback_pages(course).values()
     assert "Nothing was handed in." in missing
-    assert "no score yet" in waiting and "Student C" not in waiting
+    assert "no score yet" in waiting and "teachers-own" not in waiting
+    assert "teachers-own" in graded(course)
 
 
-def test_a_student_under_review_learns_what_was_wrong_with_their_file():
-    book = with_result(
-        class_of(doubling(), {"a": "?"}), notes=(say("{file} is an empty archive.", file="hw.zip"),)
-    )
-    assert everything_for_first(book).count("hw.zip is an empty archive.") == 2
+def test_a_student_under_review_learns_what_was_wrong_with_their_file(course):
+    add_doubling(course)
+    zipfile.ZipFile(archive := BytesIO(), "w").close()
+    hand_in_folders(course, {"a": {"hw.zip": archive.getvalue()}, "b": RIGHT})
+    assert feedback_pages(course)["a.html"].count("hw.zip is an empty archive.") == 1
 
 
-def test_the_summary_is_short_and_translated():
-    book = class_of(doubling(200), {"a": wrong})
-    catalogue = {"wrong answer": "zła odpowiedź", "Input": "Wejście"}
-    summary = feedback_summary(book, book.students[0], catalogue)
-    assert summary.startswith("task: Points: 0 of 200. Failed cases (zła odpowiedź): 200. [case-1]")
-    assert len(summary) < 400 and "Wejście" in everything_for_first(book, catalogue)
+def test_the_summary_is_short_and_translated(course):
+    add_doubling(course, 200)
+    course.hand_in("a", WRONG)
+    page, summary = handed_back(course, "a", "--locale", "pl")
+    start = "[grader] task: Punkty: 0 z 200. Niezaliczone testy (błędna odpowiedź): 200. [case-1]"
+    assert summary.startswith(start)
+    assert len(summary) < 400 and "Wejście" in page

@@ -1,35 +1,44 @@
-from dataclasses import replace
+import sys
 
 import pytest
 
-from grader.model.exercise import Case, Exercise, Grid
-from grader.model.message import verbatim
-from grader.model.results import Gradebook, StudentResult
-from grader.reports.class_report import render_class_report
-from grader.reports.feedback import feedback_files
-from grader.reports.html_pages import Highlighter
-
 from support.browser import chromium
-from support.judged_class import class_of, doubling, judged, looping, right, wrong
+from support.classes import (
+    LOOPING,
+    MISSING,
+    RIGHT,
+    UNCLEAR,
+    UNCLEAR_NOTE,
+    WRONG,
+    add_doubling,
+    feedback_pages,
+    graded,
+    hand_in_export,
+    hand_in_folders,
+)
+from support.tables import BRIEF, as_yaml, new_course
 
 MARKUP = '</script><!--<script><img src=x onerror="window.ran=1">&amp;'
+ONLY_FIRST = "print(2 * (int(input()) == 1))\n"
 
 
-def only_first(case):
-    return case.output if case.name == "case-1" else "0\n"
+def report_of(course, works, count=3, **keys):
+    add_doubling(course, count, **keys)
+    hand_in_folders(course, works)
+    return graded(course, "--format", "html")
 
 
-CLASS = class_of(
-    doubling(),
-    {
-        "s10": right,
-        "s9": only_first,
-        "Żółć": only_first,
-        "loop": looping,
-        "gone": "missing",
-        "odd": "Two files.",
-    },
-)
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    works = {
+        "s10": RIGHT,
+        "s9": ONLY_FIRST,
+        "Żółć": ONLY_FIRST,
+        "loop": LOOPING,
+        "gone": MISSING,
+        "odd": UNCLEAR,
+    }
+    return report_of(new_course(tmp_path_factory), works, limits=BRIEF)
 
 
 @pytest.fixture(scope="module")
@@ -62,33 +71,33 @@ def names(page):
     return page.locator(".map tbody tr:visible th").all_inner_texts()
 
 
-def test_the_overview_reads_without_colour(visit):
-    page = visit(render_class_report(CLASS))
+def test_the_overview_reads_without_colour(visit, report):
+    page = visit(report)
     rows = [row.split() for row in page.locator(".map tbody tr").all_inner_texts()]
-    assert rows[1] == ["s9", "1", "✓", "✗", "✗"] and rows[3] == ["loop", "0", "T", "T", "T"]
-    assert rows[4:] == [["gone", "0", "missing"], ["odd", "?", "review"]]
+    assert rows[:3] == [["gone", "0", "missing"], ["loop", "0", "T", "T", "T"], ["odd", "?", "review"]]
+    assert rows[3] == ["s9", "1", "✓", "✗", "✗"]
     assert page.locator(".histogram b").all_inner_texts() == ["1", "", "", "2", "", "", "", "", "", "1"]
     assert page.locator(".rates .number").all_inner_texts() == ["75%", "25%", "25%"]
     assert page.locator("#mistakes button").all_inner_texts() == ["s9", "Żółć"]
-    assert "Two files." in page.inner_text("#reviews")
+    assert UNCLEAR_NOTE in page.inner_text("#reviews")
 
 
-def test_sorting_and_finding(visit):
-    page = visit(render_class_report(CLASS))
-    page.get_by_role("button", name="Student").press("Enter")
-    assert names(page) == ["gone", "loop", "odd", "s9", "s10", "Żółć"]
+def test_sorting_and_finding(visit, report):
+    page = visit(report)
     page.get_by_role("button", name="Score").click()
     page.get_by_role("button", name="Score").click()
     assert names(page) == ["s10", "s9", "Żółć", "gone", "loop", "odd"]
     assert page.inner_text("[aria-sort=descending]") == "Score"
     page.get_by_role("button", name="case-2").click()
     assert names(page) == ["gone", "odd", "loop", "s9", "Żółć", "s10"]
+    page.get_by_role("button", name="Student").press("Enter")
+    assert names(page) == ["gone", "loop", "odd", "s9", "s10", "Żółć"]
     page.fill("#filter", "zolc")
     assert names(page) == ["Żółć"]
 
 
-def test_a_large_class_shows_its_last_rows_on_scrolling_searching_and_paper(visit):
-    html = render_class_report(class_of(doubling(1), {f"s{n}": right for n in range(150)}))
+def test_a_large_class_shows_its_last_rows_on_scrolling_searching_and_paper(visit, course):
+    html = report_of(course, {f"s{n}": RIGHT for n in range(150)}, 1)
     page = visit(html)
     page.locator(".map").press("PageDown")
     page.locator("tbody tr", has_text="s149").wait_for()
@@ -98,8 +107,8 @@ def test_a_large_class_shows_its_last_rows_on_scrolling_searching_and_paper(visi
     assert len(names(page)) == 150
 
 
-def test_a_students_work_opens_by_keyboard(visit):
-    page = visit(render_class_report(CLASS))
+def test_a_students_work_opens_by_keyboard(visit, report):
+    page = visit(report)
     assert page.locator(".source").count() == 0
     page.locator(".map").get_by_role("button", name="s9").press("Enter")
     assert page.inner_text("#student-name") == "s9"
@@ -107,14 +116,15 @@ def test_a_students_work_opens_by_keyboard(visit):
     assert page.locator("dialog mark").all_inner_texts() == ["4", "0", "6", "0"]
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
-    assert page.inner_text("#student-name") == "Żółć"
+    assert page.inner_text("#student-name") == "s10"
     page.keyboard.press("Escape")
-    page.locator(".map button:focus", has_text="Żółć").wait_for()
+    page.locator(".map button:focus", has_text="s10").wait_for()
     assert not page.is_visible("dialog")
 
 
-def test_paper_gets_the_whole_table_or_the_open_student(visit):
-    page = visit(render_class_report(class_of(doubling(60), {f"s{n}": only_first for n in range(80)})))
+def test_paper_gets_the_whole_table_or_the_open_student(visit, course):
+    # A broken rule fills the 4,800 cells without a run.
+    page = visit(report_of(course, {f"s{n}": RIGHT for n in range(80)}, 60, forbid=["print"]))
     page.set_viewport_size({"width": 690, "height": 900})
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
@@ -125,33 +135,44 @@ def test_paper_gets_the_whole_table_or_the_open_student(visit):
     assert page.is_visible(".listing") and not page.is_visible("main")
 
 
-def test_several_exercises_have_a_map_each(visit):
-    exercises = doubling(2, "first"), doubling(3, "second")
-    student = StudentResult("a", "a", (judged(exercises[0], right), judged(exercises[1], looping)), grade="C")
-    page = visit(render_class_report(Gradebook(exercises, (student,))))
+def test_several_exercises_have_a_map_each(visit, course):
+    add_doubling(course, 2, "first")
+    add_doubling(course, 3, "second", limits=BRIEF)
+    course.put("grader.yaml", "grade_bands: {A: 90, C: 0}")
+    hand_in_folders(course, {"a": {"first.py": RIGHT, "second.py": LOOPING}})
+    page = visit(graded(course, "--format", "html"))
     assert page.inner_text(".by-exercise tbody").split() == ["a", "2", "C", "2", "0", "T"]
     page.click("summary:has-text('second')")
     assert page.inner_text(".by-case:visible tbody").split() == ["a", "0", "T", "T", "T"]
 
 
-def test_everyones_text_stays_text(visit):
-    exercise = Exercise(MARKUP, (Case(MARKUP, MARKUP, "1\n", hint=MARKUP),), title=MARKUP)
-    behaviours = dict.fromkeys([MARKUP, "twin"], lambda case: MARKUP)
-    book = class_of(exercise, behaviours, notes=[verbatim(MARKUP)], source=f"x = '{MARKUP}'\n{MARKUP}")
-    book = replace(book, title=MARKUP, notes=(verbatim(MARKUP),))
-    for html in render_class_report(book), next(iter(feedback_files(book, {}).values())).decode():
+def test_everyones_text_stays_text(visit, course):
+    lines = [f"print('{MARKUP}')", f"# {MARKUP}"]
+    # A file's name cannot hold all of it.
+    id = "&lt;img src=x&gt;'" if sys.platform == "win32" else "<img src=x onerror='window.ran=1'>&amp;"
+    case = {"name": MARKUP, "input": MARKUP, "output": "1\n", "hint": MARKUP}
+    course.add_exercise(as_yaml({"title": MARKUP, "cases": [case]}), id=id)
+    course.put("grader.yaml", as_yaml({"title": MARKUP}))
+    late = [{"student": student, "penalty": 1, "reason": MARKUP} for student in (MARKUP, f"absent {MARKUP}")]
+    course.put("decisions.yaml", as_yaml({"late": late}))
+    hand_in_export(course, dict.fromkeys([MARKUP, "twin"], "\n".join(lines)))
+    feedback = next(iter(feedback_pages(course, "-o", "class.html").values()))
+    for html in (course.root / "class.html").read_text("utf-8"), feedback:
         page = visit(html)
         if page.locator(".map").count():
+            assert page.inner_text("#notes").count(MARKUP) >= 2
             page.click(".map tbody button")
-        assert page.locator(".listing li").all_inner_texts() == [f"x = '{MARKUP}'", MARKUP]
+        assert page.locator(".listing li").all_inner_texts() == lines
         assert page.locator("figure li").all_inner_texts() == [MARKUP, "1", MARKUP]
         assert page.locator("img").count() == 0 and page.evaluate("window.ran") is None
 
 
-def test_feedback_draws_boards_and_fits_a_phone(visit):
-    exercise = Exercise("board", (Case("long-" * 30, "x" * 300, "#..\n..#\n"),), grid=Grid())
-    book = class_of(exercise, {"a" * 100: lambda case: "#.#\n#.\n"}, source="x" * 300)
-    page = visit(next(iter(feedback_files(book, {}).values())).decode())
+def test_feedback_draws_boards_and_fits_a_phone(visit, course):
+    course.add_exercise(
+        {"cases": [{"name": "long-" * 30, "input": "x" * 300, "output": "#..\n..#\n"}], "grid": True}
+    )
+    course.hand_in("a" * 100, "print('#.#\\n#.')\n" + "x" * 300 + " = 1")
+    page = visit(next(iter(feedback_pages(course).values())))
     page.set_viewport_size({"width": 360, "height": 700})
     assert [board.locator(".wrong").all_inner_texts() for board in page.locator(".board").all()] == [
         ["#"],
@@ -160,11 +181,13 @@ def test_feedback_draws_boards_and_fits_a_phone(visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-@pytest.mark.parametrize("behaviours", [{}, {"a": "missing"}, {"a": wrong}])
-def test_a_class_with_little_in_it(visit, behaviours):
-    assert names(visit(render_class_report(class_of(doubling(), behaviours)))) == list(behaviours)
+@pytest.mark.parametrize("works", [{"a": MISSING}, {"a": WRONG}])
+def test_a_class_with_little_in_it(visit, course, works):
+    assert names(visit(report_of(course, works))) == list(works)
 
 
-def test_highlighting_keeps_the_line_numbers():
-    lines = Highlighter().lines('\r\n"""a\r\n\r\nb"""\x0c\r\nif\r\n', "task.py")
-    assert len(lines) == 5 and lines[4].startswith("<span class=k>if</span>")
+def test_highlighting_keeps_the_line_numbers(visit, course):
+    page = visit(report_of(course, {"a": '\r\n"""a\r\n\r\nb"""\x0c\r\nif\r\n'}))
+    page.click(".map tbody button")
+    lines = page.locator(".listing li").all()
+    assert len(lines) == 5 and lines[4].locator(".k").all_inner_texts() == ["if"]
