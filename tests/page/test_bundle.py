@@ -1,10 +1,7 @@
-import dataclasses
 import json
 import zipfile
 
 import pytest
-
-from grader.course.loading import load_course
 
 from support.course_folder import DOUBLER, CourseFolder
 
@@ -108,8 +105,7 @@ def test_the_same_course_gives_the_same_bytes(secretive):
 def test_a_bundle_of_a_bundle_is_the_same_course(secretive):
     home, _ = unpacked(secretive)
     assert home.grader("bundle", "-o", "again.zip").returncode == 0
-    again = load_course(home.root / "again.zip")
-    assert dataclasses.replace(again, root=home.root) == load_course(home.root)
+    assert (home.root / "again.zip").read_bytes() == (secretive.root / "bundle.zip").read_bytes()
 
 
 def test_the_locale_reaches_the_instructions_and_check(course):
@@ -119,7 +115,7 @@ def test_the_locale_reaches_the_instructions_and_check(course):
     polish, _ = unpacked(course, "--locale", "pl")
     translated = (polish.root / "README.txt").read_text(encoding="utf-8")
     assert "grader check task.py" in instructions and "grader check task.py" in translated
-    assert load_course(polish.root).locale == "pl"
+    assert "Punkty" in polish.grader("check", polish.put("task.py", DOUBLER)).stdout
     assert translated != instructions
 
 
@@ -176,5 +172,5 @@ def test_only_the_cases_that_a_generator_really_adds_are_counted(course):
     course.put("reference/make.py", "def generate(pick):\n    print(pick.integer('n', 1, 4))\n")
     course.add_exercise({"generator": "make.py", "cases": [{"input": "1"}]}, DOUBLER)
     home, _ = unpacked(course)
-    [exercise] = load_course(home.root).exercises
-    assert (len(exercise.cases), exercise.withheld_cases) == (1, 3)
+    last_lines = home.grader("check", home.put("task.py", DOUBLER)).stdout.splitlines()[-2:]
+    assert "1 of 1" in last_lines[0] and last_lines[1].endswith(": 3")

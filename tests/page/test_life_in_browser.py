@@ -4,14 +4,12 @@ import json
 
 import pytest
 
-from grader.judging.text_files import decode_text
-from grader.reports.page.assets import CDN, pinned_assets
-
 from support.browser import chromium
 from support.course_folder import REPOSITORY, CourseFolder
-from support.self_check import Student, copy_shipped_course, npm_packages, plain_host, published
+from support.self_check import Student, copy_shipped_course, pinned_assets, plain_host, published
 
 RIGHT = (REPOSITORY / "submissions/correct/life.py").read_text(encoding="utf-8")
+CDN = "https://cdn.jsdelivr.net/npm/"
 ALL_PASSED = ["passed"] * 9
 
 
@@ -74,7 +72,8 @@ def test_example_submissions_get_the_verdicts_and_advice_of_check(student, life)
         finished = life.grader("check", path, "-e", "life", "--format", "json")
         [result] = json.loads(finished.stdout)["students"][0]["exercises"]
         verdicts = [case["verdict"] for case in result["cases"]]
-        assert student.run(decode_text(path.read_bytes(), "cp1250").text) == verdicts, path
+        source = path.read_bytes().decode("cp1250" if "cp1250" in path.parent.name else "utf-8")
+        assert student.run(source) == verdicts, path
         shown = student.text(".tests")
         assert all(note in shown for note in result["notes"] if "cp1250" not in note), path
         assert all(case["message"] in shown for case in result["cases"] if case["verdict"] == "wrong_answer")
@@ -164,12 +163,13 @@ def test_by_default_assets_come_from_the_cdn_and_must_match_their_pins(life, bro
     site = life.root / "online"
     assert life.grader("page", "-o", site, "-e", "life", "--locale", "pl").returncode == 0
     assert not (site / "assets").exists()
-    files = {CDN + a.path: npm_packages() / "node_modules" / a.package / a.file for a in pinned_assets()}
     altered = {"w3c-keyname", "pyodide-lock"}
 
     def answer(route):
         url = route.request.url
-        body = files[url].read_bytes() + (b"\n" if any(name in url for name in altered) else b"")
+        body = (pinned_assets() / url.removeprefix(CDN)).read_bytes() + (
+            b"\n" if any(name in url for name in altered) else b""
+        )
         route.fulfill(body=body, content_type="text/javascript", headers={"Access-Control-Allow-Origin": "*"})
 
     with plain_host(site) as url:

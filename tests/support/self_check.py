@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import hashlib
 import shutil
 import tempfile
 import threading
@@ -9,29 +10,29 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote
 
-from grader.publish.page.assets import install_packages, integrity_of, pinned_assets
+import grader
 
-from support.course_folder import REPOSITORY
+from support.course_folder import REPOSITORY, CourseFolder
 from support.tools import require_tool
 
 PATIENCE_MS = 150_000
+PACKAGE = Path(grader.__file__).parent
 
 
-def npm_packages():
-    """A folder with the pinned packages in `node_modules`, fetched once and ignored by git."""
-    pins = integrity_of(repr(pinned_assets()).encode()).encode().hex()[-12:]
-    folder = REPOSITORY / "node_modules" / f".page-{pins}"
+def pinned_assets():
+    """The `assets` of an offline page, fetched once into a folder that git ignores."""
+    [pins] = PACKAGE.rglob("pins.json")
+    folder = REPOSITORY / "node_modules" / f".assets-{hashlib.sha256(pins.read_bytes()).hexdigest()[:12]}"
     if not folder.exists():
         require_tool("npm")
         folder.parent.mkdir(exist_ok=True)
-        draft = Path(tempfile.mkdtemp(dir=folder.parent))
-        try:
-            install_packages(draft)
-            draft.chmod(0o755)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+            course = CourseFolder(Path(draft))
+            course.add_doubling()
+            finished = course.grader("page", "-o", "site", "--offline", timeout=600)
+            assert finished.returncode == 0, finished.stderr
             with contextlib.suppress(OSError):  # Another test process was first.
-                draft.rename(folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+                (course.root / "site/assets").rename(folder)
     return folder
 
 
@@ -118,7 +119,7 @@ class Student:
 @contextlib.contextmanager
 def published(course, site, *options):
     """Runs `grader page` with copied assets, and gives the site's address."""
-    finished = course.grader("page", "-o", site, "--assets-from", npm_packages(), *options)
+    finished = course.grader("page", "-o", site, "--assets-from", pinned_assets(), *options)
     assert finished.returncode == 0, finished.stderr
     with plain_host(site) as url:
         yield url
