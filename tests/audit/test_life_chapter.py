@@ -9,11 +9,10 @@ from unittest import mock
 
 import pytest
 
-from grader.analysis.choices import make_input
-from grader.analysis.sampling import numbered_recipe
-from grader.model.results import Verdict
+from grader import Verdict
 
 from support.course_folder import REPOSITORY
+from support.generated import generated_cases
 
 GLIDER = ".#. ..# ###"
 EXERCISES = sorted(path.stem for path in (REPOSITORY / "testcases").glob("*.yaml"))
@@ -25,10 +24,11 @@ def solve(exercise, text):
     return printed.getvalue()
 
 
-def inputs(exercise, count=36):
-    generate = runpy.run_path(str(REPOSITORY / f"reference/{exercise}-generator.py"))["generate"]
-    recipes = (numbered_recipe("test", number, 0.25 if number % 3 else 1) for number in range(count))
-    return [make_input(generate, recipe)["made"] for recipe in recipes]
+def inputs(course, exercise, count=36):
+    generator = (REPOSITORY / f"reference/{exercise}-generator.py").read_bytes()
+    cases = generated_cases(course, generator, count=count, seed=1)
+    assert len(cases) == count
+    return [case["input"] for case in cases]
 
 
 def living(rows):
@@ -71,8 +71,8 @@ def play(cells, sides, corners, birth, survival, steps):
 
 
 @pytest.mark.parametrize("exercise", ["life", "life-rule", "life-tiles"])
-def test_flat_boards_agree_with_geometry(exercise):
-    for text in inputs(exercise):
+def test_flat_boards_agree_with_geometry(course, exercise):
+    for text in inputs(course, exercise):
         words = text.split()
         kind = "B3/S23" if exercise == "life" else words.pop(0)
         corners = {"hexagons": hexagon_corners, "triangles": triangle_corners}.get(kind, box_corners)
@@ -84,8 +84,8 @@ def test_flat_boards_agree_with_geometry(exercise):
         )
 
 
-def test_boxes_agree_with_geometry():
-    for text in inputs("life-3d"):
+def test_boxes_agree_with_geometry(course):
+    for text in inputs(course, "life-3d"):
         sizes, *layers = text.split("\n\n")
         d, n, m, k = map(int, sizes.split())
         cubes = {(z, *cell) for z, layer in enumerate(layers) for cell in living(layer.split())}
@@ -108,14 +108,14 @@ def fate(cells, steps):
     return f"dies {len(history)}" if len(history) <= steps else "unsettled"
 
 
-def test_patterns_agree_with_a_plain_search_of_their_history():
-    for text in inputs("life-pattern", 120):
+def test_patterns_agree_with_a_plain_search_of_their_history(course):
+    for text in inputs(course, "life-pattern", 120):
         words = text.split()
         assert solve("life-pattern", text).strip() == fate(living(words[3:]), int(words[2]))
 
 
-def test_densities_agree_with_a_count_of_the_cells():
-    for text in inputs("life-density"):
+def test_densities_agree_with_a_count_of_the_cells(course):
+    for text in inputs(course, "life-density"):
         rows = text.split()[2:]
         shares = [100 * len(living([part])) / len(part) for part in [*rows, "".join(rows)]]
         assert list(map(float, solve("life-density", text).split())) == pytest.approx(shares, abs=0.0051)

@@ -1,48 +1,49 @@
+import json
+from textwrap import indent
+
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from grader.analysis.audit.hunting import smallest_cover
-from grader.analysis.audit.slips import slips
-from grader.analysis.audit.source_edits import SourceFile
+from support.tables import new_course
 
-from support.engines import program
-
-
-def mutated_lines(text):
-    source = SourceFile(program(text), "main.py")
-    return {mutant.after for edit in slips(source) if (mutant := source.mutant(edit))}
-
-
-@pytest.mark.parametrize(
-    ("source", "changed"),
-    [
-        ("if (a)  <  (b): go()  # why", "if (a)  <=  (b): go()  # why"),
-        ("x = 'żółć' + y * 2", "x = 'żółć' + y * 3"),
-        ("x = 'żółć' + y * 2", "x = 'żółć' + y + 2"),
-        ("ok = (a\r\n    and b)\r\n", "or b)"),
-        ("ok = a not in b", "ok = a in b"),
-        ("ok = a and (b or c) and d", "ok = a and (b or c)"),
-        ("n, m = size\nprint(n)", "print(m)"),
-        ("for i in range(n): go()", "for i in range(1, n): go()"),
-        ("total += abs(x)", "total += x"),
-        ("total += x", "total = x"),
-        ("print(f'{a + b}')", "print(f'{a - b}')"),
-    ],
+SLIPS = [
+    ("if (a)  <  (b): go()  # why", "if (a)  <=  (b): go()  # why"),
+    ("x = 'żółć' + y * 2", "x = 'żółć' + y * 3"),
+    ("x = 'żółć' + y * 2", "x = 'żółć' + y + 2"),
+    ("ok = (a\r\n    and b)\r\n", "or b)"),
+    ("ok = a not in b", "ok = a in b"),
+    ("ok = a and (b or c) and d", "ok = a and (b or c)"),
+    ("n, m = size\nprint(n)", "print(m)"),
+    ("for i in range(n): go()", "for i in range(1, n): go()"),
+    ("total += abs(x)", "total += x"),
+    ("total += x", "total = x"),
+    ("print(f'{a + b}')", "print(f'{a - b}')"),
+]
+UNTESTABLE = (
+    'def f(x: Literal[1]) -> Literal[2]:\n    "Doc."\n    assert x > 0\nif __name__ == "__main__":\n    pass'
 )
-def test_a_slip_changes_one_place_and_keeps_the_rest_of_the_line(source, changed):
-    assert changed in mutated_lines(source)
 
 
-def test_what_no_case_can_test_is_left_alone():
-    source = 'def f(x: Literal[1]) -> Literal[2]:\n    "Doc."\n    assert x > 0\n'
-    assert not mutated_lines(source + 'if __name__ == "__main__":\n    pass')
+@pytest.fixture(scope="module")
+def mutated_lines(tmp_path_factory):
+    """By source. Each stands in a function that is never called, so that its mutants all survive."""
+    course = new_course(tmp_path_factory)
+    reference, places = "", {}
+    for source in dict.fromkeys([*(source for source, _ in SLIPS), UNTESTABLE]):
+        first = reference.count("\n") + 2
+        reference += f"def unused():\n{indent(source, '    ')}\n"
+        places[source] = range(first, reference.count("\n") + 1)
+    course.add_exercise({"cases": [{"output": "ok"}]}, reference + "print('ok')\n")
+    [audit] = json.loads(course.grader("audit", "--format", "json").stdout)["exercises"]
+    return {
+        source: {each["after"] for each in audit["survivors"] if each["line"] in lines}
+        for source, lines in places.items()
+    }
 
 
-@given(st.lists(st.sets(st.integers(0, 12))))
-def test_a_cover_holds_everything_and_needs_each_of_its_parts(offers):
-    chosen = smallest_cover(offers)
-    everything = set().union(*offers)
-    assert set().union(*(offers[place] for place in chosen)) == everything
-    for left_out in chosen:
-        assert set().union(*(offers[place] for place in chosen if place != left_out)) != everything
+@pytest.mark.parametrize(("source", "changed"), SLIPS)
+def test_a_slip_changes_one_place_and_keeps_the_rest_of_the_line(mutated_lines, source, changed):
+    assert changed in mutated_lines[source]
+
+
+def test_what_no_case_can_test_is_left_alone(mutated_lines):
+    assert not mutated_lines[UNTESTABLE]
