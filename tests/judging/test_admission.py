@@ -33,7 +33,8 @@ DAMAGED = [
     row(codecs.BOM_UTF16_BE + "print(ascii('a\ud800'))".encode("utf-16-be", "surrogatepass"), REPLACED),
     row(codecs.BOM_UTF16_BE + "print(42) #".encode("utf-16-be") + b"\0"),
 ]
-WITH_DRAFT = row("draft = 42\nprint(draft)", siblings={"draft.py": SOURCE.encode("cp1250")}, strict=True)
+# A package comes whole, with files that nothing imports.
+WITH_DRAFT = row("import lib\nprint(42)", siblings={"lib/draft.py": SOURCE.encode("cp1250")}, strict=True)
 NOT_ALLOWED = [
     row(C_SOURCE, extension="c", languages=["python"]),
     row(C_SOURCE, {"call": "f()", "returns": "1"}, extension="c"),

@@ -84,7 +84,8 @@ REQUIRED = [
 UNPARSABLE = ["x = 1\nif x\n", "\0", "(" * 500, "1+" * 120_000 + "1"]
 IMPORTED = row("import a", forbid=["sorted"], siblings={"a.py": "from b import f", "b.py": "\nsorted([])"})
 INNOCENT = [
-    row("draft = tests = 1", forbid=["sorted"], siblings={"draft.py": "sorted([", "tests.py": "sorted([])"}),
+    # A package comes whole, with files that nothing imports.
+    row("import lib", forbid=["sorted"], siblings={"lib/draft.py": "sorted([", "lib/tests.py": "sorted([])"}),
     row(
         "from mine import sort\nimport mine\nmine.sort(sort)",
         forbid=["sort"],

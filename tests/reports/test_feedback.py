@@ -55,7 +55,10 @@ def test_the_words_of_a_failing_checker_stay_with_the_teacher(course):
     course.put("reference/choking.py", CHOKING)
     course.add_exercise({"cases": [OPEN, SECRET], "checker": "choking.py"})
     course.hand_in("a", WRONG)
+    # Under review a page shows no case at all.
+    course.put("decisions.yaml", "scores: [{student: a, score: 1, reason: Read by hand.}]")
     page, summary = handed_back(course, "a", "-o", "teacher.xml")
+    assert "ChokedOn4321" in page
     assert not re.search("987654|secret-", page + summary)
     teachers = (course.root / "teacher.xml").read_text("utf-8")
     assert "ChokedOn987654" in teachers and "secret-checker-line" in teachers
