@@ -8,11 +8,9 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-from grader.course.loading import load_course
-from grader.engine.engine import Engine
-from grader.engine.options import RunOptions
-from grader.intake.gathering import gather_students
-from grader.workflows.grading import grade_class
+import grader
+from grader.course import load_course
+from grader.intake import gather_students
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 STUDENTS = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
@@ -47,12 +45,11 @@ def main():
                 for name, content in files_of(number, life.reference.source).items():
                     archive.writestr(f"Student Żółć {number}_{number}_assignsubmission_file/{name}", content)
         start = time.perf_counter()
-        students = gather_students(course, download).students
+        gather_students(course, download)
         intake = time.perf_counter() - start
-    start = time.perf_counter()
-    with Engine(course, RunOptions(cache=False)) as engine:
-        gradebook = grade_class(engine, course, students)
-    grading = time.perf_counter() - start
+        start = time.perf_counter()
+        gradebook = grader.grade(course, download, cache=False)
+        grading = time.perf_counter() - start - intake
     assert [student.score for student in gradebook.students] == [life.max_score] * STUDENTS
     print(f"{STUDENTS} students: intake {intake:.2f} s, grading {grading:.1f} s")
     print(f"Intake as a share of grading: {intake / grading:.1%} (at most {MOST_SHARE:.0%})")

@@ -36,7 +36,8 @@ class DocstringKind(Kind):
     language = PYTHON
 
     def job(self, exercise, case, program):
-        return replace(super().job(exercise, case, program), harness="docstring", request=(case.docstring_of,))
+        job = super().job(exercise, case, program)
+        return replace(job, harness="docstring", request=(case.docstring_of,))
 
     def judge(self, exercise, case, run):
         yield from ()

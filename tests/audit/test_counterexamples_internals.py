@@ -13,7 +13,7 @@ from support.wrong_life import RIGHT
 # So that a busy computer gives the same results.
 PATIENT_GRADER = """\
 import runpy
-from grader.analysis import counterexamples as search
+from grader.analysis.generation import counterexamples as search
 assert search.PROGRAM_SECONDS and search.CLASS_SECONDS
 search.PROGRAM_SECONDS, search.CLASS_SECONDS = 60, 600
 runpy.run_module("grader", run_name="__main__")

@@ -3,8 +3,8 @@
 import pytest
 
 from grader import Verdict
-from grader.judging.diagnoses import describe_run
-from grader.model.run import Limits, Run, Stop
+from grader.judging import Report, run_failure
+from grader.model import Limits, Run, Stop
 
 
 @pytest.mark.parametrize(
@@ -17,10 +17,10 @@ from grader.model.run import Limits, Run, Stop
     ],
 )
 def test_a_crash_on_windows_is_put_in_words(status, words):
-    found = describe_run(Run(exit_status=status), Limits())
+    found = run_failure(Run(exit_status=status), Report(), Limits(), 0)
     assert found.verdict is Verdict.RUNTIME_ERROR and words in str(found.message)
 
 
 def test_our_own_failure_outweighs_a_limit():
-    found = describe_run(Run(stdout=b"42\n", failure="no space left", stop=Stop.DISK), Limits())
+    found = run_failure(Run(stdout=b"42\n", failure="no space left", stop=Stop.DISK), Report(), Limits(), 0)
     assert found.verdict is Verdict.GRADER_ERROR and "no space left" in str(found.message)

@@ -9,11 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judging import normal_form
-from grader.judging.comparison import texts_match
-from grader.judging.differences import text_difference
-from grader.judging.visible_text import printable
-from grader.model.exercise import Comparison, Whitespace
+from grader.base import printable
+from grader.judging import normal_form, text_difference, texts_match
+from grader.model import Comparison, Whitespace
 
 MODES = ("exact", "trailing", "normalize", "any")
 texts = st.text(" \t\n\rab1.-\u00a0", max_size=14)

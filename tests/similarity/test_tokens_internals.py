@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.analysis.similarity.tokens import tokenise
-from grader.model.language import BUILT_IN_LANGUAGES
+from grader.model import BUILT_IN_LANGUAGES
 
 LANGUAGES = {language.id: language for language in BUILT_IN_LANGUAGES}
 

@@ -28,8 +28,6 @@ class Column(NamedTuple):
 
 
 def render_table(gradebook: Gradebook, style: Style = PLAIN) -> str:
-    if not gradebook.students:
-        return "\n".join(["No students.", *summary_lines(gradebook, {}, style)]) + "\n"
     labels = {id: style.safe_line(label) for id, label in student_labels(gradebook.students).items()}
     names = [labels[student.id] for student in gradebook.students]
     longest = max(len("Student"), *map(width_of, names))

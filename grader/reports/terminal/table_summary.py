@@ -40,7 +40,7 @@ def summary_lines(gradebook: Gradebook, labels: Mapping[str, str], style: Style)
         "Notes": entries.notes(),
         "Needs your review (no score until then)": entries.reviews(),
     }
-    lines = ["", *wrap(averages(gradebook, summary), style.width)] if gradebook.students else []
+    lines = ["", *wrap(averages(gradebook, summary), style.width)]
     for heading, section in sections.items():
         if section:
             lines += ["", style.paint(heading, "bold"), *section]

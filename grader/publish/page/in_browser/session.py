@@ -10,7 +10,7 @@ from grader.model import Job
 from grader.publish.page.in_browser.runs import job_for_runner, run_from_runner
 from grader.publish.page.in_browser.tasks import Steps, Tasks
 
-_CLASSES = [
+MODEL_CLASSES = [
     *(each for each in vars(model).values() if isinstance(each, type)),
     *(kind.case_type for kind in KINDS),
 ]
@@ -24,7 +24,7 @@ class Session:
 
     def begin(self, name: str, details: Any) -> object:
         request = details.to_py()
-        exercise = unpack(json.loads(request.pop("exercise")), _CLASSES)
+        exercise = unpack(json.loads(request.pop("exercise")), MODEL_CLASSES)
         tasks = Tasks(exercise, request.pop("code"), self.catalogue)
         task: Any = {"check": tasks.check, "try": tasks.try_own_data, "frame": tasks.make_frame}[name]
         self.steps, self.job = task(**request), None
