@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.base import printable
-from grader.judging import normal_form, text_difference, texts_match
+from grader.judging import text_difference, texts_match
+from grader.judging.text import normal_form
 from grader.model import Comparison, Whitespace
 
 MODES = ("exact", "trailing", "normalize", "any")

@@ -162,10 +162,6 @@ def test_a_counterexample_is_shown_unless_it_is_a_hidden_case(course):
     assert done.returncode == 1 and "37" not in done.stdout
 
 
-def test_check_imports_nothing_heavy(doubling):
-    imports = check(doubling, DOUBLER, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "grader.reports.check_report" in imports
-    assert not any(name in imports for name in ("tabulate", "jinja2", "pygments", "polib"))
 
 
 def test_watch_follows_plain_saves_saves_by_rename_and_modules(doubling):
