@@ -138,6 +138,7 @@ def test_a_choice_of_file_moves_a_loose_one_and_never_falls_back_on_a_guess(cour
     ],
     ids=["misspelt", "no such case", "no case left", "contradictions"],
 )
+@pytest.mark.in_process
 def test_mistaken_decisions_grade_nobody(course, text, causes):
     course.add_exercise(THIRDS)
     course.hand_in("a", RIGHT)
@@ -158,6 +159,7 @@ def test_mistaken_decisions_grade_nobody(course, text, causes):
         (["--gradebook", "sheet.csv", "--column", "mark=x"], "ROLE=HEADER"),
     ],
 )
+@pytest.mark.in_process
 def test_an_unsound_call_is_refused_before_anything_runs(course, arguments, cause):
     course.add_doubling()
     course.hand_in("1", RIGHT)

@@ -1,12 +1,17 @@
 """A course on disk, and the real command run over it."""
 
+import gc
 import json
 import os
+import runpy
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
+import pytest
 import yaml
+from click.testing import CliRunner
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 DOUBLER = "print(2 * int(input()))\n"
@@ -64,3 +69,31 @@ class CourseFolder:
         """Hands in `source` for one student, and grades."""
         self.hand_in("student", source, name)
         return [case["verdict"] for case in self.results(*arguments, **options)["student"]["cases"]]
+
+    def packed(self, command, *arguments):
+        """The files of the zip that `bundle` or `gradescope` writes, without a warning."""
+        finished = self.grader(command, "-o", "packed.zip", *arguments)
+        assert (finished.returncode, finished.stderr) == (0, ""), finished.stderr
+        with zipfile.ZipFile(self.root / "packed.zip") as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+
+class InProcessCourse(CourseFolder):
+    """Runs `python -m grader` inside the test's own process, which spares each command its start."""
+
+    def grader(self, *arguments, env=None):
+        thresholds = gc.get_threshold()
+        with pytest.MonkeyPatch.context() as patch, CliRunner().isolation(env=env) as (stdout, stderr, _):
+            patch.chdir(self.root)
+            patch.setattr(sys, "argv", ["grader", *map(str, arguments)])
+            # The command tunes the collector for a process that is about to end.
+            patch.setattr(gc, "freeze", lambda: None)
+            try:
+                with pytest.raises(SystemExit) as ended:
+                    runpy.run_module("grader", run_name="__main__")
+            finally:
+                gc.set_threshold(*thresholds)
+            sys.stdout.flush()
+            sys.stderr.flush()
+            said = [stream.getvalue().decode().replace("\r\n", "\n") for stream in (stdout, stderr)]
+        return subprocess.CompletedProcess(arguments, ended.value.code or 0, *said)

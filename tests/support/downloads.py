@@ -1,15 +1,14 @@
-"""Downloads as an LMS makes them, taken in without running anything."""
+"""Downloads as an LMS makes them, graded on cases that tell which program was taken."""
 
 import io
+import json
 import zipfile
-from pathlib import Path
 
-from grader.intake.gathering import gather_students
-from grader.model.course import Course
-from grader.model.exercise import Case, Exercise
+from support.course_folder import InProcessCourse
 
 RIGHT = "print(2 * int(input()))\n"
 WRONG = "print(0)\n"
+ANSWERS = {RIGHT: "42", WRONG: "0"}
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -20,33 +19,57 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return stream.getvalue()
 
 
-def course_of(*ids, only=None, case=None, **settings):
-    ids = ids or ("task",)
-    exercises = tuple(Exercise(id, (case or Case("one", "21", "42"),), **settings) for id in only or ids)
-    return Course(Path("course"), exercises, ids)
+class Intake(InProcessCourse):
+    """Each exercise has a case for each program in `answers`, which only that program passes."""
+
+    def __init__(self, root, *ids, answers=ANSWERS):
+        super().__init__(root)
+        self.sources = {f"prints {answer}": source for source, answer in answers.items()}
+        cases = [{"name": f"prints {answer}", "input": "21", "output": answer} for answer in answers.values()]
+        for id in ids or ["task"]:
+            self.add_exercise({"cases": cases}, id=id)
+
+    def download(self, files, as_zip=True):
+        if as_zip:
+            return self.put("download.zip", zipped(files))
+        for name, content in files.items():
+            self.put(f"download/{name}", content)
+        return self.root / "download"
+
+    def take_in(self, files, *arguments, as_zip=True):
+        return self.graded(self.download(files, as_zip), *arguments)
+
+    def graded(self, *arguments):
+        finished = self.grader("grade", "--format", "json", "--no-cache", *arguments)
+        assert finished.returncode == 0, finished.stderr
+        return Report(json.loads(finished.stdout), self.sources)
+
+    def refusal(self, *arguments):
+        finished = self.grader("grade", *arguments)
+        assert (finished.returncode, finished.stdout) == (2, ""), finished.stderr
+        return finished.stderr
+
+    def choose(self, student, file):
+        self.put("decisions.yaml", json.dumps({"files": [{"student": student, "file": file}]}))
 
 
-def take_in(folder, files, course=None, *, as_zip=True, **options):
-    path = folder / ("download.zip" if as_zip else "download")
-    if as_zip:
-        path.write_bytes(zipped(files))
-    for name, content in () if as_zip else files.items():
-        (path / name).parent.mkdir(parents=True, exist_ok=True)
-        (path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return gather_students(course or course_of(), path, **options)
+class Report:
+    def __init__(self, report, sources):
+        self.students, self.notes, self.sources = report["students"], report["notes"], sources
+        self.exercise_ids = [result["id"] for result in self.students[0]["exercises"]]
 
+    def outcomes(self, exercise="task"):
+        """By student: the source that was graded, `review`, `missing` or `another program`."""
 
-def outcomes(intake, exercise="task"):
-    """By student: the source that will be graded, `review` or `missing`."""
+        def outcome(result):
+            if result["status"] != "graded":
+                return result["status"].removeprefix("needs_")
+            passed = (self.sources[case["name"]] for case in result["cases"] if case["verdict"] == "passed")
+            return next(passed, "another program")
 
-    def outcome(submission):
-        if submission is None:
-            return "missing"
-        return submission.program.source.decode() if submission.program else "review"
+        place = self.exercise_ids.index(exercise)
+        return {student["id"]: outcome(student["exercises"][place]) for student in self.students}
 
-    return {student.id: outcome(student.submissions.get(exercise)) for student in intake.students}
-
-
-def notes_of(student):
-    own = [note for submission in student.submissions.values() for note in submission.notes]
-    return " ".join(map(str, [*own, *student.notes]))
+    def notes_of(self, student):
+        [results] = (each["exercises"] for each in self.students if each["id"] == student)
+        return " ".join(note for result in results for note in result["notes"])

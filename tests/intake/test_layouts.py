@@ -1,13 +1,8 @@
 """Whose each file is."""
 
-from dataclasses import replace
-
 import pytest
 
-from grader.intake.gathering import gather_students
-from grader.model.errors import UsageError
-
-from support.downloads import RIGHT, WRONG, course_of, notes_of, outcomes, take_in, zipped
+from support.downloads import RIGHT, WRONG, Intake, zipped
 
 GRADESCOPE = """\
 submission_501:
@@ -164,71 +159,72 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_layout_is_recognised(tmp_path, layout, as_zip):
     files, expected = LAYOUTS[layout]
-    assert outcomes(take_in(tmp_path, files, as_zip=as_zip)) == expected
+    assert Intake(tmp_path).take_in(files, as_zip=as_zip).outcomes() == expected
 
 
 def test_a_download_dropped_in_the_folder_is_opened(tmp_path):
     files, expected = LAYOUTS["Moodle namesakes"]
-    assert outcomes(take_in(tmp_path, {"week.zip": zipped(files)}, as_zip=False)) == expected
+    assert Intake(tmp_path).take_in({"week.zip": zipped(files)}, as_zip=False).outcomes() == expected
 
 
 def test_the_teacher_can_choose_between_two_downloads_of_one_student(tmp_path):
     path = "A_1_assignsubmission_file/task.py"
     files = {"first.zip": zipped({path: WRONG}), "second.zip": zipped({path: RIGHT})}
-    assert "first.zip/task.py, second.zip/task.py" in notes_of(take_in(tmp_path, files).students[0])
-    assert outcomes(take_in(tmp_path, files, choices={"1": {"task": "second.zip/task.py"}})) == {"1": RIGHT}
+    intake = Intake(tmp_path)
+    assert "first.zip/task.py, second.zip/task.py" in intake.take_in(files).notes_of("1")
+    intake.choose("1", "second.zip/task.py")
+    assert intake.take_in(files).outcomes() == {"1": RIGHT}
 
 
 def test_a_lone_students_exercises_are_not_students(tmp_path):
     files = {"a/mon/sum.py": RIGHT, "a/tue/max.py": RIGHT, "a/wed/min.py": RIGHT}
-    assert outcomes(take_in(tmp_path, files, course_of("sum", "max", "min"), as_zip=False), "max") == {
-        "a": RIGHT
-    }
+    assert Intake(tmp_path, "sum", "max", "min").take_in(files, as_zip=False).outcomes("max") == {"a": RIGHT}
 
 
 def test_a_class_that_may_be_one_student_is_pointed_out(tmp_path):
-    intake = take_in(tmp_path, {"3a/a.py": RIGHT, "3a/b.py": WRONG}, as_zip=False)
-    assert outcomes(intake) == {"3a": "review"} and "If it holds the class" in str(intake.notes[0])
+    report = Intake(tmp_path).take_in({"3a/a.py": RIGHT, "3a/b.py": WRONG}, as_zip=False)
+    assert report.outcomes() == {"3a": "review"} and "If it holds the class" in report.notes[0]
 
 
 @pytest.mark.parametrize("program", ["{}.py", "{}/x.py"])
 def test_classes_that_may_be_students_are_pointed_out_with_a_pattern_that_works(tmp_path, program):
     sources = {id: f"print({id!r})" for id in ("3a/a", "3a/b", "3b/a", "3b/d")}
     files = {program.format(id): source for id, source in sources.items()}
-    (note,) = take_in(tmp_path, files).file_notes
+    intake = Intake(tmp_path, answers={source: id for id, source in sources.items()})
+    (note,) = intake.take_in(files).notes
     assert note.startswith("3a, 3b were each taken for one student")
-    assert outcomes(take_in(tmp_path, files, pattern=note.split('"')[1])) == sources
+    assert intake.take_in(files, "--pattern", note.split('"')[1]).outcomes() == sources
 
 
-@pytest.mark.parametrize("size, graded", [(4, ["sum", "max"]), (5, ["sum"])])
-def test_only_a_whole_class_shows_that_an_exercise_was_not_set(course, size, graded):
+@pytest.mark.parametrize("size, graded", [(4, ["max", "sum"]), (5, ["sum"])])
+def test_only_a_whole_class_shows_that_an_exercise_was_not_set(tmp_path, size, graded):
+    intake = Intake(tmp_path, "sum", "max")
     for number in range(size):
-        course.hand_in(number, RIGHT, "sum.py")
-    intake = gather_students(replace(course_of("sum", "max"), root=course.root), course.root / "submissions")
-    assert [exercise.id for exercise in intake.exercises] == graded
-    assert intake.file_notes == ()
+        intake.hand_in(number, RIGHT, "sum.py")
+    report = intake.graded()
+    assert report.exercise_ids == graded
+    assert [note.startswith("Left out") for note in report.notes] == [True] * ("max" not in graded)
 
 
 def test_names_come_from_the_lms_and_sort_as_people_expect(tmp_path):
     names = ["s10", "Łucja", "Marta", "s2", "Lena"]
-    intake = take_in(
-        tmp_path, {f"{name}_{n}_assignsubmission_file/x.py": RIGHT for n, name in enumerate(names)}
-    )
-    assert [student.name for student in intake.students] == ["Lena", "Łucja", "Marta", "s2", "s10"]
+    files = {f"{name}_{n}_assignsubmission_file/x.py": RIGHT for n, name in enumerate(names)}
+    students = Intake(tmp_path).take_in(files).students
+    assert [student["name"] for student in students] == ["Lena", "Łucja", "Marta", "s2", "s10"]
 
 
 def test_files_that_are_nobodys_are_listed_for_the_teacher_only(tmp_path):
-    intake = take_in(tmp_path, {"a/task.py": RIGHT, "b/task.py": RIGHT, "marks of b.txt": "5"})
-    assert "marks of b.txt" in str(intake.notes[0])
-    assert [notes_of(student) for student in intake.students] == ["", ""]
+    report = Intake(tmp_path).take_in({"a/task.py": RIGHT, "b/task.py": RIGHT, "marks of b.txt": "5"})
+    assert "marks of b.txt" in report.notes[0]
+    assert [report.notes_of(student["id"]) for student in report.students] == ["", ""]
 
 
 def test_an_earlier_attempt_supplies_only_what_the_latest_lacks(tmp_path):
     old, new = (f"W_a_attempt_2024-09-0{day}-00-00-00_" for day in (1, 2))
     files = {old + "sum.py": WRONG, old + "max.py": WRONG, new + "sum.py": RIGHT}
-    intake = take_in(tmp_path, files, course_of("sum", "max"))
-    assert (outcomes(intake, "sum"), outcomes(intake, "max")) == ({"a": RIGHT}, {"a": WRONG})
-    assert "earlier attempt" in notes_of(intake.students[0])
+    report = Intake(tmp_path, "sum", "max").take_in(files)
+    assert (report.outcomes("sum"), report.outcomes("max")) == ({"a": RIGHT}, {"a": WRONG})
+    assert "earlier attempt" in report.notes_of("a")
 
 
 @pytest.mark.parametrize(
@@ -243,29 +239,31 @@ def test_an_earlier_attempt_supplies_only_what_the_latest_lacks(tmp_path):
 )
 def test_a_pattern_says_whose_a_file_is(tmp_path, pattern, files):
     files = dict(zip(files, (RIGHT, WRONG), strict=True)) | {"stray.py": RIGHT}
-    intake = take_in(tmp_path, files, course_of("sum", "max"), pattern=pattern)
-    assert (outcomes(intake, "sum"), outcomes(intake, "max")) == ({"7": RIGHT}, {"7": WRONG})
-    assert intake.students[0].name == "Student A" and "stray.py" in str(intake.notes[-1])
+    report = Intake(tmp_path, "sum", "max").take_in(files, "--pattern", pattern)
+    assert (report.outcomes("sum"), report.outcomes("max")) == ({"7": RIGHT}, {"7": WRONG})
+    assert report.students[0]["name"] == "Student A" and "stray.py" in report.notes[-1]
 
 
 def test_files_that_a_pattern_gives_one_name_can_be_told_apart(tmp_path):
     files = {"mon/a/task.py": WRONG, "tue/a/task.py": RIGHT}
-    assert "mon/a/task.py, tue/a/task.py" in notes_of(take_in(tmp_path, files, pattern="*/{id}").students[0])
-    intake = take_in(tmp_path, files, pattern="*/{id}", choices={"a": {"task": "tue/a/task.py"}})
-    assert outcomes(intake) == {"a": RIGHT}
+    intake = Intake(tmp_path)
+    assert "mon/a/task.py, tue/a/task.py" in intake.take_in(files, "--pattern", "*/{id}").notes_of("a")
+    intake.choose("a", "tue/a/task.py")
+    assert intake.take_in(files, "--pattern", "*/{id}").outcomes() == {"a": RIGHT}
 
 
 def test_a_pattern_keeps_dotted_and_underscored_names_whole(tmp_path):
+    intake = Intake(tmp_path)
     files = {"hw a.x.py": RIGHT, "hw a.y.py": WRONG}
-    assert outcomes(take_in(tmp_path, files, pattern="hw {id}")) == {"a.x": RIGHT, "a.y": WRONG}
+    assert intake.take_in(files, "--pattern", "hw {id}").outcomes() == {"a.x": RIGHT, "a.y": WRONG}
     files = {"a_x_7_task.py": RIGHT, "b_s8_task.py": WRONG}
-    assert outcomes(take_in(tmp_path, files, pattern="{name}_{id}_{file}")) == {"7": RIGHT, "s8": WRONG}
+    assert intake.take_in(files, "--pattern", "{name}_{id}_{file}").outcomes() == {"7": RIGHT, "s8": WRONG}
 
 
 @pytest.mark.parametrize("pattern, cause", [("{who}", "{who}"), ("{file}", "needs"), ("x{id}", "a.py")])
 def test_a_wrong_pattern_is_explained(tmp_path, pattern, cause):
-    with pytest.raises(UsageError, match=cause):
-        take_in(tmp_path, {"a.py": RIGHT}, pattern=pattern)
+    intake = Intake(tmp_path)
+    assert cause in intake.refusal(intake.download({"a.py": RIGHT}), "--pattern", pattern)
 
 
 @pytest.mark.parametrize(
@@ -281,12 +279,11 @@ def test_a_wrong_pattern_is_explained(tmp_path, pattern, cause):
 def test_an_unusable_download_is_refused(tmp_path, name, content, cause):
     if content:
         (tmp_path / name).write_bytes(content)
-    with pytest.raises(UsageError, match=cause):
-        gather_students(course_of(), tmp_path / name)
+    assert cause in Intake(tmp_path).refusal(name)
 
 
 def test_a_folder_for_each_exercise_leads_to_its_pattern(tmp_path):
-    files, course = {"sum/a.py": RIGHT, "max/a.py": WRONG}, course_of("sum", "max")
-    with pytest.raises(UsageError, match=r"--pattern .{exercise}/{id}"):
-        take_in(tmp_path, files, course)
-    assert outcomes(take_in(tmp_path, files, course, pattern="{exercise}/{id}"), "max") == {"a": WRONG}
+    intake = Intake(tmp_path, "sum", "max")
+    download = intake.download({"sum/a.py": RIGHT, "max/a.py": WRONG})
+    assert '--pattern "{exercise}/{id}"' in intake.refusal(download)
+    assert intake.graded(download, "--pattern", "{exercise}/{id}").outcomes("max") == {"a": WRONG}

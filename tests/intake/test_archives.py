@@ -2,6 +2,7 @@
 
 import io
 import os
+import random
 import stat
 import sys
 import tarfile
@@ -9,12 +10,8 @@ import tracemalloc
 import zipfile
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
-from grader.intake.gathering import gather_students
-
-from support.downloads import RIGHT, WRONG, course_of, notes_of, outcomes, take_in, zipped
+from support.downloads import RIGHT, WRONG, Intake, zipped
 
 PLAIN = zipped({"task.py": RIGHT})
 
@@ -59,32 +56,32 @@ BAD_ARCHIVES = {
 
 @pytest.mark.parametrize("cause", BAD_ARCHIVES)
 def test_a_bad_archive_is_only_its_owners_trouble(tmp_path, cause):
-    intake = take_in(tmp_path, {"a/hw.zip": BAD_ARCHIVES[cause](), "b/hw.zip": PLAIN})
-    assert outcomes(intake) == {"a": "review", "b": RIGHT}
-    assert cause in notes_of(intake.students[0])
+    report = Intake(tmp_path).take_in({"a/hw.zip": BAD_ARCHIVES[cause](), "b/hw.zip": PLAIN})
+    assert report.outcomes() == {"a": "review", "b": RIGHT}
+    assert cause in report.notes_of("a")
 
 
 def test_a_bomb_that_lies_about_its_size_is_not_unpacked(tmp_path):
     bomb = bytearray(zipped({"task.py": bytes(60 << 20)}))
     at = bomb.index(b"PK\1\2") + 24
     bomb[at : at + 4] = (100).to_bytes(4, "little")
+    intake = Intake(tmp_path)
+    intake.take_in({"a/hw.zip": PLAIN})  # So that no import is counted.
     tracemalloc.start()
     try:
-        assert outcomes(take_in(tmp_path, {"a/hw.zip": bytes(bomb), "b/task.py": RIGHT}))["a"] == "review"
+        assert intake.take_in({"a/hw.zip": bytes(bomb), "b/task.py": RIGHT}).outcomes()["a"] == "review"
         assert tracemalloc.get_traced_memory()[1] < 10 << 20
     finally:
         tracemalloc.stop()
 
 
 def test_a_tarball_is_opened(tmp_path):
-    assert outcomes(take_in(tmp_path, {"a.tar.gz": tarred(RIGHT.encode())})) == {"a": RIGHT}
+    assert Intake(tmp_path).take_in({"a.tar.gz": tarred(RIGHT.encode())}).outcomes() == {"a": RIGHT}
 
 
 def test_a_climbing_path_reaches_no_classmate(tmp_path):
-    assert outcomes(take_in(tmp_path, {"a/../b/task.py": WRONG, "b/task.py": RIGHT})) == {
-        "a": "review",
-        "b": RIGHT,
-    }
+    report = Intake(tmp_path).take_in({"a/../b/task.py": WRONG, "b/task.py": RIGHT})
+    assert report.outcomes() == {"a": "review", "b": RIGHT}
 
 
 @pytest.mark.parametrize("encoding", ["cp852", "cp1250", "utf-8"])
@@ -94,26 +91,29 @@ def test_names_in_old_zips_are_read(tmp_path, encoding):
     (tmp_path / "old.zip").write_bytes(
         zipped({f"{stand_in}/task.py": RIGHT}).replace(stand_in.encode(), name)
     )
-    assert outcomes(gather_students(course_of(), tmp_path / "old.zip")) == {"Żółć Świątek": RIGHT}
+    assert Intake(tmp_path).graded("old.zip").outcomes() == {"Żółć Świątek": RIGHT}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links and pipes as POSIX has them")
-def test_links_and_pipes_in_a_folder_are_never_opened(course):
-    secret = course.put("reference/task.py", RIGHT)
+def test_links_and_pipes_in_a_folder_are_never_opened(tmp_path):
+    course = Intake(tmp_path)
+    secret = course.put("private/task.py", RIGHT)
     for student in "ab":
         course.put(f"submissions/{student}/.keep", "")
     (course.root / "submissions/a/task.py").symlink_to(secret)
     os.mkfifo(course.root / "submissions/b/task.py")
     (course.root / "submissions/c").symlink_to(secret.parent)
-    intake = gather_students(course_of(), course.root / "submissions")
-    assert outcomes(intake) == dict.fromkeys("abc", "review")
+    assert course.graded().outcomes() == dict.fromkeys("abc", "review")
 
 
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.booleans(), st.lists(st.tuples(st.integers(0, 10**4), st.integers(0, 255)), min_size=1, max_size=4))
-def test_damage_anywhere_in_an_archive_loses_nobody(tmp_path, is_tar, changes):
-    data = bytearray(tarred(RIGHT.encode()) if is_tar else PLAIN)
-    for at, byte in changes:
-        data[at % len(data)] = byte
-    found = outcomes(take_in(tmp_path, {"a/hw.zip": bytes(data), "b/task.py": RIGHT}))
-    assert found["a"] in (RIGHT, "review") and found["b"] == RIGHT
+def test_damage_anywhere_in_an_archive_loses_nobody(tmp_path):
+    chance = random.Random(0)
+    files = {}
+    for student in range(300):
+        data = bytearray(tarred(RIGHT.encode()) if student % 2 else PLAIN)
+        for _ in range(chance.randint(1, 4)):
+            data[chance.randrange(len(data))] = chance.choice([0, 255, chance.randrange(256)])
+        files[f"{student}/hw.zip"] = bytes(data)
+    found = Intake(tmp_path).take_in(files | {"whole/task.py": RIGHT}).outcomes()
+    assert found.pop("whole") == RIGHT
+    assert len(found) == len(files) and set(found.values()) == {RIGHT, "review"}
