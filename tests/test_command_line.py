@@ -1,14 +1,24 @@
 """Finding one's way round the command: help, suggestions and completion."""
 
+import re
+
 import pytest
-from click.testing import CliRunner
 
-from grader.cli.main import SUMMARIES, group
+from support.course_folder import REPOSITORY
+
+COMMANDS = re.findall(r"^\| `(\w+)` \|", (REPOSITORY / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", SUMMARIES)
-def test_help_has_an_example_and_is_short(name):
-    text = CliRunner().invoke(group, [name, "--help"], prog_name="grader").output
+@pytest.mark.in_process
+def test_help_lists_the_manuals_commands(course):
+    listing = course.grader("--help").stdout.partition("Commands:")[2]
+    assert re.findall(r"^  (\w+)", listing, re.MULTILINE) == COMMANDS != []
+
+
+@pytest.mark.in_process
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_an_example_and_is_short(course, name):
+    text = course.grader(name, "--help").stdout
     assert f"\n  grader {name}" in text
     assert len(text.splitlines()) <= 36
 

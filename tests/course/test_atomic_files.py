@@ -4,31 +4,40 @@ import sys
 
 import pytest
 
-from grader.course.atomic_files import write_atomically
-from grader.model.errors import UsageError
+pytestmark = pytest.mark.in_process
 
 
-def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def one_student(course):
+    course.add_doubling()
+    course.hand_in("student", "print(42)")
+
+
+def test_a_full_disk_leaves_the_old_file_and_no_litter(course, monkeypatch):
     def fail(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    path = tmp_path / "new" / "scores.csv"
-    write_atomically(path, b"old")
+    path = course.root / "new" / "scores.csv"
+    assert course.grader("grade", "-o", path).returncode == 0
+    old = path.read_bytes()
+    course.hand_in("student", "print(0)")
     monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(UsageError, match="No space left"):
-        write_atomically(path, b"new")
-    assert [(each.name, each.read_bytes()) for each in path.parent.iterdir()] == [("scores.csv", b"old")]
+    refused = course.grader("grade", "-o", path)
+    assert refused.returncode == 2 and "No space left" in refused.stderr
+    assert [(each.name, each.read_bytes()) for each in path.parent.iterdir()] == [("scores.csv", old)]
 
 
-def test_a_folder_is_refused(tmp_path):
-    with pytest.raises(UsageError, match="is a folder"):
-        write_atomically(tmp_path, b"")
+@pytest.mark.parametrize("arguments", [["grade"], ["check", "submissions/student/task.py"]])
+def test_a_folder_is_refused(course, arguments):
+    (course.root / "scores.json").mkdir()
+    refused = course.grader(*arguments, "-o", "scores.json")
+    assert refused.returncode == 2 and "is a folder" in refused.stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX links and modes")
-def test_links_and_permissions_are_kept(tmp_path):
-    real, link = tmp_path / "real", tmp_path / "link"
+def test_links_and_permissions_are_kept(course, tmp_path):
+    real, link = tmp_path / "real", tmp_path / "link.csv"
     real.touch(0o600)
     link.symlink_to(real)
-    write_atomically(link, b"new")
-    assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"new", 0o600)
+    course.grader("grade", "-o", link)
+    assert (link.is_symlink(), real.read_bytes()[:3], real.stat().st_mode & 0o777) == (True, b"id,", 0o600)

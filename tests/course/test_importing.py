@@ -3,20 +3,16 @@
 import json
 import tarfile
 import zipfile
-from decimal import Decimal
-from fractions import Fraction
 from xml.sax.saxutils import escape
 
 import pytest
+import yaml
 
-from grader.course.importers.statements import from_html, from_latex
-from grader.course.loading import load_course
-from grader.engine.options import RunOptions
-from grader.model.errors import UsageError
-from grader.model.exercise import Comparison, Whitespace
-from grader.workflows.importing import import_exercises
+from grader import load_course
 
 from support.course_folder import DOUBLER, CourseFolder
+
+pytestmark = pytest.mark.in_process
 
 
 @pytest.fixture
@@ -31,10 +27,27 @@ def source(tmp_path):
 
 
 def run_import(course, path):
-    """The exercises as they read back, and everything that was said about them."""
-    conversions, _ = import_exercises(path, course.root, RunOptions())
-    said = "\n".join(line for each in conversions for line in (*each.notes, each.refusal))
-    return load_course(course.root).exercises if (course.root / "testcases").exists() else (), said
+    """The exercises that were written, by id, and everything that was said about them."""
+    finished = course.grader("import", path)
+    exercises = written(course)
+    assert finished.returncode == (0 if exercises else 2), finished.stderr
+    return exercises, finished.stdout + finished.stderr
+
+
+def written(course):
+    """Those that are no drafts, which the grader must be able to load."""
+    found = {path.stem: yaml.safe_load(path.read_bytes()) for path in course.root.glob("testcases/*.yaml")}
+    if found:
+        load_course(course.root)
+    return {id: keys for id, keys in found.items() if not keys.get("draft")}
+
+
+def of_cases(exercise, key, default=None):
+    return [case.get(key, default) for case in exercise["cases"]]
+
+
+def references(course):
+    return {path.name: path.read_text("utf-8") for path in course.root.glob("reference/*")}
 
 
 def scores(course, **programs):
@@ -53,23 +66,27 @@ def test_pairs(course, source):
         "3.in": "",
     }
     big = {"secret/big.in": "1\n" * 5000, "secret/big.out": "2\n", "lost.out": ""}
-    [exercise], said = run_import(course, source(files | big))
-    assert (exercise.id, exercise.compare.whitespace) == ("suma-zukow", Whitespace.TRAILING)
-    assert [(case.name, case.input, case.output, case.hidden) for case in exercise.cases] == [
-        ("2", "7", "14\n", False),
-        ("10", "#.\n", " *\n", False),
-        ("big", "1\n" * 5000, "2\n", True),
+    exercises, said = run_import(course, source(files | big))
+    assert list(exercises) == ["suma-zukow"]
+    exercise = exercises["suma-zukow"]
+    assert exercise["compare"] == {"whitespace": "trailing"}
+    *small, large = exercise["cases"]
+    assert small == [
+        {"name": "2", "input": "7", "final_newline": False, "output": "14\n"},
+        {"name": "10", "input": "#.", "output": " *\n"},
     ]
+    assert (course.root / "testcases" / large.pop("input_file")).read_bytes() == b"1\n" * 5000
+    assert large == {"name": "big", "output": "2\n", "hidden": True}
     assert "no solution gives one: 3" in said
     assert "lost.out has no .in" in said
-    assert (course.root / exercise.file).stat().st_size < 1000
+    assert (course.root / "testcases/suma-zukow.yaml").stat().st_size < 1000
 
 
 def test_pairs_anywhere_below_a_secret_folder_are_hidden(course, source):
     folders = ("a/secret/group1", "b/testy/jawne", "b/testy/ukryte", "Private/c")
     files = {f"{folder}/1.{end}": "0\n" for folder in folders for end in ("in", "out")}
     exercises, _ = run_import(course, source(files))
-    assert {each.id: [case.hidden for case in each.cases] for each in exercises} == {
+    assert {id: of_cases(each, "hidden", False) for id, each in exercises.items()} == {
         "a-group1": [True],
         "b": [False, True],
         "c": [True],
@@ -78,9 +95,9 @@ def test_pairs_anywhere_below_a_secret_folder_are_hidden(course, source):
 
 def test_pairs_are_matched_in_any_letter_case(course, source):
     files = {"In/a.in": "1\n", "Out/a.out": "3\n", "In/B.IN": "2\n", "Out/b.Out": "5\n", "x.py": DOUBLER}
-    [exercise], said = run_import(course, source(files))
-    assert {case.output for case in exercise.cases} == {"3\n", "5\n"}
-    assert exercise.reference is None and "has no .in" not in said
+    exercises, said = run_import(course, source(files))
+    assert set(of_cases(exercises["suma-zukow"], "output")) == {"3\n", "5\n"}
+    assert not references(course) and "has no .in" not in said
 
 
 def test_each_folder_of_pairs_is_an_exercise_and_nothing_is_overwritten(course, source):
@@ -92,13 +109,10 @@ def test_each_folder_of_pairs_is_an_exercise_and_nothing_is_overwritten(course, 
     done = course.grader("import", path)
     assert done.returncode == 0
     assert all(text in done.stdout for text in ("Lab-A.yaml exists", "lab-c.c exists", "1 of 3"))
-    mine, imported = load_course(course.root).exercises
-    assert (mine.cases[0].output, imported.id, imported.reference.source) == (
-        "mine",
-        "lab-b",
-        DOUBLER.encode(),
-    )
-    assert imported.compare.whitespace is Whitespace.EXACT
+    exercises = written(course)
+    assert exercises.pop("Lab-A") == {"cases": [{"output": "mine"}]}
+    assert list(exercises) == ["lab-b"] and "compare" not in exercises["lab-b"]
+    assert references(course) == {"lab-b.py": DOUBLER, "lab-c.c": ""}
     assert course.grader("import", path).returncode == 2
 
 
@@ -121,11 +135,17 @@ KATTIS = {
 
 def test_kattis_keeps_its_rules_against_the_courses_defaults(course, source):
     course.put("grader.yaml", "compare: {relative_tolerance: 0.5}\n")
-    [exercise], said = run_import(course, source(KATTIS))
-    assert exercise.compare == Comparison(Whitespace.ANY, Decimal("0.001"), None, True)
-    assert (exercise.title, exercise.statement) == ("Double", "Read n ≤ 10^3.\n")
-    assert (exercise.limits.time, exercise.limits.memory) == (3, 512)
-    assert [case.hidden for case in exercise.cases] == [False, True, True]
+    exercises, said = run_import(course, source(KATTIS))
+    [exercise] = exercises.values()
+    assert exercise["compare"] == {
+        "whitespace": "any",
+        "tolerance": 0.001,
+        "relative_tolerance": None,
+        "ignore_case": True,
+    }
+    assert (exercise["title"], exercise["statement"]) == ("Double", "Read n ≤ 10^3.\n")
+    assert exercise["limits"] == {"time": 3, "memory": 512}
+    assert of_cases(exercise, "hidden", False) == [False, True, True]
     assert all(text in said for text in ("a.py: it fails 2 of 3", "c.hs", "submissions/wrong_answer"))
     assert scores(course, right=DOUBLER, partly="print(2)") == {"right": 3, "partly": 0}
 
@@ -172,10 +192,12 @@ def test_sinol_from_an_archive(course, source, tmp_path, packing):
     with tarfile.open(path, "w:gz") if packing == "tgz" else zipfile.ZipFile(path, "w") as archive:
         for name in SINOL:
             (archive.add if packing == "tgz" else archive.write)(folder / name, f"pod/{name}")
-    [exercise], _ = run_import(course, path)
-    assert (exercise.id, exercise.title, exercise.time_factors) == ("pod", "Podwój", {"python": 2})
+    exercise = run_import(course, path)[0]["pod"]
+    assert (exercise["title"], exercise["time_factors"]) == ("Podwój", {"python": 2})
+    cases = [{"points": 1, "group": "", "hidden": False} | case for case in exercise["cases"]]
+    cases = [case | exercise["limits"] | case.get("limits", {}) for case in cases]
     assert [
-        (c.name, c.points, c.group, c.hidden, c.limits.time, c.limits.memory) for c in exercise.cases
+        tuple(map(case.get, ("name", "points", "group", "hidden", "time", "memory"))) for case in cases
     ] == [
         ("0", 0, "", False, 1.5, 128),
         ("1ocen", 0, "", False, 1.5, 128),
@@ -215,11 +237,10 @@ def test_coderunner_test_code_is_judged_by_what_it_prints(course, source):
     ]
     square = "def sqr(n):\n    return n * n\n"
     quiz = question("Square", tests, answer=square, kind="") + question("Query", tests, kind="sql")
-    [exercise], said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}) / "quiz.xml")
-    assert [(case.points, case.hidden) for case in exercise.cases] == [
-        (Fraction(3, 2), h) for h in (False, True)
-    ]
-    assert exercise.reference.source == square.encode()
+    exercises, said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}) / "quiz.xml")
+    [exercise] = exercises.values()
+    assert (of_cases(exercise, "points"), of_cases(exercise, "hidden", False)) == ([1.5, 1.5], [False, True])
+    assert references(course) == {"square.py": square}
     assert "type sql" in said
     programs = {"right": square, "floats": "def sqr(n): return n * n * 1.0", "nine": "def sqr(n): return 9"}
     assert scores(course, **programs) == {"right": 3, "floats": 0, "nine": 1.5}
@@ -230,8 +251,9 @@ def test_coderunner_prompts_leave_the_answers(course, source):
     quiz = question(
         "Double", tests, answer="print(2 * int(input('n: ')))", extra="<allornothing>1</allornothing>"
     )
-    [exercise], said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}))
-    assert (exercise.compare.whitespace, exercise.languages) == (Whitespace.TRAILING, ("python",))
+    exercises, said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}))
+    [exercise] = exercises.values()
+    assert (exercise["compare"], exercise["languages"]) == ({"whitespace": "trailing"}, ["python"])
     assert "Prompts" in said
     assert scores(course, right=DOUBLER, partly="print(2)") == {"right": 3, "partly": 0}
 
@@ -249,8 +271,8 @@ def test_coderunner_echoes_and_prompts_of_any_form_fail_no_right_program(
 ):
     tests = [("", "4", expected, "SHOW")]
     quiz = question("Double", tests, kind, answer) + question("Unanswered", tests, "python3_w_input")
-    [exercise], said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}))
-    assert exercise.id == "double" and "no solution gives one" in said
+    exercises, said = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}))
+    assert list(exercises) == ["double"] and "no solution gives one" in said
     assert scores(course, right=DOUBLER, wrong="print(4)") == {"right": 1.5, "wrong": 0}
 
 
@@ -274,11 +296,11 @@ def test_nauka_keeps_the_tests_and_leaves_out_a_solution_that_fails_them(course,
             "src/python/04_petle/zad02.py": "print(5)\n",
         }
     )
-    (good, bad), said = run_import(course, path / "zbior_zadan_json")
-    assert (good.id, good.chapter, good.reference.source) == ("04-01a", "Pętle", DOUBLER.encode())
-    assert (bad.reference, bad.cases[0].output) == (None, "4\n")
+    exercises, said = run_import(course, path / "zbior_zadan_json")
+    assert sorted(exercises) == ["04-01a", "04-02"] and exercises["04-01a"]["chapter"] == "Pętle"
+    assert references(course) == {"04-01a.py": DOUBLER} and of_cases(exercises["04-02"], "output") == ["4\n"]
     assert all(text in said for text in ("zad02.py: it fails 1 of 1", "draft", "not valid JSON"))
-    assert "zad02.py" in (course.root / bad.file).read_text("utf-8")
+    assert "zad02.py" in (course.root / "testcases/04-02.yaml").read_text("utf-8")
     assert course.grader("validate").returncode == 0
 
 
@@ -286,14 +308,19 @@ def test_nauka_keeps_the_tests_and_leaves_out_a_solution_that_fails_them(course,
     ("name", "cause"), [("notes.txt", "readable zip or tar"), ("", "Found no exercises")]
 )
 def test_an_unknown_source(course, source, name, cause):
-    with pytest.raises(UsageError, match=cause):
-        run_import(course, source({"notes.txt": "hello"}) / name)
+    exercises, said = run_import(course, source({"notes.txt": "hello"}) / name)
+    assert not exercises and cause in said
 
 
-def test_statements_become_markdown():
-    assert (
-        from_latex("A \\textbf{b} % c\n\\section*{Input}\n\\(1 \\leq n\\), 5\\%")
-        == "A **b**\n\n## Input\n\n1 ≤ n, 5%\n"
-    )
+def test_latex_becomes_markdown(course, source):
+    latex = "A \\textbf{b} % c\n\\section*{Input}\n\\(1 \\leq n\\), 5\\%"
+    exercises, _ = run_import(course, source(KATTIS | {"problem_statement/problem.en.tex": latex}))
+    assert [each["statement"] for each in exercises.values()] == ["A **b**\n\n## Input\n\n1 ≤ n, 5%\n"]
+
+
+def test_html_becomes_markdown(course, source):
     html = "<p>Print a*b &lt; <code>a*c</code></p><script>x</script><pre>1\n  2</pre>"
-    assert from_html(html) == "Print a\\*b < `a*c`\n\n```\n1\n  2\n```\n"
+    text = f'<questiontext format="html"><text>{escape(html)}</text></questiontext>'
+    quiz = question("Double", [("", "1", "2", "SHOW")], extra=text)
+    exercises, _ = run_import(course, source({"quiz.xml": f"<quiz>{quiz}</quiz>"}))
+    assert exercises["double"]["statement"] == "Print a\\*b < `a*c`\n\n```\n1\n  2\n```\n"

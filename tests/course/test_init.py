@@ -1,6 +1,6 @@
 import re
 
-from grader.course.loading import load_course
+from grader import load_course
 
 
 def test_a_new_course_grades_at_once(course):
@@ -9,7 +9,8 @@ def test_a_new_course_grades_at_once(course):
     root = course.root / "my course"
     scores = {student: result["score"] for student, result in course.results("--course", root).items()}
     assert scores == {"correct": 5, "asks-with-prompts": 5, "crashes-on-one-number": 4, "whole-division": 2}
-    assert load_course(root).warnings == ()
+    validated = course.grader("validate", "--course", root)
+    assert (validated.returncode, validated.stderr) == (0, "")
     assert ".grader/" in (root / ".gitignore").read_text("utf-8")
     for path in (root / "grader.yaml", root / "testcases/average.yaml"):
         assert (path.parent / re.search(r"\$schema=(\S+)", path.read_text("utf-8"))[1]).is_file()

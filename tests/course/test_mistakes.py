@@ -1,29 +1,44 @@
 """Each mistake in a course gets its file, its line and its cause."""
 
 import contextlib
+import re
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.course import loading
-from grader.course.loading import load_course
-from grader.model.errors import CourseError, UsageError
+from grader import UsageError, load_course
 
 from support.course_folder import DOUBLER, CourseFolder
+
+pytestmark = pytest.mark.in_process
 
 EVERY_KEY = Path(__file__).parent / "every_key"
 CASE = "cases:\n  - input: 1\n"
 BOMB = "a0: &a0 [x, x, x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 30))
 
 
+class Problem(NamedTuple):
+    file: str
+    line: int | None
+    text: str
+
+
 def problems_of(course):
-    with pytest.raises(CourseError) as raised:
+    with pytest.raises(UsageError) as raised:
         load_course(course.root)
-    return raised.value.problems
+    found = (re.fullmatch(r"(\S+?)(?::(\d+))?: (.*)", line) for line in str(raised.value).split("\n"))
+    return [Problem(each[1], each[2] and int(each[2]), each[3]) for each in found]
+
+
+def warnings_of(course):
+    """Those of loading: `grade` gives them before it finds that nothing was handed in."""
+    load_course(course.root)
+    return [line for line in course.grader("grade").stderr.splitlines() if line.startswith("Warning")]
 
 
 @pytest.fixture(params=["libyaml", "pure Python"])
@@ -172,7 +187,7 @@ def test_every_problem_is_reported_at_once(course):
 )
 def test_what_may_be_a_slip_gets_a_warning(course, text, cause):
     course.add_exercise(text, DOUBLER)
-    assert any(cause in warning.text for warning in load_course(course.root).warnings)
+    assert any(cause in warning for warning in warnings_of(course))
 
 
 @pytest.mark.parametrize(
@@ -188,8 +203,7 @@ def test_what_may_be_a_slip_gets_a_warning(course, text, cause):
 )
 def test_a_task_that_a_built_in_function_would_answer(course, call, reference, rules, is_warned):
     course.add_exercise(f"{rules}cases:\n  - call: {call}\n    returns: 2\n", reference)
-    warnings = load_course(course.root).warnings
-    assert ["Add `require: [def " in warning.text for warning in warnings] == [True] * is_warned
+    assert ["Add `require: [def " in warning for warning in warnings_of(course)] == [True] * is_warned
 
 
 def test_rival_files_are_refused(course):
@@ -201,10 +215,10 @@ def test_rival_files_are_refused(course):
     assert "task.c and task.py" in second.text
 
 
-def test_size_limits(course, monkeypatch):
+def test_size_limits(course):
     course.add_exercise("cases:\n" + "  - input: 1\n" * 10_001, DOUBLER)
     assert "`cases` has more than 10000" in problems_of(course)[0].text
-    monkeypatch.setattr(loading, "MAX_YAML_BYTES", 10)
+    course.add_exercise(CASE + "#" * (32 << 20))
     assert "larger than" in problems_of(course)[0].text
 
 
@@ -238,5 +252,5 @@ def test_no_damage_gives_a_traceback(name, edits):
         course = CourseFolder(Path(root))
         course.add_doubling()
         course.put(name if name == "grader.yaml" else f"testcases/{name}", text)
-        with contextlib.suppress(CourseError):
-            assert load_course(course.root).exercises[0].id == "task"
+        with contextlib.suppress(UsageError):
+            assert load_course(course.root).exercise_ids == ("task",)

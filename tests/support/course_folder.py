@@ -8,18 +8,21 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from unittest import mock
 
-import pytest
 import yaml
 from click.testing import CliRunner
+
+from support.kernels import on_kernel
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 DOUBLER = "print(2 * int(input()))\n"
 
 
 class CourseFolder:
-    def __init__(self, root):
-        self.root = root
+    def __init__(self, root, kernel=None):
+        """`kernel` is one of `support.kernels`."""
+        self.root, self.kernel = root, kernel
         root.mkdir(parents=True, exist_ok=True)
 
     def put(self, name, content):
@@ -43,7 +46,8 @@ class CourseFolder:
         return self.put(f"submissions/{student}/{name}", source)
 
     def command(self, *arguments):
-        return [sys.executable, "-m", "grader", *map(str, arguments)]
+        command = [sys.executable, "-m", "grader", *map(str, arguments)]
+        return on_kernel(self.kernel, sys.executable, *command) if self.kernel else command
 
     def grader(self, *arguments, env=None, timeout=120):
         finished = subprocess.run(
@@ -70,30 +74,44 @@ class CourseFolder:
         self.hand_in("student", source, name)
         return [case["verdict"] for case in self.results(*arguments, **options)["student"]["cases"]]
 
-    def packed(self, command, *arguments):
-        """The files of the zip that `bundle` or `gradescope` writes, without a warning."""
+    def messages(self, source, *arguments, name="task.py", **options):
+        """Like `verdicts`, but gives what is said of each case: nothing, if it passed."""
+        self.hand_in("student", source, name)
+        return [case["message"] for case in self.results(*arguments, **options)["student"]["cases"]]
+
+    def packed(self, command, *arguments, may_warn=False):
+        """The files of the zip that `bundle` or `gradescope` writes."""
         finished = self.grader(command, "-o", "packed.zip", *arguments)
-        assert (finished.returncode, finished.stderr) == (0, ""), finished.stderr
+        assert finished.returncode == 0 and (may_warn or not finished.stderr), finished.stderr
         with zipfile.ZipFile(self.root / "packed.zip") as archive:
             return {name: archive.read(name) for name in archive.namelist()}
+
+    def as_bundled(self, **options):
+        """What the grader made of an exercise, as its bundle states it."""
+        return yaml.safe_load(self.packed("bundle", **options)["testcases/task.yaml"])
 
 
 class InProcessCourse(CourseFolder):
     """Runs `python -m grader` inside the test's own process, which spares each command its start."""
 
     def grader(self, *arguments, env=None):
-        thresholds = gc.get_threshold()
-        with pytest.MonkeyPatch.context() as patch, CliRunner().isolation(env=env) as (stdout, stderr, _):
-            patch.chdir(self.root)
-            patch.setattr(sys, "argv", ["grader", *map(str, arguments)])
+        folder, thresholds = os.getcwd(), gc.get_threshold()
+        with (
+            CliRunner().isolation(env=env) as (stdout, stderr, _),
+            mock.patch("sys.argv", ["grader", *map(str, arguments)]),
             # The command tunes the collector for a process that is about to end.
-            patch.setattr(gc, "freeze", lambda: None)
+            mock.patch("gc.freeze"),
+        ):
+            status = 0
+            os.chdir(self.root)
             try:
-                with pytest.raises(SystemExit) as ended:
-                    runpy.run_module("grader", run_name="__main__")
+                runpy.run_module("grader", run_name="__main__")
+            except SystemExit as ending:
+                status = ending.code or 0
             finally:
+                os.chdir(folder)
                 gc.set_threshold(*thresholds)
             sys.stdout.flush()
             sys.stderr.flush()
             said = [stream.getvalue().decode().replace("\r\n", "\n") for stream in (stdout, stderr)]
-        return subprocess.CompletedProcess(arguments, ended.value.code or 0, *said)
+        return subprocess.CompletedProcess(arguments, status, *said)

@@ -17,7 +17,7 @@ forbid: [sorted]
 require: [recursion]
 reference: solve.py
 starter: begin
-checker: {file: check.cpp, style: testlib, args: [--quiet], share: true}
+checker: {file: check.py, style: testlib, args: [--quiet], share: true}
 generator: {file: gen.py, count: 3, seed: 7, points: 1/3}
 mistakes:
   - {file: mistakes/off.py, advice: Count from one.}
