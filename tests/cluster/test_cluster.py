@@ -1,51 +1,67 @@
 import json
 import socket
 import subprocess
-import sys
+import venv
 
 import pytest
 
-from grader.course.loading import load_course
-from grader.engine.engine import Engine
-from grader.engine.options import RunOptions
-from grader.model.errors import UsageError
-from grader.model.language import PYTHON
-from grader.model.program import Program
-from grader.model.run import Job, Limits
-from grader.running.host import Host, probe_host
-
 from support.cluster import Cluster, wait_until
-from support.course_folder import DOUBLER
+from support.course_folder import DOUBLER, CourseFolder, InProcessCourse
+from support.engines import shorten_cluster_waits
+from support.kernels import NO_CONFINEMENT
 from support.tools import require_tool
 
-pytestmark = pytest.mark.skipif(bool(probe_host().missing_protections), reason="workers must be confined")
+pytestmark = pytest.mark.usefixtures("confinement")
 
-RECORD_JOBS = """
-from grader.running.slot import Slot
-def run(self, job, toolchain, run=Slot.run):
-    with open("jobs.txt", "a") as record:
-        print(job, file=record)
-    return run(self, job, toolchain)
-Slot.run = run
+RECORD_MESSAGES = """
+import os
+from distributed.comm import tcp
+def recorded(frames, *arguments, read=tcp.from_frames, **options):
+    with open(f"received-{os.getpid()}", "ab") as record:
+        record.writelines(frames)
+    return read(frames, *arguments, **options)
+tcp.from_frames = recorded
 """
 OTHER_VERSION = "import grader.version; grader.version.VERSION = '0.1'"
 NO_GRADER = "import sys; sys.modules['grader'] = None"
-UNCONFINED = "import grader.running.host as h; h.probe_host = lambda: h.Host('linux')"
+
+
+@pytest.fixture(scope="module")
+def confinement(tmp_path_factory):
+    course = InProcessCourse(tmp_path_factory.mktemp("probe"))
+    course.add_doubling()
+    course.hand_in("student", DOUBLER)
+    if json.loads(course.grader("grade", "--format", "json").stdout)["missing_protections"]:
+        pytest.skip("workers must be confined")
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     with Cluster(tmp_path_factory.mktemp("cluster")) as cluster:
-        cluster.wait_for(cluster.add_worker(RECORD_JOBS), cluster.add_worker(RECORD_JOBS))
+        cluster.wait_for(cluster.add_worker(RECORD_MESSAGES), cluster.add_worker(RECORD_MESSAGES))
         yield cluster
 
 
-def on(cluster, course, host=None):
-    return Engine(load_course(course.root), RunOptions(cache=False, cluster=cluster.address), host)
+def received(cluster, worker=None):
+    """Every byte that has reached one recording worker, or any."""
+    paths = cluster.folder.glob(f"received-{worker.pid if worker else '*'}")
+    return b"".join(path.read_bytes() for path in paths).decode("latin-1")
 
 
-def python_job(source, stdin=""):
-    return Job(Program(PYTHON, "task.py", {"task.py": source.encode()}), Limits(time=10), stdin.encode())
+def grade_on(cluster, course, *arguments, **options):
+    """The first exercise's result by student, and the warnings."""
+    command = ("grade", "--no-cache", "--format", "json", "--cluster", cluster.address)
+    finished = course.grader(*command, *arguments, **options)
+    assert finished.stdout, finished.stderr
+    return {
+        each["id"]: each["exercises"][0] for each in json.loads(finished.stdout)["students"]
+    }, finished.stderr
+
+
+def refusal(course, *arguments):
+    finished = course.grader("grade", *arguments)
+    assert (finished.returncode, finished.stdout) == (2, ""), finished.stderr
+    return finished.stderr
 
 
 def test_results_equal_a_local_run_and_no_answer_leaves(cluster, course):
@@ -68,65 +84,71 @@ def test_results_equal_a_local_run_and_no_answer_leaves(cluster, course):
     assert (remote.returncode, remote.stderr) == (0, "")
     assert remote.stdout == course.grader("grade", "--no-cache", "--format", "json").stdout
     assert sorted(student["score"] for student in json.loads(remote.stdout)["students"]) == [0, 0, 1, 2, 2]
-    sent = (cluster.folder / "jobs.txt").read_text()
-    assert "31337" in sent and "is_build=True" in sent
+    sent = received(cluster)
+    assert "31337" in sent and "int main()" in sent
     assert not any(secret in sent for secret in ("62674", "the reference", "check.py"))
 
 
+@pytest.mark.in_process
 def test_programs_cannot_reach_the_scheduler(cluster, course):
     course.add_doubling()
     port = cluster.address.rpartition(":")[2]
-    with on(cluster, course) as engine:
-        [run] = engine.for_students.run_all(
-            [python_job(f"import socket\nsocket.socket().connect(('127.0.0.1', {port}))")]
-        )
-    assert b"PermissionError" in run.stderr and engine.warnings == []
+    course.hand_in("student", f"import socket\nsocket.socket().connect(('127.0.0.1', {port}))")
+    results, warnings = grade_on(cluster, course)
+    assert "PermissionError" in results["student"]["cases"][0]["message"] and warnings == ""
 
 
-def test_a_program_whose_package_the_workers_lack_runs_here_if_confined(cluster, course, monkeypatch):
-    from grader.engine import cluster as module
-
-    def with_one_more(*arguments, equipment=module.equipment):
-        found = equipment(*arguments)
-        return found._replace(packages=found.packages | {"colorsys-1.0.dist-info"})
-
-    monkeypatch.setattr(module, "equipment", with_one_more)
+def test_a_program_whose_package_the_workers_lack_runs_here_if_confined(cluster, course):
+    # The interpreter's relative path leads to another environment on each side.
+    for folder in (cluster.folder, course.root):
+        venv.create(folder / "env", symlinks=True)
+    [packages] = course.root.glob("env/lib/*/site-packages")
+    (packages / "only_here.py").write_text("VALUE = 42")
     course.add_doubling()
-    with on(cluster, course) as engine:
-        runs = engine.for_students.run_all(
-            [python_job("import os, colorsys; print(1)"), python_job("print(2)")]
-        )
-    assert [run.stdout for run in runs] == [b"1\n", b"2\n"]
-    assert "colorsys" not in (cluster.folder / "jobs.txt").read_text()
-    assert "differ in the package colorsys" in engine.warnings[0]
-    with on(cluster, course, Host("posix")) as unconfined:
-        [run] = unconfined.for_students.run_all([python_job("import colorsys; print(1)")])
-    assert run.stdout == b"" and "colorsys" in run.failure
+    course.hand_in("imports", "import os, only_here; print(only_here.VALUE)")
+    course.hand_in("plain", "print(42)  # needs no package")
+    results, warnings = grade_on(cluster, course, "--python", "env/bin/python")
+    assert (results["imports"]["score"], results["plain"]["score"]) == (1, 1)
+    assert "needs no package" in received(cluster) and "only_here.VALUE" not in received(cluster)
+    assert "differ in the package only_here" in warnings
+    results, _ = grade_on(cluster, CourseFolder(course.root, NO_CONFINEMENT), "--python", "env/bin/python")
+    assert results["imports"]["score"] is None and "only_here" in results["imports"]["cases"][0]["message"]
 
 
 def test_workers_that_die_or_join_and_a_lost_scheduler_lose_no_run(tmp_path, course):
-    course.add_doubling()
-    jobs = [python_job(f"import time; time.sleep(0.1)\n{DOUBLER}", str(number)) for number in range(8)]
-
-    def run_all(mishap=lambda: None):
-        runs = engine.for_students.run_each(jobs)
-        first = next(runs)
-        mishap()
-        assert {n: run.stdout for n, run in (first, *runs)} == {n: b"%d\n" % (2 * n) for n in range(8)}
-
+    """Each case waits for a file named like its input, so the test decides how far the grading has come."""
+    gates = [tmp_path / f"gate-{name}" for name in ("first", "last")]
+    cases = [{"input": f"{gate}\n{n}", "output": 2 * n} for gate in gates for n in range(8)]
+    course.add_exercise({"limits": {"time": 60}, "cases": cases})
+    waiting = "for _ in range(6000):\n    if os.path.exists(gate): break\n    time.sleep(0.02)\n"
+    course.hand_in("student", f"import os, time\ngate = input()\n{waiting}{DOUBLER}")
     with Cluster(tmp_path) as cluster:
-        doomed, lasting = cluster.add_worker(), cluster.add_worker()
+        doomed, lasting = (cluster.add_worker(RECORD_MESSAGES) for _ in range(2))
         cluster.wait_for(doomed, lasting)
-        with on(cluster, course) as engine:
-            cluster.add_worker(OTHER_VERSION + RECORD_JOBS)
-            run_all(doomed.kill)
-            wait_until(lambda: run_all() or any("grader 0.1" in warning for warning in engine.warnings))
-            assert len(engine.warnings) == 2 and any("was lost" in warning for warning in engine.warnings)
-            run_all(cluster.scheduler.kill)
-    assert "ran on this computer" in engine.warnings[-1]
-    assert not (tmp_path / "jobs.txt").exists()
+        command = course.command("grade", "--no-cache", "--format", "json", "--cluster", cluster.address)
+        grader = subprocess.Popen(
+            command, cwd=course.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+        cluster.processes.append(grader)
+        wait_until(lambda: "gate-first" in received(cluster, doomed))
+        doomed.kill()
+        other = cluster.add_worker(OTHER_VERSION + RECORD_MESSAGES)
+        # Dask frees a task once the grader has its result: here, the answer about the worker's version.
+        wait_until(lambda: "free-keys" in received(cluster, other))
+        gates[0].touch()
+        wait_until(lambda: "gate-last" in received(cluster, lasting))
+        cluster.scheduler.kill()
+        cluster.scheduler.wait()
+        gates[1].touch()
+        report, warnings = grader.communicate(timeout=120)
+    assert (grader.returncode, json.loads(report)["students"][0]["score"]) == (0, 16)
+    lost, unfit, *_, last = (line for line in warnings.splitlines() if line.startswith("Warning"))
+    assert "was lost, and its jobs were run again" in lost + unfit and "grader 0.1" in lost + unfit
+    assert "ran on this computer" in last and warnings.count("grader 0.1") == 1
+    assert "gate-" not in received(cluster, other)
 
 
+@pytest.mark.in_process
 def test_unfit_workers_are_named_with_their_reasons(tmp_path, course, monkeypatch):
     gcc = require_tool("gcc")
     course.add_doubling()
@@ -136,40 +158,34 @@ def test_unfit_workers_are_named_with_their_reasons(tmp_path, course, monkeypatc
     other_compiler.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo gcc 4.9 && exit\nexec {gcc} "$@"\n')
     other_compiler.chmod(0o755)
     with Cluster(tmp_path) as cluster:
-        monkeypatch.setattr("grader.engine.cluster.SECONDS_FOR_A_WORKER", 0.5)
-        with pytest.raises(UsageError, match="has no workers"):
-            on(cluster, course)
-        cluster.wait_for(*map(cluster.add_worker, (OTHER_VERSION, NO_GRADER, UNCONFINED)))
-        with pytest.raises(UsageError) as refusal:
-            on(cluster, course, Host("posix"))
+        with monkeypatch.context() as patch:
+            shorten_cluster_waits(patch)
+            assert "has no workers" in refusal(course, "--cluster", cluster.address)
+        cluster.wait_for(*map(cluster.add_worker, (OTHER_VERSION, NO_GRADER, NO_CONFINEMENT)))
+        said = refusal(CourseFolder(course.root, NO_CONFINEMENT), "--cluster", cluster.address)
         for reason in ("it has grader 0.1", "install this version", "using the network"):
-            assert reason in str(refusal.value)
+            assert reason in said
         cluster.wait_for(
             *(cluster.add_worker(env={"PATH": path}) for path in ("/nowhere", str(tmp_path / "bin")))
         )
-        finished = course.grader("grade", "--cluster", cluster.address)
-    assert finished.returncode == 2 and finished.stdout == ""
-    assert "`gcc`, which was not found" in finished.stderr and "it has gcc 4.9" in finished.stderr
+        said = refusal(CourseFolder(course.root), "--cluster", cluster.address)
+    assert "`gcc`, which was not found" in said and "it has gcc 4.9" in said
 
 
+@pytest.mark.in_process
 def test_calls_that_cannot_work_say_why(course, monkeypatch):
     course.add_doubling()
-    loaded = load_course(course.root)
-    monkeypatch.setattr("grader.engine.cluster.SECONDS_TO_CONNECT", 0.5)
+    course.hand_in("student", DOUBLER)
+    shorten_cluster_waits(monkeypatch)
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
-        for options, words in (
-            (RunOptions(cluster=address), "cannot be reached"),
-            (RunOptions(cluster=""), "needs a scheduler's address"),
-            (RunOptions(cluster=address, confined=False), "do not go together"),
-        ):
-            with pytest.raises(UsageError, match=words):
-                Engine(loaded, options)
-        monkeypatch.delitem(sys.modules, "grader.engine.cluster")
-        monkeypatch.setitem(sys.modules, "distributed", None)
-        with pytest.raises(UsageError, match=r"pip install .*\[cluster\]"):
-            Engine(loaded, RunOptions(cluster=address))
+        assert "cannot be reached" in refusal(course, "--cluster", address)
+        assert "needs a scheduler's address" in refusal(course, "--cluster", "")
+        assert "do not go together" in refusal(course, "--cluster", address, "--unconfined")
+        # `python -m` looks for modules in the current folder first.
+        course.put("distributed.py", "raise ModuleNotFoundError(name='distributed')")
+        assert 'pip install ".[cluster]"' in refusal(CourseFolder(course.root), "--cluster", address)
 
 
 def test_tls(tmp_path, course):

@@ -1,68 +1,71 @@
 """The programs here print random text, so a repeated output is a run that came from the cache."""
 
 import contextlib
+import os
+import re
+import shutil
 import sqlite3
 import subprocess
-import sys
-from dataclasses import replace
 
 import pytest
 
-from grader.engine.run_cache import FORMAT, RunCache
-from grader.model.run import Limits, Run, Stop
-
 from support.course_folder import DOUBLER
-from support.engines import job, linux_only, open_engine, posix_only, program
+from support.engines import read_cached
+from support.tools import linux_only, posix_only
 
-STAMP = "import os\nprint(os.urandom(8).hex())"
-BASE = job(STAMP)
+pytestmark = pytest.mark.in_process
 
-
-def outputs(folder, jobs, **options):
-    with open_engine(folder, **{"cache": True} | options) as engine:
-        runs = engine.run_all(jobs)
-    assert all(run.stdout for run in runs)
-    return [run.stdout for run in runs]
+STAMP = "import os\nmark = os.urandom(8).hex()\nprint(mark)\n"
 
 
-def test_every_change_to_a_job_reruns_only_that_job(tmp_path):
+def stamp(course, *arguments, files=None, case=None, **keys):
+    """What the program printed or returned, as the message about that wrong answer quotes it."""
+    case = case or {}
+    course.add_exercise({"cases": [{"returns" if "call" in case else "output": "'?'"} | case], **keys})
+    shutil.rmtree(course.root / "submissions", ignore_errors=True)
+    for name, source in (files or {"task.py": STAMP}).items():
+        course.hand_in("student", source, name)
+    [result] = course.results(*arguments)["student"]["cases"]
+    return re.search("[0-9a-f]{16}", result["message"])[0]
+
+
+def test_every_change_to_a_job_reruns_only_that_job(course):
+    importer = STAMP + "import helper\n"
     jobs = [
-        BASE,
-        job(STAMP + " "),
-        replace(BASE, program=program(STAMP, "other.py")),
-        replace(BASE, program=program(STAMP, **{"helper.py": ""})),
-        replace(BASE, stdin=b"1"),
-        replace(BASE, args=("1",)),
-        replace(BASE, files={"a": b"b"}),
-        replace(BASE, files={"ab": b""}),
-        replace(BASE, collect=("a",)),
-        replace(BASE, limits=Limits(time=3)),
-        replace(BASE, call="1"),
-        replace(BASE, call="1", setup="x = 1"),
-        replace(BASE, hash_seed=1),
+        {},
+        {"files": {"task.py": STAMP + " "}},
+        {"files": {"other.py": STAMP}},
+        {"files": {"task.py": importer, "helper.py": ""}},
+        {"files": {"task.py": importer, "helper.py": "x = 1"}},
+        {"case": {"input": "1"}},
+        {"case": {"args": ["1"]}},
+        {"case": {"files": {"a": "b"}}},
+        {"case": {"files": {"ab": ""}}},
+        {"case": {"output_files": {"a": ""}}},
+        {"limits": {"time": 3}},
+        {"case": {"call": "mark"}},
+        {"case": {"call": "(mark)"}},
+        {"case": {"call": "mark"}, "setup": "x = 1"},
     ]
-    seen = []
-    for count in range(1, len(jobs) + 1):
-        *old, new = outputs(tmp_path, jobs[:count])
-        assert old == seen
-        assert new not in seen
-        seen.append(new)
+    first, again = ([stamp(course, **job) for job in jobs] for _ in range(2))
+    assert len(set(first)) == len(jobs)
+    assert again == first
 
 
 @linux_only
-@pytest.mark.parametrize("options", [{"confined": False}, {"warm": False}, {"cache": False}])
-def test_another_way_of_running_shares_nothing(tmp_path, options):
-    first = outputs(tmp_path, [BASE])
-    assert outputs(tmp_path, [BASE], **options) != first
-    assert outputs(tmp_path, [BASE]) == first
+@pytest.mark.parametrize("option", ["--unconfined", "--runner=cold", "--no-cache"])
+def test_another_way_of_running_shares_nothing(course, option):
+    first = stamp(course)
+    assert stamp(course, option) != first
+    assert stamp(course) == first
 
 
-def test_a_changed_output_is_never_served(tmp_path):
-    [first] = outputs(tmp_path, [BASE])
-    path = tmp_path / ".grader/cache.sqlite3"
-    path.write_bytes(path.read_bytes().replace(first[:16], b"0" * 16))
-    [second] = outputs(tmp_path, [BASE])
-    assert second[:16] not in (first[:16], b"0" * 16)
+def test_a_changed_output_is_never_served(course):
+    first = stamp(course)
+    path = course.root / ".grader/cache.sqlite3"
+    assert first.encode() in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(first.encode(), b"0" * 16))
+    assert stamp(course) not in (first, "0" * 16)
 
 
 @pytest.mark.parametrize(
@@ -74,20 +77,21 @@ def test_a_changed_output_is_never_served(tmp_path):
     ],
     ids=["overwritten", "cut short", "bad pages"],
 )
-def test_a_damaged_cache_is_replaced(tmp_path, damage):
-    outputs(tmp_path, [BASE])
-    path = tmp_path / ".grader/cache.sqlite3"
+def test_a_damaged_cache_is_replaced(course, damage):
+    stamp(course)
+    path = course.root / ".grader/cache.sqlite3"
     path.write_bytes(damage(path.read_bytes()))
-    assert outputs(tmp_path, [BASE]) == outputs(tmp_path, [BASE])
+    assert stamp(course) == stamp(course)
 
 
-def test_a_newer_cache_is_left_alone(tmp_path):
-    outputs(tmp_path, [BASE])
-    path = tmp_path / ".grader/cache.sqlite3"
+def test_a_newer_cache_is_left_alone(course):
+    stamp(course)
+    path = course.root / ".grader/cache.sqlite3"
     with contextlib.closing(sqlite3.connect(path)) as database:
-        database.execute(f"PRAGMA user_version = {FORMAT + 1}")
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        database.execute(f"PRAGMA user_version = {version + 1}")
     before = path.read_bytes()
-    assert outputs(tmp_path, [BASE]) != outputs(tmp_path, [BASE])
+    assert stamp(course) != stamp(course)
     assert path.read_bytes() == before
 
 
@@ -100,8 +104,7 @@ def test_format_1_still_opens(tmp_path):
         database.execute("CREATE TABLE runs (key BLOB UNIQUE NOT NULL, record BLOB NOT NULL)")
         database.execute("PRAGMA user_version = 1")
         database.execute("INSERT INTO runs VALUES (?, ?)", (b"key", record))
-    with contextlib.closing(RunCache(tmp_path, [])) as cache:
-        assert cache.get(b"key") == Run(b"o", b"e", -9, 0.5, 7, Stop.MEMORY, {"f": b"c"}, b"r")
+    assert read_cached(tmp_path, b"key") == (b"o", b"e", -9, 0.5, 7, "memory", {"f": b"c"}, b"r")
 
 
 def test_no_place_for_a_cache_costs_only_a_warning(course):
@@ -112,20 +115,22 @@ def test_no_place_for_a_cache_costs_only_a_warning(course):
 
 
 @posix_only
-def test_a_cache_that_cannot_grow_keeps_what_it_has(tmp_path):
-    first = outputs(tmp_path, [BASE])
-    script = f"""
-import pathlib, resource
-from grader.engine.run_cache import RunCache
-from grader.model.run import Run
-resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
-cache = RunCache(pathlib.Path({str(tmp_path / ".grader")!r}), [])
-cache.put(b"key", Run(bytes(100_000)))
-cache.close()
-print(cache.warnings)
-"""
-    assert "could not be kept" in subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert outputs(tmp_path, [BASE]) == first
+def test_a_cache_that_cannot_grow_keeps_what_it_has(course):
+    import resource
+
+    first = stamp(course)
+    course.hand_in("student", "print('x' * 100_000)")
+    finished = subprocess.run(
+        course.command("grade"),
+        cwd=course.root,
+        # The limit would cut bytecode files short.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert finished.returncode == 0 and "could not be kept" in finished.stderr
+    assert stamp(course) == first
 
 
 def test_two_graders_at_once_agree(course):

@@ -2,9 +2,7 @@
 
 import pytest
 
-from grader.model.run import Stop
-
-from support.engines import job, linux_only, open_engine
+from support.tools import linux_only
 
 pytestmark = linux_only
 
@@ -15,30 +13,37 @@ is_first = not os.path.exists(log)
 open(log, 'a').write('.')
 if is_first:
     {delay}
+print(42)
 """
 BUSY_UNTIL = "while time.process_time() < {}: pass"
 
 
 @pytest.mark.parametrize(
-    ("delay", "stop", "attempts"),
+    ("delay", "verdict", "attempts"),
     [
-        (BUSY_UNTIL.format(0.55), None, 2),
-        ("time.sleep(9)", None, 2),
-        (BUSY_UNTIL.format(9), Stop.CPU_TIME, 1),
+        (BUSY_UNTIL.format(0.55), "passed", 2),
+        ("time.sleep(9)", "passed", 2),
+        (BUSY_UNTIL.format(9), "time_limit", 1),
     ],
     ids=["just over", "stalled", "far over"],
 )
-def test_only_a_doubtful_time_out_is_rerun(tmp_path, delay, stop, attempts):
+def test_only_a_doubtful_time_out_is_rerun(course, tmp_path, delay, verdict, attempts):
     log = tmp_path / "log"
-    with open_engine(tmp_path, confined=False) as engine:
-        [run] = engine.run_all([job(SLOW_ONCE.format(log=str(log), delay=delay), time=0.5)])
-    assert (run.stop, len(log.read_text())) == (stop, attempts)
+    course.add_doubling(limits={"time": 0.5})
+    assert course.verdicts(SLOW_ONCE.format(log=str(log), delay=delay), "--unconfined") == [verdict]
+    assert len(log.read_text()) == attempts
 
 
-def test_a_program_that_kills_its_server_is_not_judged_and_harms_nobody(tmp_path):
-    killer = job("import os, time\nos.kill(os.getppid(), 9)\ntime.sleep(1)")
-    with open_engine(tmp_path, confined=False, jobs=1, cache=True) as engine:
-        lost, next_run = engine.run_all([killer, job("print(1)")])
-        assert engine.cache.get(engine.keys.of(killer)) is None
-    assert lost.failure
-    assert next_run.stdout == b"1\n"
+def test_a_program_that_kills_its_server_is_not_judged_and_harms_nobody(course, tmp_path):
+    spare = tmp_path / "spare the server"
+    course.add_doubling()
+    killing = "os.kill(os.getppid(), 9); time.sleep(1)"
+    course.hand_in(
+        "a-killer", f"import os, time\nif not os.path.exists({str(spare)!r}): {killing}\nprint(42)"
+    )
+    course.hand_in("b-next", "print(42)")
+    results = course.results("--unconfined", "-j", 1, status=3)
+    assert (results["a-killer"]["score"], results["b-next"]["score"]) == (None, 1)
+    # The lost run was not cached.
+    spare.touch()
+    assert course.results("--unconfined", "-j", 1)["a-killer"]["score"] == 1

@@ -14,20 +14,12 @@ from pathlib import Path
 import pytest
 
 from support.course_folder import DOUBLER, CourseFolder
+from support.kernels import NO_LANDLOCK, on_kernel
 from support.tools import require_tool
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")
 
 CASES = [{"input": "31337", "hidden": True, "points": 2}, {"input": "21"}]
-NO_LANDLOCK = """
-import sys
-from pathlib import Path
-import grader.engine.engine
-from grader.cli import autograder
-from grader.running.host import Host
-grader.engine.engine.probe_host = lambda confined: Host("linux", confined=True)
-autograder.grade(Path(sys.argv[1]))
-"""
 
 
 class Container:
@@ -197,7 +189,8 @@ print(seen if n == 21 and seen else 2 * n)
     ).returncode:
         pytest.skip("the system's Python, which any user may run, is too old")
     shutil.move(container.root / "source/grader", container.libraries)
-    results = container.submit({"task.py": prying}, python, "-B", "-c", NO_LANDLOCK, str(container.root))
+    container.fake("python3", f'exec {python} -B "$@"')
+    results = container.submit({"task.py": prying}, *on_kernel(NO_LANDLOCK, python, "./run_autograder"))
     if os.geteuid() == 0:
         assert results["score"] == 3, container.finished
     else:

@@ -1,6 +1,5 @@
 """Every runner gives the output and status that `python file.py` gives."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,9 +7,8 @@ import venv
 
 import pytest
 
-from grader.model.run import Job, Limits
-
-from support.engines import job, open_engine, open_runner, posix_only, printed, program, run
+from support.engines import open_runner, run
+from support.tools import posix_only
 
 STDIN = "1 2\nżółć\n".encode()
 LOUD = (
@@ -103,7 +101,7 @@ def test_same_as_plain_python(engine, tmp_path, name):
 def test_a_sibling_wins_even_over_a_module_that_was_preloaded(engine, module):
     run(engine, "import json, random")
     finished = run(engine, f"import {module}\nprint({module}.MINE)", siblings={f"{module}.py": "MINE = 42"})
-    assert printed(finished) == "42\n"
+    assert finished.printed == "42\n"
 
 
 def test_nothing_carries_over_between_runs(engine):
@@ -111,7 +109,7 @@ def test_nothing_carries_over_between_runs(engine):
         "import builtins, math, os, random\nprint(math.pi > 3, hasattr(builtins, 'mark'), os.listdir())\n"
         "print(random.random())\nmath.pi = builtins.mark = 0\nos.makedirs('a/b')\nopen('main.py', 'w')"
     )
-    outputs = [printed(run(engine, source)).splitlines() for _ in range(3)]
+    outputs = [run(engine, source).printed.splitlines() for _ in range(3)]
     assert {lines[0] for lines in outputs} == {"True False ['main.py']"}
     assert len({lines[1] for lines in outputs}) == 3
 
@@ -122,14 +120,14 @@ def test_prompts_and_console_commands_leave_no_trace(engine):
         "subprocess.run('cls', shell=True, check=True)\nsubprocess.check_call(['clear'])\nprint(input('n: '))"
     )
     finished = run(engine, source, b"5\n")
-    assert (printed(finished), finished.exit_status) == ("5\n", 0)
+    assert (finished.printed, finished.exit_status) == ("5\n", 0)
 
 
 def test_a_traceback_holds_only_the_students_lines(engine):
     finished = run(
         engine, "import helper\nhelper.f()", siblings={"helper.py": "import json\ndef f(): json.loads('')"}
     )
-    error = json.loads(finished.report)["error"]
+    error = finished.reported["error"]
     files = [line.split('"')[1] for line in error["traceback"].splitlines() if line.startswith("  File")]
     assert files == ["main.py", "helper.py"]
     assert (error["type"], error["line"], error["phase"]) == ("JSONDecodeError", 2, "run")
@@ -137,13 +135,13 @@ def test_a_traceback_holds_only_the_students_lines(engine):
 
 def test_an_unflushed_file_is_collected(engine):
     source = "out = open('out.txt', 'w')\ndef keeps_the_module_in_a_cycle(): pass\nout.write('kept')"
-    [finished] = engine.run_all([Job(program(source), Limits(), collect=("out.txt", "absent.txt"))])
+    finished = run(engine, source, collect=("out.txt", "absent.txt"))
     assert finished.files == {"out.txt": b"kept"}
 
 
 @pytest.mark.parametrize("name", ["-c.py", "my task (1).py", "żółć.py", "folder/main.py"])
 def test_any_file_name_is_just_a_name(engine, name):
-    assert printed(run(engine, "print(1)", name=name)) == "1\n"
+    assert run(engine, "print(1)", name=name).printed == "1\n"
 
 
 @pytest.mark.parametrize(
@@ -157,19 +155,19 @@ def test_any_file_name_is_just_a_name(engine, name):
     ],
 )
 def test_function_calls(engine, source, call, value):
-    [finished] = engine.run_all([Job(program(source), Limits(), call=call, setup="DATA = (7,)")])
-    assert json.loads(finished.report).get("value") == value, finished
+    finished = run(engine, source, call=call, setup="DATA = (7,)")
+    assert finished.reported.get("value") == value, finished
 
 
 @posix_only
-@pytest.mark.parametrize("warm", [True, False])
-def test_another_interpreter_brings_its_packages(tmp_path, warm):
-    venv.create(tmp_path / ".venv", symlinks=True)
-    python = str(tmp_path / ".venv/bin/python")
-    uses_package = job("import teachers_package\nprint(teachers_package.VALUE)")
-    with open_engine(tmp_path, python=python, warm=warm, cache=True) as engine:
-        assert engine.run_all([uses_package])[0].exit_status == 1
-    [packages] = tmp_path.glob(".venv/lib/*/site-packages")
+@pytest.mark.in_process
+@pytest.mark.parametrize("runner", ["warm", "cold"])
+def test_another_interpreter_brings_its_packages(course, runner):
+    venv.create(course.root / ".venv", symlinks=True)
+    course.add_doubling()
+    uses_package = "import teachers_package\nprint(teachers_package.VALUE)"
+    options = ("--python", course.root / ".venv/bin/python", "--runner", runner)
+    assert "ModuleNotFoundError" in course.messages(uses_package, *options)[0]
+    [packages] = course.root.glob(".venv/lib/*/site-packages")
     (packages / "teachers_package.py").write_text("VALUE = 42")
-    with open_engine(tmp_path, python=python, warm=warm, cache=True) as engine:
-        assert engine.run_all([uses_package])[0].stdout == b"42\n"
+    assert course.verdicts(uses_package, *options) == ["passed"]

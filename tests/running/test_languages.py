@@ -5,8 +5,7 @@ import sys
 
 import pytest
 
-from support.engines import linux_only
-from support.tools import require_tool
+from support.tools import linux_only, require_tool
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="no Windows toolchains in CI")
 

@@ -11,9 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.running.host import Host, probe_host
-
-from support.engines import linux_only, open_engine, run
+from support.engines import open_runner, run
+from support.tools import linux_only
 
 HEARTBEAT = "import sys, time\nfor _ in range(200):\n"
 HEARTBEAT += "    with open(sys.argv[1], 'a') as f: f.write('.')\n    time.sleep(0.05)"
@@ -34,19 +33,17 @@ def has_stopped(heartbeat):
 
 
 @pytest.mark.parametrize("ending", ["", "for _ in range(10**6): print('x' * 99)"], ids=["exit", "limit"])
-@pytest.mark.parametrize("system", ["native", "posix"])
+@pytest.mark.parametrize("system", ["unconfined", "posix"])
 def test_a_programs_children_end_with_it(tmp_path, system, ending):
-    if system == "posix" and sys.platform == "win32":
-        pytest.skip("needs POSIX")
     heartbeat = tmp_path / "heartbeat"
-    host = Host("posix") if system == "posix" else probe_host(confined=False)
+    leaves_group = (system, sys.platform) == ("unconfined", "linux")
     source = (
         f"import os, subprocess, sys, time\n"
         f"argv = [sys.executable, '-c', {HEARTBEAT!r}, {str(heartbeat)!r}]\n"
-        f"subprocess.Popen(argv, start_new_session={host.system == 'linux'})\n"
+        f"subprocess.Popen(argv, start_new_session={leaves_group})\n"
         f"while not os.path.exists(argv[-1]): time.sleep(0.01)\n{ending}"
     )
-    with open_engine(tmp_path, host) as engine:
+    with open_runner(tmp_path, system) as engine:
         run(engine, source, processes=2, time=10, output=1)
         assert has_stopped(heartbeat)
 

@@ -1,19 +1,51 @@
-"""Runs programs straight through the engine, for tests of running itself."""
+"""The tests' one way into the engine, for what no command shows: a run's raw facts, on any system's path.
 
+Only this file knows the engine's names. What it hands out is plain data.
+"""
+
+import contextlib
+import json
 import sys
+from typing import NamedTuple
 
 import pytest
 
 from grader.engine.engine import Engine
 from grader.engine.options import RunOptions
+from grader.engine.run_cache import RunCache
 from grader.model.course import Course
 from grader.model.language import BUILT_IN_LANGUAGES, language_of
 from grader.model.program import Program
 from grader.model.run import Job, Limits
 from grader.running.host import Host, probe_host
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
+
+class Facts(NamedTuple):
+    stdout: bytes
+    stderr: bytes
+    exit_status: int
+    cpu_time: float
+    memory: int
+    stop: str | None
+    """`cpu_time`, `wall_time`, `memory`, `output`, `disk` or `processes`."""
+    files: dict
+    report: bytes
+
+    @property
+    def printed(self):
+        return self.stdout.decode().replace("\r\n", "\n")
+
+    @property
+    def reported(self):
+        return json.loads(self.report)
+
+
+def facts_of(run):
+    assert not run.failure
+    stop = run.stop and run.stop.value
+    return Facts(
+        run.stdout, run.stderr, run.exit_status, run.cpu_time, run.memory, stop, run.files, run.report
+    )
 
 
 def open_engine(folder, host=None, **options):
@@ -21,13 +53,24 @@ def open_engine(folder, host=None, **options):
 
 
 def open_runner(folder, kind):
-    """`posix` is the path that macOS takes."""
+    """`warm`, `cold`, `posix` (the path that macOS takes), `unconfined`, or one of the kernels below."""
     if kind == "posix" and sys.platform == "win32":
         pytest.skip("needs POSIX")
     if kind == "warm" and sys.platform != "linux":
         pytest.skip("needs Linux")
-    host = Host("posix") if kind == "posix" else probe_host()
-    return open_engine(folder, host, warm=kind == "warm")
+    kernels = {
+        "Landlock 1": {"landlock_abi": 1},
+        "no Landlock": {"landlock_abi": 0},
+        "no seccomp": {"seccomp_machine": ""},
+    }
+    host = Host("posix") if kind == "posix" else probe_host(confined=kind != "unconfined")
+    return open_engine(
+        folder, host._replace(**kernels.get(kind, {})), warm=kind not in ("cold", "posix"), jobs=1
+    )
+
+
+def missing_protections(engine):
+    return engine.missing_protections
 
 
 def program(source, name="main.py", **siblings):
@@ -37,15 +80,29 @@ def program(source, name="main.py", **siblings):
     )
 
 
-def job(source, stdin=b"", name="main.py", siblings=None, args=(), **limits):
-    return Job(program(source, name, **siblings or {}), Limits(**limits), stdin, args)
+def run(
+    engine,
+    source,
+    stdin=b"",
+    name="main.py",
+    siblings=None,
+    args=(),
+    collect=(),
+    call=None,
+    setup="",
+    **limits,
+):
+    job = Job(
+        program(source, name, **siblings or {}), Limits(**limits), stdin, args, {}, collect, call, setup
+    )
+    return facts_of(*engine.run_all([job]))
 
 
-def run(engine, *arguments, **options):
-    [finished] = engine.run_all([job(*arguments, **options)])
-    assert not finished.failure
-    return finished
+def read_cached(folder, key):
+    with contextlib.closing(RunCache(folder, [])) as cache:
+        return facts_of(cache.get(key))
 
 
-def printed(finished):
-    return finished.stdout.decode().replace("\r\n", "\n")
+def shorten_cluster_waits(monkeypatch):
+    for name in ("SECONDS_TO_CONNECT", "SECONDS_FOR_A_WORKER"):
+        monkeypatch.setattr(f"grader.engine.cluster.{name}", 0.5)

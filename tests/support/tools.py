@@ -1,9 +1,13 @@
-"""Skips a test on a machine that lacks an outside program. CI must have them all."""
+"""Skips a test on a machine that lacks an outside program or a system. CI must have them all."""
 
 import os
 import shutil
+import sys
 
 import pytest
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 
 def require_tool(*names):
