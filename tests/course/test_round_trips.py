@@ -239,6 +239,12 @@ LAYOUTS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def audited(tmp_path_factory):
+    """One folder for many audits, which then share their runs."""
+    return InProcessCourse(tmp_path_factory.mktemp("audited"))
+
+
 def add_by_audit(course, definition, cases):
     """One or two cases, which the audit proposes as the two ends of a number that no input shows."""
     course.add_exercise(definition, "print(end='2')")
@@ -246,7 +252,7 @@ def add_by_audit(course, definition, cases):
         "reference/task-generator.py",
         f"def generate(pick): return {cases!a}[pick.integer('n', 700, {699 + len(cases)}) - 700]",
     )
-    return course.grader("audit", "--add")
+    return course.grader("audit", "--add", "-j1")
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -259,12 +265,12 @@ def add_by_audit(course, definition, cases):
         ("cp1250", "", "\r\n"),
     ],
 )
-def test_appending_only_inserts(course, layout, encoding, mark, line_end):
+def test_appending_only_inserts(audited, layout, encoding, mark, line_end):
     old = mark + layout.replace("\n", line_end)
     added = [{"input": "2 ź\n\n#.\n"}, {"input": "\n"}]
-    assert add_by_audit(course, old.encode(encoding), added).returncode == 0
+    assert add_by_audit(audited, old.encode(encoding), added).returncode == 0
     # A file of ASCII alone cannot show that it was meant as cp1250.
-    new = (course.root / "testcases/task.yaml").read_bytes().decode("utf-8" if old.isascii() else encoding)
+    new = (audited.root / "testcases/task.yaml").read_bytes().decode("utf-8" if old.isascii() else encoding)
     assert any(new.startswith(old[:cut]) and new.endswith(old[cut:]) for cut in range(len(old) + 1))
     assert new.count("\n") == new.count(line_end)
     before, after = (yaml.load(text, yaml.BaseLoader)["cases"] for text in (old, new))
@@ -274,7 +280,7 @@ def test_appending_only_inserts(course, layout, encoding, mark, line_end):
         ("audit-1", "true"),
         ("audit-2", "true"),
     ]
-    load_course(course.root)
+    load_course(audited.root)
 
 
 @settings(max_examples=20)

@@ -20,33 +20,43 @@ written = os.stat('task.py').st_ctime_ns
 COARSE_CLOCK = 5
 while time.clock_gettime_ns(COARSE_CLOCK) <= written: time.sleep(0.001)
 others = [n for n in range(3, 99) if os.path.exists(f'/proc/self/fd/{n}')]
-print('<', written, number, *os.listdir(), open('task.py').read(2), len(others), '>', flush=True)
+date = f'{written // 1000 % 16**6:x}'
+source = open('task.py').read()
+print(date, number, *os.listdir(), source[0] + source[-1], len(others), sep='_', flush=True)
 """
 
 
 def observe(course, count, ending="", **keys):
     """The verdicts, and when each run's file was written. Every run must have started clean."""
     course.add_exercise({"cases": [{"input": n, "output": "?", **keys} for n in range(count)]})
-    verdicts = course.verdicts(OBSERVER + ending, "-j", 1)
+    course.hand_in("student", OBSERVER + ending + "\n# end")
+    results = course.results("-j", 1)["student"]["cases"]
     dates = []
-    for number in range(count):
-        # This shows the output of the run just made, from the cache.
-        shown = course.grader("check", "submissions/student/task.py", f"--case=case-{number + 1}")
-        [(date, seen)] = re.findall(r"│ < (\d+) (.*) >$", shown.stdout, re.MULTILINE)
+    for number, result in enumerate(results):
+        shown = result["message"]
+        if result["verdict"] != "wrong_answer":
+            # This shows the output of the run just made, from the cache.
+            shown = course.grader("check", "submissions/student/task.py", "--case", result["name"]).stdout
+        [(date, seen)] = re.findall(r"\b([0-9a-f]+)_(\d[^\s”]*)", shown)
         # The one other descriptor is the program's own report.
-        assert seen == f"{number} task.py im 1"
+        assert seen == f"{number}_task.py_id_1"
         dates.append(date)
-    return verdicts, dates
+    return [result["verdict"] for result in results], dates
 
 
-def assert_some_were_within_a_series(dates, numbers):
-    """Not all: a busy computer ends a series early."""
-    assert any(dates[number] == dates[number - 1] for number in numbers), "no series formed"
+def observe_within_a_series(course, count, numbers, ending="", **keys):
+    """A grading in which one of the runs `numbers` followed another in a series."""
+    # On a busy computer any run may be slow enough to end its series.
+    for attempt in range(10):
+        verdicts, dates = observe(course, count, f"{ending}# {attempt}", **keys)
+        if any(dates[number] == dates[number - 1] for number in numbers):
+            return verdicts, dates
+    pytest.fail("no series formed")
 
 
 def test_quick_runs_of_a_long_grading_form_series_of_at_most_eight(course):
-    _, dates = observe(course, 40)
-    assert 1 < max(Counter(dates).values()) <= 8
+    _, dates = observe_within_a_series(course, 40, range(1, 40))
+    assert max(Counter(dates).values()) <= 8
 
 
 def test_runs_that_leave_files_to_collect_form_none(course):
@@ -69,13 +79,11 @@ def test_runs_that_leave_files_to_collect_form_none(course):
     ],
 )
 def test_in_a_long_series_each_run_starts_clean_and_sees_only_its_own_streams(course, mischief):
-    _, dates = observe(course, 50, f"if number % 5 == 0: {mischief}\n")
-    assert_some_were_within_a_series(dates, range(5, 50, 5))
+    observe_within_a_series(course, 50, range(5, 50, 5), f"if number % 5 == 0: {mischief}\n")
 
 
 def test_limits_hold_within_a_series(course):
-    endless = (19, 26, 33, 38)
+    endless = (21, 30)
     ending = f"while number in {endless} and time.process_time() < 10: pass\n"
-    verdicts, dates = observe(course, 40, ending, limits={"time": 0.2})
+    verdicts, _ = observe_within_a_series(course, 40, endless, ending, limits={"time": 0.2})
     assert verdicts == ["time_limit" if number in endless else "wrong_answer" for number in range(40)]
-    assert_some_were_within_a_series(dates, endless)

@@ -40,7 +40,7 @@ class Intake(InProcessCourse):
         return self.graded(self.download(files, as_zip), *arguments)
 
     def graded(self, *arguments):
-        finished = self.grader("grade", "--format", "json", "--no-cache", *arguments)
+        finished = self.grader("grade", "--format", "json", "--no-cache", "-j1", *arguments)
         assert finished.returncode == 0, finished.stderr
         return Report(json.loads(finished.stdout), self.sources)
 
