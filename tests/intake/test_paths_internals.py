@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.intake.files import portable_path
+from grader.intake.files.screening import portable_path
 
 
 @given(st.text(alphabet="aCON1 .-@:\\\n/", max_size=80))

@@ -133,7 +133,7 @@ def test_a_damaged_list_of_files_deletes_nothing_outside(course):
     [
         ((), "-o DIR"),
         (("-o", "."), "give away"),
-        (("-o", "testcases"), "give away"),
+        (("-o", "testcases"), "belongs to the course"),
         (("-o", "notes.txt"), "not a folder"),
         (("-o", "site", "--assets-from", "testcases"), "npm install"),
         (("-o", "site", "--offline"), "needs npm"),

@@ -162,8 +162,6 @@ def test_a_counterexample_is_shown_unless_it_is_a_hidden_case(course):
     assert done.returncode == 1 and "37" not in done.stdout
 
 
-
-
 def test_watch_follows_plain_saves_saves_by_rename_and_modules(doubling):
     mine = doubling.put("mine.py", TRIPLER)
     lines = queue.Queue()

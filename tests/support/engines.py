@@ -6,18 +6,15 @@ Only this file knows the engine's names. What it hands out is plain data.
 import contextlib
 import json
 import sys
+from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
 
-from grader.engine.engine import Engine
-from grader.engine.options import RunOptions
-from grader.engine.run_cache import RunCache
-from grader.model.course import Course
-from grader.model.language import BUILT_IN_LANGUAGES, language_of
-from grader.model.program import Program
-from grader.model.run import Job, Limits
-from grader.running.host import Host, probe_host
+from grader.engine import Engine, RunOptions
+from grader.engine.cache.store import RunCache
+from grader.model import BUILT_IN_LANGUAGES, Course, Job, Limits, Program, language_of
+from grader.running import open_backend
 
 
 class Facts(NamedTuple):
@@ -48,8 +45,10 @@ def facts_of(run):
     )
 
 
-def open_engine(folder, host=None, **options):
-    return Engine(Course(folder, ()), RunOptions(**{"cache": False} | options), host)
+def open_engine(folder, make_backend=open_backend, **options):
+    return contextlib.closing(
+        Engine(Course(folder, ()), RunOptions(**{"cache": False} | options), [], make_backend)
+    )
 
 
 def open_runner(folder, kind):
@@ -63,14 +62,22 @@ def open_runner(folder, kind):
         "no Landlock": {"landlock_abi": 0},
         "no seccomp": {"seccomp_machine": ""},
     }
-    host = Host("posix") if kind == "posix" else probe_host(confined=kind != "unconfined")
-    return open_engine(
-        folder, host._replace(**kernels.get(kind, {})), warm=kind not in ("cold", "posix"), jobs=1
-    )
+
+    def make_backend(config):
+        if kind == "posix":
+            from grader.running.backends.macos import MacBackend
+
+            return MacBackend(config)
+        backend = open_backend(config)
+        return (
+            type(backend)(config, backend.offered._replace(**kernels[kind])) if kind in kernels else backend
+        )
+
+    return open_engine(folder, make_backend, warm=kind != "cold", confined=kind != "unconfined", jobs=1)
 
 
 def missing_protections(engine):
-    return engine.missing_protections
+    return engine.backend.missing_protections
 
 
 def program(source, name="main.py", **siblings):
@@ -92,9 +99,9 @@ def run(
     setup="",
     **limits,
 ):
-    job = Job(
-        program(source, name, **siblings or {}), Limits(**limits), stdin, args, {}, collect, call, setup
-    )
+    job = Job(program(source, name, **siblings or {}), Limits(**limits), stdin, args, {}, collect)
+    if call is not None:
+        job = replace(job, harness="function", request=(setup, call))
     return facts_of(*engine.run_all([job]))
 
 
@@ -105,4 +112,4 @@ def read_cached(folder, key):
 
 def shorten_cluster_waits(monkeypatch):
     for name in ("SECONDS_TO_CONNECT", "SECONDS_FOR_A_WORKER"):
-        monkeypatch.setattr(f"grader.engine.cluster.{name}", 0.5)
+        monkeypatch.setattr(f"grader.engine.cluster.executor.{name}", 0.5)
