@@ -162,10 +162,12 @@ def test_a_program_brings_only_the_files_that_it_needs(course):
 
 
 def test_a_reference_may_be_a_folder(course):
-    for name in ("main.py", "lib/tools.py", "__pycache__/main.pyc", ".DS_Store"):
-        course.put(f"reference/task/{name}", DOUBLER if name == "main.py" else "")
-    course.add_exercise(ONE_CASE)
-    assert programs_of(course, "task") == {"main.py", "lib/tools.py"}
+    for name in ("lib/tools.py", "__pycache__/main.pyc", ".DS_Store"):
+        course.put(f"reference/task/{name}", "")
+    listing = "sorted(path.as_posix() for path in pathlib.Path().rglob('*') if path.is_file())"
+    course.put("reference/task/main.py", f"import pathlib\nprint(*{listing}, end='')")
+    course.add_exercise("cases: [{input: 1}]")
+    assert course.as_bundled()["cases"][0]["output"] == "lib/tools.py main.py"
 
 
 def graded_ids(course, *exercises):

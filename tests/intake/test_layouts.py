@@ -155,7 +155,7 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize("as_zip", [True, False], ids=["zip", "folder"])
+@pytest.mark.parametrize("as_zip", [True, False], ids=["zipped", "folder"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_layout_is_recognised(tmp_path, layout, as_zip):
     files, expected = LAYOUTS[layout]
