@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _ast  # noqa: F401 - or each child that compiles would set its classes up anew
 import builtins
 import os
 import sys
