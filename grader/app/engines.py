@@ -20,9 +20,9 @@ def open_engine(
     """No program may read what is `private`. `for_strangers` says that other people's programs will run."""
     options = replace(options, private=(*options.private, *private))
     with contextlib.closing(Engine(course, options, warnings)) as engine:
-        if for_strangers and (dangers := "; ".join(engine.backend.missing_protections)):
-            warnings.append(f"Nothing here keeps programs from: {dangers}. See `grader doctor`.")
         yield engine
+    if for_strangers and (dangers := "; ".join(engine.backend.missing_protections)):
+        warnings.append(f"Nothing here keeps programs from: {dangers}. See `grader doctor`.")
 
 
 def course_warnings(course: Course) -> list[str]:

@@ -35,9 +35,9 @@ def grade_class(
 ) -> Graded:
     """Reads the class, answers the cases, runs every program, and applies the teacher's decisions."""
     warnings += course_warnings(course)
-    work = read_class(course, request)
-    students = work.intake.students
     with open_engine(course, options, warnings, request.paths(course), for_strangers=True) as engine:
+        work = read_class(course, request)
+        students = work.intake.students
         exercises = prepare_exercises(engine, work.intake.exercises, work.decisions)
         rulings = Rulings(work.decisions, students, exercises)
         programs = programs_of(students, exercises)

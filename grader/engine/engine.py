@@ -62,7 +62,11 @@ class Engine:
         """Runs references, generators and checkers, which know answers."""
         self.for_students = self.for_teacher
         if options.cluster is not None:
-            self.run_students_on(_cluster_executor(options.cluster, local, warnings))
+            try:
+                self.run_students_on(_cluster_executor(options.cluster, local, warnings))
+            except BaseException:
+                self.close()
+                raise
 
     def run_students_on(self, executor: Executor) -> None:
         self.for_students = Dispatcher(executor, self.backend, self.toolchains, self.cache)

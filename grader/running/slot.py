@@ -26,12 +26,15 @@ class Slot:
             runs[-1:] = self.attempt([jobs[len(runs) - 1]], toolchains)
         return [Run(failure="grading was interrupted")] if cancelled.is_set() else runs
 
+    def open(self) -> Runner:
+        self.workspace = self.workspace or Workspace(self.backend.scratch_folder())
+        self.runner = self.runner or self.backend.open_runner(self.workspace, *self.position)
+        return self.runner
+
     def attempt(self, jobs: Sequence[Job], toolchains: Toolchains) -> list[Run]:
         try:
             toolchain = toolchains.of(jobs[0].program.language)
-            self.workspace = self.workspace or Workspace(self.backend.scratch_folder())
-            self.runner = self.runner or self.backend.open_runner(self.workspace, *self.position)
-            runs = self.runner.run(jobs, toolchain)
+            runs = self.open().run(jobs, toolchain)
         except MissingToolchain as missing:
             return [Run(failure=str(missing))]
         except Exception as error:

@@ -6,6 +6,8 @@ import pytest
 
 from support.course_folder import DOUBLER
 
+pytestmark = pytest.mark.in_process
+
 GENERATOR = "def generate(pick):\n    print(pick.integer('n', 1, 9))\n"
 
 

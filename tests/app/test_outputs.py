@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from support.course_folder import DOUBLER, CourseFolder
+from support.course_folder import DOUBLER, InProcessCourse
 
 REPORTING = {
     "grade": "grade -e task --format table",
@@ -25,7 +25,7 @@ OWNED = [
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    course = CourseFolder(tmp_path_factory.mktemp("outputs") / "course")
+    course = InProcessCourse(tmp_path_factory.mktemp("outputs") / "course")
     course.add_exercise({"cases": [{"input": "21"}]}, DOUBLER)
     course.add_exercise({"cases": [{"input_file": "../data/other.txt", "output": "2"}]}, id="other")
     course.hand_in("student", DOUBLER)

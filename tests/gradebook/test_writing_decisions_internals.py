@@ -14,7 +14,7 @@ LATE = LatePenalty(
     exercise="task", student="007", penalty=Amount(Fraction(25, 2), True), reason="Żółw: #1\nagain"
 )
 BY_HAND = {
-    "indented": "# Week 1\nlate:\n  # Ill?\n  - student: other  # asked\n    penalty: 1\n\n# Later\ndropped: []\n",
+    "indented": "# 1\nlate:\n  # Ill?\n  - student: other  # asked\n    penalty: 1\n\n# 2\ndropped: []\n",
     "in brackets": "late: [{student: other, penalty: 1}]  # asked\n",
     "windows": "late:\r\n- {student: other, penalty: 1}\r\n",
     "empty section": "late:\nformat: 1\n",
@@ -53,7 +53,7 @@ def test_recording_and_withdrawing_keep_every_other_byte(course, loaded, text, e
 def test_withdrawing_keeps_the_comments_around_an_entry(course, loaded):
     file = course.put("decisions.yaml", BY_HAND["indented"])
     withdraw_decision(loaded, LatePenalty(exercise="task", student="other", penalty=Amount(Fraction(1))))
-    assert file.read_text() == "# Week 1\nlate:\n  # Ill?\n\n# Later\ndropped: []\n"
+    assert file.read_text() == "# 1\nlate:\n  # Ill?\n\n# 2\ndropped: []\n"
 
 
 @pytest.mark.parametrize("text, exercise", [("late: [", "task"), ("format: 1\n", "no-such")])

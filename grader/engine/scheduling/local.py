@@ -1,11 +1,14 @@
 """Runs jobs on this computer: one thread minds each slot."""
 
+import contextlib
 from collections.abc import Callable
 from threading import Condition, Thread
 
 from grader.model import Job, Program, Run
 from grader.running import Backend, Slot, Toolchains
 
+# These get ready while the command still reads the course and the class.
+SLOTS_AT_FIRST = 2
 # Each takes up to eight descriptors, of which a process commonly has 1,024.
 MAX_RUNS_IN_HAND = 64
 
@@ -24,20 +27,28 @@ class LocalExecutor:
         self.threads: list[Thread] = []
         self.programs_in_hand: list[Program | None] = []
         self.unfinished = 0
+        self.open_slots(SLOTS_AT_FIRST)
 
     def submit(self, job: Job, deliver: Callable[[Run], None]) -> None:
         with self.changed:
             self.waiting.append((job, deliver))
             self.unfinished += 1
-            if len(self.threads) < min(self.capacity, self.unfinished):
+            self.open_slots(self.unfinished)
+            self.changed.notify()
+
+    def open_slots(self, wanted: int) -> None:
+        with self.changed:
+            while len(self.threads) < min(self.capacity, wanted):
                 self.programs_in_hand.append(None)
                 self.threads.append(Thread(target=self.work, args=[len(self.threads)], daemon=True))
                 self.threads[-1].start()
-            self.changed.notify()
 
     def work(self, number: int) -> None:
         slot = Slot(self.backend, number, self.capacity)
         try:
+            # Trouble is left for the first run to report.
+            with contextlib.suppress(Exception):
+                slot.open()
             while errands := self.take(number):
                 runs = slot.run([job for job, _ in errands], self.toolchains)
                 with self.changed:
