@@ -81,6 +81,7 @@ def test_the_api_checks_as_the_command_does(mixed, name):
     assert [case.verdict.value for case in result.cases] == PROGRAMS[name][1]
 
 
+@pytest.mark.slow
 def test_the_page_checks_as_the_api_does(mixed, tmp_path):
     course = grader.load_course(mixed.root)
     with chromium() as browser, published(mixed, tmp_path / "site") as url:

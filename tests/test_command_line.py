@@ -6,13 +6,28 @@ import pytest
 
 from support.course_folder import REPOSITORY
 
-COMMANDS = re.findall(r"^\| `(\w+)` \|", (REPOSITORY / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
+COMMANDS = [
+    "init",
+    "grade",
+    "check",
+    "show",
+    "validate",
+    "audit",
+    "similar",
+    "import",
+    "bundle",
+    "page",
+    "gradescope",
+    "doctor",
+]
+MANUAL = "".join(page.read_text("utf-8") for page in REPOSITORY.glob("docs/*.md"))
 
 
 @pytest.mark.in_process
 def test_help_lists_the_manuals_commands(course):
     listing = course.grader("--help").stdout.partition("Commands:")[2]
-    assert re.findall(r"^  (\w+)", listing, re.MULTILINE) == COMMANDS != []
+    assert re.findall(r"^  (\w+)", listing, re.MULTILINE) == COMMANDS
+    assert [name for name in COMMANDS if f"grader {name}" not in MANUAL] == []
 
 
 @pytest.mark.in_process

@@ -4,6 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,10 +106,12 @@ class Outputs:
             Path(os.path.realpath(path.parent), path.name),
             Path(os.path.abspath(path)),
         }
-        if not self._owned_places.isdisjoint(
-            _identity(place) for way in ways for place in (way, *way.parents)
-        ):
-            return True
+        root = _identity(self._course.root)
+        for way in ways:
+            # What holds the whole course, as a linked folder of references may, does not own its inside.
+            above = takewhile(lambda place: place != root, map(_identity, way.parents))
+            if not self._owned_places.isdisjoint([_identity(way), *above]):
+                return True
         if not path.is_file():
             return False
         names = [way.name.lower().removesuffix(".txt") for way in ways]

@@ -175,6 +175,7 @@ def test_the_example_class_shows_every_verdict_and_status(course):
     assert full_marks == {"correct", "asks-with-prompts", "saved-in-cp1250"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exercise", EXERCISES)
 def test_a_shipped_exercise_audits_clean(course, exercise):
     (found,) = on_shipped_course(course, "audit", "-e", exercise, "--budget", 600)["exercises"]

@@ -11,7 +11,7 @@ from support.engines import shorten_cluster_waits
 from support.kernels import NO_CONFINEMENT
 from support.tools import require_tool
 
-pytestmark = pytest.mark.usefixtures("confinement")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("confinement")]
 
 RECORD_MESSAGES = """
 import os

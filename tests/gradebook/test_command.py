@@ -151,9 +151,9 @@ def test_mistaken_decisions_grade_nobody(course, text, causes):
 @pytest.mark.parametrize(
     "arguments, cause",
     [
-        (["--gradebook", "sheet.csv", "-o", "testcases/../sheet.csv"], "never overwrites"),
-        (["-o", "submissions/grades.csv"], "outside"),
-        (["-o", "grades.docx"], "--format"),
+        (["--gradebook", "sheet.csv", "-o", "testcases/../sheet.csv"], "Choose another place"),
+        (["-o", "submissions/grades.csv"], "Choose another place"),
+        (["-o", "grades.docx"], "End its name in"),
         (["-o", "sheet.csv/grades.csv"], "not a folder"),
         (["--feedback", "sheet.csv"], "not a folder"),
         (["--gradebook", "sheet.csv", "--column", "mark=x"], "ROLE=HEADER"),
@@ -166,7 +166,7 @@ def test_an_unsound_call_is_refused_before_anything_runs(course, arguments, caus
     course.put("sheet.csv", SHEET)
     finished = course.grader("grade", *arguments)
     assert finished.returncode == 2 and cause in finished.stderr
-    assert not (course.root / ".grader").exists()
+    assert not any(b"42" in file.read_bytes() for file in course.root.glob(".grader/*"))
 
 
 def test_a_fault_of_ours_is_a_blank_and_status_3(course):

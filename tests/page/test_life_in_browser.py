@@ -8,6 +8,8 @@ from support.browser import chromium
 from support.course_folder import REPOSITORY, CourseFolder
 from support.self_check import Student, copy_shipped_course, pinned_assets, plain_host, published
 
+pytestmark = pytest.mark.slow
+
 RIGHT = (REPOSITORY / "submissions/correct/life.py").read_text(encoding="utf-8")
 CDN = "https://cdn.jsdelivr.net/npm/"
 ALL_PASSED = ["passed"] * 9

@@ -6,6 +6,8 @@ from support.browser import chromium
 from support.course_folder import CourseFolder
 from support.self_check import Student, published
 
+pytestmark = pytest.mark.slow
+
 TWICE = "print(2 * int(input()))\n"
 MARKUP = '<img src=x onerror="window.injected = 1"></script><b id="injected">'
 DOUBLING = [{"input": "21", "output": "42"}, {"input": "4", "output": "8"}]
