@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,16 @@ from grader.app.classes import ClassRequest, students_so_far
 from grader.app.engines import open_engine
 from grader.base import CourseError, Problem
 from grader.course import load_course, load_outline
-from grader.engine import Engine, RunOptions, answer_exercises, as_problems, assess
+from grader.engine import (
+    SECONDS_FOR_REPEATS,
+    Engine,
+    RunOptions,
+    answer_exercises,
+    as_problems,
+    assess,
+    changed_answers,
+    unsteady_answers,
+)
 from grader.gradebook import (
     Decision,
     Rulings,
@@ -25,9 +33,6 @@ from grader.model import Course, Exercise, Job, Run, Student, Verdict
 
 # A case that the reference barely passes would fail a right program that is a little slower.
 COMFORTABLE_SHARE_OF_TIME = 0.5
-# A coin toss escapes this many repeats of one case once in 65,000 times.
-REPEATED_RUNS = 16
-SECONDS_FOR_REPEATS = 2.0
 OTHER_HASH_SEEDS = (1, 2, 3)
 
 
@@ -91,7 +96,7 @@ def _weaknesses(engine: Engine, exercise: Exercise) -> Iterator[Problem]:
     if exercise.reference and exercise.cases:
         jobs = [kind_of(case).job(exercise, case, exercise.reference) for case in exercise.cases]
         runs = engine.run_all(jobs)
-        yield from unsteady_answers(engine, exercise, jobs, runs) or hash_order(engine, exercise, jobs, runs)
+        yield from unsteady_answers(engine, exercise) or hash_order(engine, exercise, jobs, runs)
         yield from tight_time_limits(exercise, jobs, runs)
         for kind in [] if silence_warning(exercise) else kinds_in(exercise):
             own = [
@@ -104,13 +109,6 @@ def _weaknesses(engine: Engine, exercise: Exercise) -> Iterator[Problem]:
     yield from uncaught_mistakes(engine, exercise)
 
 
-def unsteady_answers(engine: Engine, exercise: Exercise, jobs: list[Job], runs: list[Run]) -> list[Problem]:
-    affordable = int(SECONDS_FOR_REPEATS / (sum(run.cpu_time for run in runs) or 1))
-    repeats = max(1, min(REPEATED_RUNS, affordable))
-    cause = "the reference's output varies from run to run. Does it use random numbers or the clock?"
-    return differences(engine, exercise, jobs * repeats, cause)
-
-
 def hash_order(engine: Engine, exercise: Exercise, jobs: list[Job], runs: list[Run]) -> list[Problem]:
     """Grading fixes the seed, but a student's equally right program may fill its set in another order."""
     if not any(word in jobs[0].program.source for word in (b"set", b"hash", b"{")):
@@ -120,18 +118,7 @@ def hash_order(engine: Engine, exercise: Exercise, jobs: list[Job], runs: list[R
     )
     reseeded = [replace(job, hash_seed=seed) for seed in seeds for job in jobs]
     cause = "the reference's output varies with the order of a set. Sort it, or add a checker."
-    return differences(engine, exercise, reseeded, cause)
-
-
-def differences(engine: Engine, exercise: Exercise, jobs: list[Job], cause: str) -> list[Problem]:
-    """`jobs` goes through the cases one or more times."""
-    tasks = [kind_of(case).assess_job(exercise, case, job) for case, job in zip(cycle(exercise.cases), jobs)]
-    failed = {
-        result.name
-        for [result] in engine.perform(tasks, cached=False)
-        if result.verdict is not Verdict.PASSED
-    }
-    return as_problems(exercise, [(case, cause) for case in exercise.cases if case.name in failed])
+    return changed_answers(engine, exercise, reseeded, cause)
 
 
 def tight_time_limits(exercise: Exercise, jobs: list[Job], runs: list[Run]) -> Iterator[Problem]:

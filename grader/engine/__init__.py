@@ -5,7 +5,8 @@ leaves the rest to `scheduling`, here or on a `cluster`. `answer_exercises` and 
 the reference's answers, and everyone's results.
 """
 
-from grader.engine.answering import answer_exercises, as_problems
+from grader.engine.answering import answer_exercises, as_problems, changed_answers, unsteady_answers
 from grader.engine.assessing import admit_here, assess
 from grader.engine.engine import Engine, Progress
 from grader.engine.options import RunOptions
+from grader.engine.steadiness import SECONDS_FOR_REPEATS

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 
 from grader.base import CourseError, Problem
 from grader.engine.engine import Engine
+from grader.engine.steadiness import affordable_repeats, may_vary, reads_calendar
 from grader.judging import case_result
 from grader.kinds import Task, answered, kind_of, running
-from grader.model import Case, CaseResult, Excerpt, Exercise, Run, Verdict
+from grader.model import Case, CaseResult, Excerpt, Exercise, Job, Run, Verdict
 
 MAX_QUOTED = 200
 
@@ -18,7 +20,16 @@ def answer_exercises(engine: Engine, exercises: Sequence[Exercise]) -> tuple[Exe
     for exercise in exercises:
         cases = [next(outcomes) for _ in exercise.cases]
         complete.append(replace(exercise, cases=tuple(case for case, _ in cases)))
-        problems += as_problems(exercise, [(case, fault) for case, fault in cases if fault])
+        found = as_problems(exercise, [(case, fault) for case, fault in cases if fault])
+        reference = exercise.reference
+        if reference and not found and may_vary(reference):
+            found = unsteady_answers(engine, complete[-1])
+        if reference and not found and reads_calendar(reference):
+            engine.warnings.append(
+                f"{exercise.file}: the reference seems to read the date or the time. If its answers depend "
+                "on that, they hold only for now, and go stale in a bundle, a page or an autograder."
+            )
+        problems += found
     if problems:
         raise CourseError(problems)
     return tuple(complete)
@@ -75,3 +86,23 @@ def as_problems(exercise: Exercise, failures: list[tuple[Case, str]]) -> list[Pr
             cause += f"\ngenerated input: {first.question[:MAX_QUOTED]!r}"
         problems.append(Problem(exercise.file, first.line, f"{place}: {cause}".replace("\n", "\n    ")))
     return problems
+
+
+def unsteady_answers(engine: Engine, exercise: Exercise) -> list[Problem]:
+    """Runs the reference again and again. Nobody can be held to an answer that it does not repeat."""
+    assert exercise.reference
+    jobs = [kind_of(case).job(exercise, case, exercise.reference) for case in exercise.cases]
+    repeats = affordable_repeats(sum(run.cpu_time for run in engine.run_all(jobs)))
+    cause = (
+        "the reference's output varies from run to run, so a right program would fail. Does it use random "
+        "numbers or the clock? Give it the values as input, or judge with a `checker`."
+    )
+    again = [replace(job, repeat=number + 1) for number in range(repeats) for job in jobs]
+    return changed_answers(engine, exercise, again, cause)
+
+
+def changed_answers(engine: Engine, exercise: Exercise, jobs: list[Job], cause: str) -> list[Problem]:
+    """`jobs` goes through the cases one or more times."""
+    tasks = [kind_of(case).assess_job(exercise, case, job) for case, job in zip(cycle(exercise.cases), jobs)]
+    failed = {result.name for [result] in engine.perform(tasks) if result.verdict is not Verdict.PASSED}
+    return as_problems(exercise, [(case, cause) for case in exercise.cases if case.name in failed])

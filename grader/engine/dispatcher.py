@@ -9,6 +9,7 @@ from grader.engine.cache.keys import RunKeys
 from grader.engine.cache.store import RunCache
 from grader.engine.scheduling.executor import Executor
 from grader.engine.scheduling.scheduler import Scheduler, is_worth_keeping
+from grader.engine.steadiness import reads_calendar
 from grader.model import Job, Language, Limits, Program, Run
 from grader.running import Backend, Toolchains
 
@@ -75,10 +76,14 @@ class Dispatcher:
     def fetch_or_run(self, jobs: list[tuple[int, Job]], cached: bool) -> Iterator[tuple[int, Run]]:
         cache = self.cache if cached else None
         to_run: dict[int, tuple[Job, bytes]] = {}
+        # Yesterday's run of these says nothing about today's.
+        programs = {id(job.program): job.program for _, job in jobs if cache and not job.is_build}
+        dated = {number for number, program in programs.items() if reads_calendar(program)}
         for number, job in jobs:
             language = job.program.language
-            key = self.keys.of(job) if cache and not self.toolchains.lack(language) else b""
-            if cache and (run := cache.get(key)):
+            is_kept = cache and id(job.program) not in dated and not self.toolchains.lack(language)
+            key = self.keys.of(job) if is_kept else b""
+            if cache and key and (run := cache.get(key)):
                 yield number, run
             elif self.backend.needs_trial(language) and (problem := self.language_problem(language)):
                 yield number, Run(failure=problem)
@@ -88,6 +93,6 @@ class Dispatcher:
             job, key = to_run[number]
             if run.failure_trace:
                 self.failure_traces.add(run.failure_trace)
-            if cache and is_worth_keeping(job, run):
+            if cache and key and is_worth_keeping(job, run):
                 cache.put(key, run)
             yield number, run

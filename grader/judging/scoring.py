@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from grader.base import Message, say, verbatim
+from grader.judging.advice.excuses import computers_lack
 from grader.model import CaseResult, Exercise, ExerciseResult, Mistake, Program, Status, Verdict
 
 
@@ -17,9 +18,12 @@ def score_exercise(
     all_notes = [*notes, *(note for case in cases for note in case.notes)]
     scored = tuple(cases)
     mistake = None
+    lack = None
     faults = [case for case in cases if case.verdict is Verdict.GRADER_ERROR]
     if faults:
         all_notes += [case.message for case in faults if case.message]
+    elif program and (lack := computers_lack(program, cases)):
+        all_notes.append(lack)
     elif any(case.verdict is not Verdict.PASSED for case in cases):
         scored = _with_groups_applied(exercise, cases)
         if scored != tuple(cases):
@@ -28,8 +32,8 @@ def score_exercise(
             all_notes.append(verbatim(mistake.advice))
     return ExerciseResult(
         exercise.id,
-        Status.NEEDS_REVIEW if faults else Status.GRADED,
-        None if faults else sum((case.score for case in scored), Fraction(0)),
+        Status.NEEDS_REVIEW if faults or lack else Status.GRADED,
+        None if faults or lack else sum((case.score for case in scored), Fraction(0)),
         sum((case.max_score for case in scored), Fraction(0)),
         scored,
         tuple(dict.fromkeys(all_notes)),

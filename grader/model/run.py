@@ -49,6 +49,8 @@ class Job:
     holds_answers: bool = False
     """As a checker's does. Such a job never runs where students' programs may have been."""
     hash_seed: int = 0
+    repeat: int = 0
+    """Tells apart jobs that are alike, so that each is really run."""
     is_build: bool = False
     """Run the language's compiler in place of the program, and bring back what it made."""
 

@@ -17,9 +17,11 @@ ABORTED = (-6, 0xC0000409, 0xC0000374)
 STACK_OVERFLOW = 0xC00000FD
 # Such a program may be right, and pass `check` on the student's own computer.
 WINDOWS_ONLY_IN_C = (
-    r"(?:error: |undefined reference to )[^\n]{0,40}?"
-    r"\b((?i:conio|windows|tchar)\.h(?=: No such|' file not found)"
-    r"|(?:[fs]?scanf|[fs]?printf|fopen|gets|strcpy|strcat)_s\b)"
+    r"(?:error: |undefined reference to |\n +\"(?=\w+\", referenced))[^\n]{0,40}?\b("
+    r"(?i:conio|windows|tchar|stdafx|pch|targetver|sdkddkver|crtdbg)\.h(?=: No such|' file not found)"
+    r"|(?:(?:[fs]?scanf|[fs]?printf|fopen|gets|strn?cpy|strn?cat|strtok|localtime|memcpy)_s"
+    r"|_?(?:itoa|ltoa|strrev|strlwr|strupr|strn?icmp|strcmpi|getche?|kbhit)|_countof|_tmain|errno_t)(?=['’\"]))"
+    r"|\b(__int(?:8|16|32|64))\b"
 )
 WINDOWS_ONLY_IN_PYTHON = r"No module named '(msvcrt|winsound|winreg)'$"
 
@@ -34,7 +36,7 @@ def run_failure(run: Run, report: Report, limits: Limits, exit_status: int) -> F
     if run.build_failed:
         words = output_text(run.stderr)
         if found := re.search(WINDOWS_ONLY_IN_C, words):
-            return _needs_windows(found[1])
+            return _needs_windows(found[1] or found[2])
         message = say("The program does not compile.")
         return Finding(Verdict.COMPILE_ERROR, message, error=error_text(words))
     if run.stop:

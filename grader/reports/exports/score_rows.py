@@ -20,7 +20,10 @@ def score_rows(gradebook: Gradebook) -> list[list[Cell]]:
     for student in gradebook.students:
         if by_case:
             cases = student.exercises[0].cases
-            scores = [None if case.verdict is Verdict.GRADER_ERROR else case.score for case in cases]
+            scores = [
+                None if student.score is None and case.verdict is not Verdict.PASSED else case.score
+                for case in cases
+            ]
         else:
             scores = [result.score for result in student.exercises]
         notes = [

@@ -1,0 +1,92 @@
+"""Finds what this computer lacks, when that may be all that is wrong with a program that failed.
+
+Such a program may be right, and pass `check` on its author's computer. So it needs review, and gets no zero.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from grader.base import Message, say, snippet
+from grader.judging.advice.newer_python import needs_newer_python
+from grader.model import PYTHON, CaseResult, Program
+
+# A slip in one of these is the student's own. No well-known package is one keystroke away from them.
+_EVERYDAY_MODULES = (
+    *("collections", "csv", "dataclasses", "datetime", "decimal", "fractions", "functools", "heapq"),
+    *(
+        "itertools",
+        "json",
+        "math",
+        "os",
+        "pathlib",
+        "random",
+        "statistics",
+        "string",
+        "sys",
+        "time",
+        "turtle",
+    ),
+    *(
+        "typing",
+        "fs",
+        "readline",
+        "algorithm",
+        "cmath",
+        "ctype.h",
+        "iomanip",
+        "iostream",
+        "math.h",
+        "stdbool.h",
+    ),
+    *("stdio.h", "stdlib.h", "string.h", "vector"),
+)
+_MISSING = {
+    "python": r"(?m)^ModuleNotFoundError: No module named '(\w+)'$",
+    "javascript": r"Cannot find (?:module|package) '([@\w][\w@/.:-]+)(?<!\.js)'",
+    "java": r"error: package (?!java\.)([a-z]\w*\.[\w.]+) does not exist",
+    **dict.fromkeys(("c", "cpp"), r"fatal error: '?([\w/.+-]+)(?:: No such file|' file not found)"),
+}
+_NEWER_JAVA = r"not supported in -source|a preview feature|\bIO\.(?:print|read)"
+
+
+def computers_lack(program: Program, cases: Sequence[CaseResult]) -> Message | None:
+    """It names only what stands in the source, since a hidden case's error could hold that case's data."""
+    for error in dict.fromkeys(case.error for case in cases if case.error):
+        pattern = _MISSING.get(program.language.id)
+        if pattern and (found := re.search(pattern, error)) and _may_be_a_package(found[1], program):
+            is_written = any(found[1].encode() in program.files[name] for name in program.source_names)
+            return say(
+                "The program needs {name}, which this computer lacks, so it cannot be judged here. "
+                "If that is a package, install it. If it is the author's own file, it must be handed in too.",
+                name=snippet(found[1]) if is_written else say("a module"),
+            )
+        is_newer = needs_newer_python(error, program) if program.language.id == PYTHON.id else False
+        if is_newer or (program.language.id == "java" and re.search(_NEWER_JAVA, error)):
+            return say(
+                "The program seems to need a newer {language} than this computer's, "
+                "so it cannot be judged here.",
+                language=program.language.name,
+            )
+    return None
+
+
+def _may_be_a_package(name: str, program: Program) -> bool:
+    if program.language.id in ("c", "cpp"):
+        # In quotes, it is the author's own header.
+        brackets = rb"#\s*include\s*<" + re.escape(name.encode())
+        if not any(re.search(brackets, program.files[each]) for each in program.source_names):
+            return False
+    # A digit tells a package such as `json5`.
+    return name[-1].isdigit() or not any(
+        _is_slip(name.lower(), meant) for meant in _EVERYDAY_MODULES if name != meant
+    )
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Capitals, two letters swapped, or after the first letter one too many, too few or wrong."""
+    same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(typed, meant, strict=False))))
+    typed, meant = typed[same:], meant[same:]
+    if typed[1::-1] + typed[2:] == meant:
+        return True
+    return same > 0 and same + len(meant) > 3 and (typed[1:] in (meant, meant[1:]) or typed == meant[1:])
