@@ -99,7 +99,8 @@ def _compiles_in_older_spelling(source: str) -> bool:
 
 def _without_fields(source: str, at: int, in_field: bool = False) -> tuple[str, int]:
     """Code with every f-string emptied, up to the end of the source or of the field that it is in."""
-    pieces, depth = [], 0
+    pieces: list[str] = []
+    depth = 0
     while token := _TOKEN.search(source, at):
         if in_field and not depth and token[0] in "}:":
             return "".join([*pieces, source[at : token.start()]]), token.start()
