@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import re
+import zipfile
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import takewhile
@@ -34,6 +36,7 @@ _OWN_NAMES = (
     ".grader",
     "grader.yaml",
     "grader.yml",
+    "README.md",
     DECISIONS_FILE,
 )
 _WORK_ENDINGS = (".yaml", ".yml", ".ipynb", *HEADERS)
@@ -93,6 +96,19 @@ class Outputs:
             if not os.access(folder, os.W_OK | os.X_OK):
                 raise UsageError(f"Cannot write {path}: you may not write in {folder}.")
 
+    def require_no_sheet(self, path: Path) -> None:
+        """For plain CSV, which must not take the place of a list that the teacher keeps."""
+        lines = path.read_bytes().splitlines() if path.is_file() else []
+        if (
+            lines[1:]
+            and re.search(rb"[,;\t]", lines[0])
+            and not re.search(rb"id[,;]name[,;]status", lines[0])
+        ):
+            raise UsageError(
+                f"Cannot write {path}: it is a sheet of yours. To fill in a copy of it, use: "
+                f"--gradebook {path} -o filled.csv"
+            )
+
     def require_publishable(self, folder: Path) -> None:
         """For a folder that will be put on the web as a whole."""
         if self._course.root.is_dir() and self._course.root.resolve().is_relative_to(folder.resolve()):
@@ -118,7 +134,22 @@ class Outputs:
         is_work = any(
             name.endswith(_WORK_ENDINGS) or language_of(name, self._course.languages) for name in names
         )
-        return is_work or _identity(path) in self._course_files
+        return is_work or _identity(path) in self._course_files or self._is_handed_in(path)
+
+    def _is_handed_in(self, file: Path) -> bool:
+        """Work that this command does not read: a download, or a file in a student's folder in the course."""
+        if file.suffix.lower() == ".zip" and zipfile.is_zipfile(file):
+            with zipfile.ZipFile(file) as archive:
+                return {"grader.yaml", "run_autograder"}.isdisjoint(archive.namelist())
+        folder, course = file.resolve().parent, self._course
+        if course.root.resolve() not in folder.parents:
+            return False
+        programs = (each for each in folder.iterdir() if language_of(each.name, course.languages))
+        names = tuple(os.fsencode(each.name) for each in programs if each.stem in course.exercise_ids)
+        with file.open("rb") as stream:
+            title = stream.readline(1000).strip()
+        # An earlier check's results are no work.
+        return bool(names) and not (title.endswith(names) or title.startswith(b'{"format"'))
 
     @cached_property
     def _owned_places(self) -> set[object]:

@@ -23,6 +23,7 @@ from grader.engine import (
 )
 from grader.gradebook import (
     Decision,
+    FileChoice,
     Rulings,
     read_decisions,
     require_dropped_cases_exist,
@@ -60,12 +61,24 @@ def validate_course(path: Path, only: Sequence[str], options: RunOptions, warnin
                 exercise = without_dropped_cases(exercise, decisions)
                 # The class may be in a download, so nobody is missed while the usual folder is empty.
                 unapplied = Rulings(decisions, students, [exercise]).unapplied
+                unapplied += _unusable_choices(decisions, students, exercise)
                 found += [replace(problem, is_warning=True) for problem in unapplied if students]
             with _collected(found):
                 found += _weaknesses(engine, answer_exercises(engine, [exercise])[0])
             problems += found
             sound += [exercise] if all(problem.is_warning for problem in found) else []
     return Validation(sound, problems)
+
+
+def _unusable_choices(
+    decisions: Sequence[Decision], students: Sequence[Student], exercise: Exercise
+) -> Iterator[Problem]:
+    by_label = {label: student for student in students for label in (student.name, student.id)}
+    for choice in decisions:
+        if isinstance(choice, FileChoice) and choice.exercise == exercise.id and choice.student in by_label:
+            work = by_label[choice.student].submissions.get(exercise.id)
+            if work and not work.program:
+                yield choice.problem(" ".join(map(str, work.notes)))
 
 
 @contextlib.contextmanager

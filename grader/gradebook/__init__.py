@@ -12,7 +12,7 @@ from grader.gradebook.decisions.applying import (
     require_dropped_cases_exist,
     without_dropped_cases,
 )
-from grader.gradebook.decisions.entries import DECISIONS_FILE, Decision
+from grader.gradebook.decisions.entries import DECISIONS_FILE, Decision, FileChoice
 from grader.gradebook.decisions.reading import read_decisions
 from grader.gradebook.decisions.writing import record_decision, withdraw_decision
 from grader.gradebook.delimited import Row

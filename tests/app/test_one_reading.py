@@ -69,3 +69,10 @@ def test_audit_finds_each_students_file_as_grade_does(course):
     assert course.results(*reading)["squares"]["score"] == 1
     [audit] = json.loads(course.grader("audit", *reading, "--format", "json").stdout)["exercises"]
     assert [student["id"] for student in audit["wrong_students"]] == ["squares"]
+
+
+def test_validate_warns_of_a_chosen_file_that_is_not_there(course):
+    course.add_doubling()
+    course.hand_in("student", DOUBLER)
+    course.put("decisions.yaml", "files: [{student: student, file: nope.py}]")
+    assert "decisions.yaml:1: warning: decisions.yaml names nope.py" in course.grader("validate").stderr

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from support.course_folder import DOUBLER, InProcessCourse
+from support.downloads import zipped
 
 REPORTING = {
     "grade": "grade -e task --format table",
@@ -20,6 +21,8 @@ OWNED = [
     "decisions.yaml",
     "data/other.txt",
     "work/helper.py",
+    "work/notes.txt",
+    "README.md",
 ]
 
 
@@ -32,7 +35,9 @@ def course(tmp_path_factory):
     for name in ("starter/task.py", "submissions/student/notes.txt", "data/other.txt", "work/helper.py"):
         course.put(name, "1\n")
     course.put("work/task.py", "print(int(open('rate.txt').read()) * int(input()))")
-    course.put("work/rate.txt", "2")
+    for name in ("work/rate.txt", "work/notes.txt", "work/student.html", "README.md"):
+        course.put(name, "2")
+    course.put("download.zip", zipped({"student/task.py": DOUBLER}))
     course.put("decisions.yaml", "format: 1\n")
     return course
 
@@ -60,6 +65,8 @@ def test_a_report_overwrites_nothing(course, command, target):
         "grade -e task --format table -o grader.yaml",
         "grade -e task -o testcases/../submissions/scores.csv",
         "grade -e task --feedback starter",
+        "grade -e task --feedback work",
+        "bundle -e task -o download.zip",
         "audit work -e task -o work/audit.txt",
         "bundle -e task -o submissions/course.zip",
         "gradescope -e task -o reference/autograder.zip",
@@ -80,6 +87,31 @@ def test_a_link_does_not_hide_an_owner(course):
 
 @pytest.mark.parametrize("command", REPORTING)
 def test_an_earlier_report_is_replaced(course, command):
-    report = course.put("work/report.txt", "old")
+    report = course.put("reports/report.txt", "old")
     assert course.grader(*REPORTING[command].split(), "-o", report).returncode == 0
     assert len(report.read_text("utf-8")) > 20
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check work/task.py -o work/result.txt",
+        "check work/task.py -o work/result.json",
+        "bundle -o copy.zip",
+        "grade -o scores.csv",
+    ],
+)
+def test_a_command_can_be_repeated(course, command):
+    assert [course.grader(*command.split()).returncode for _ in range(2)] == [0, 0]
+
+
+def test_a_sheet_is_not_lost_for_want_of_a_flag(course):
+    sheet = course.put("sheet.csv", "Name,Grade\nstudent,\n")
+    finished = course.grader("grade", "-o", "sheet.csv")
+    assert finished.returncode == 2 and "--gradebook sheet.csv" in finished.stderr
+    assert sheet.read_text() == "Name,Grade\nstudent,\n"
+
+
+def test_feedback_does_not_replace_the_class_report(course):
+    finished = course.grader("grade", "-o", "pages/student.html", "--feedback", "pages")
+    assert finished.returncode == 2 and "both" in finished.stderr

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 import grader
-from grader.gradebook import record_decision, withdraw_decision
-from grader.gradebook.decisions.entries import Amount, DroppedCase, FileChoice, LatePenalty, ScoreChange
+from grader.gradebook import FileChoice, record_decision, withdraw_decision
+from grader.gradebook.decisions.entries import Amount, DroppedCase, LatePenalty, ScoreChange
 
 from support.course_folder import DOUBLER
 

@@ -75,6 +75,9 @@ def command(
     work = replace(work, sheet=sheet_path)
     outputs, warnings = Outputs(course, work.paths(course)), warnings_at_end()
     planned = _plan(outputs, output_paths, format_name)
+    for path, name in planned:
+        if path and name.startswith("csv") and not sheet_path:
+            outputs.require_no_sheet(path)
     if feedback:
         outputs.require_free(feedback, is_folder=True)
     explains = feedback is not None or any(output.format == "html" for output in planned)
@@ -105,8 +108,14 @@ def command(
     if feedback:
         from grader.reports.html.feedback import render_feedback
 
-        for name, page in render_feedback(gradebook, catalogue).items():
-            outputs.write(feedback / name, page)
+        pages = {feedback / name: page for name, page in render_feedback(gradebook, catalogue).items()}
+        reports = {output.path.resolve() for output in planned if output.path}
+        for path in pages:
+            outputs.require_free(path)
+            if path.resolve() in reports:
+                raise UsageError(f"No feedback was written, since -o and a student's page are both {path}.")
+        for path, page in pages.items():
+            outputs.write(path, page)
         tell(f"Wrote a page for each student in {feedback}{os.sep}")
     if sheet and all(output.format != "csv" for output in planned):
         warnings.append("The sheet was used only as the list of the class. To fill it in, add: -o filled.csv")
