@@ -162,6 +162,24 @@ def test_kattis_validator_and_groups(course, source):
 
 
 @pytest.mark.parametrize(
+    ("scoring", "partly"),
+    [("{score: 30, aggregation: min}", 0), ("{score: 30}", 0), ("{score: 30, aggregation: sum}", 15)],
+)
+def test_kattis_older_scoring_keys_keep_their_weights(course, source, scoring, partly):
+    files = {
+        "problem.yaml": "type: scoring\n",
+        "data/secret/testdata.yaml": "scoring: {score: unbounded, aggregation: sum}\n",
+        "data/secret/a/testdata.yaml": f"scoring: {scoring}\n",
+        "data/secret/b/testdata.yaml": "scoring: {score: 70, aggregation: min}\n",
+        "data/secret/b/1.in": "5\n",
+        "data/secret/b/1.ans": "10\n",
+    }
+    run_import(course, source(KATTIS | files))
+    expected = {"right": 100, "four": partly, "ten": 70}
+    assert scores(course, right=DOUBLER, four="print(4)", ten="print(10)") == expected
+
+
+@pytest.mark.parametrize(
     ("settings", "cause"),
     [
         ("type: interactive", "interactive"),

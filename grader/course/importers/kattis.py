@@ -31,6 +31,7 @@ _TOLERANCES = {
     "float_absolute_tolerance": ("tolerance",),
     "float_relative_tolerance": ("relative_tolerance",),
 }
+_RENAMED = {"score": "max_score", "aggregation": "score_aggregation"}
 _Settings = Mapping[str, Node]
 
 
@@ -126,6 +127,8 @@ class _Package:
         own: dict[str, Node] = {}
         for name in ("testdata.yaml", "test_group.yaml"):
             own |= self.source.settings(join(folder, name), self.problems)
+        if "scoring" in own:
+            own = self._older_scoring(own["scoring"].entries(), group) | own
         settings = {**inherited, **own}
         cases = []
         for name, is_folder in self.source.storage.listing(folder).items():
@@ -134,6 +137,19 @@ class _Package:
             elif group and name.endswith(".in"):
                 cases.append(self._case(join(group, name[:-3]), settings, limits))
         return self._scored(cases, group, settings, own) if "scoring" in self.kinds and cases else cases
+
+    def _older_scoring(self, scoring: _Settings, group: str) -> dict[str, Node]:
+        """Drafts of 2023-07 kept these keys in a `scoring` map, some under other names."""
+        keys = {_RENAMED.get(key, key): node for key, node in scoring.items()}
+        usual = "sum" if group in ("", "secret") else "min"
+        if "max_score" in scoring:
+            keys["max_score"] = scoring["max_score"]
+        elif "score" in scoring and (_words(scoring, "aggregation") or (usual,)) == ("sum",):
+            self.notes.append(
+                f"The `score` of data/{group} was taken as its cases' total. "
+                "If it is meant for each case, give the total as `max_score`."
+            )
+        return keys
 
     def _case(self, name: str, settings: _Settings, limits: Limits) -> Case:
         stem = join(self.home, "data", name)
@@ -162,15 +178,16 @@ class _Package:
             self.notes.append(
                 f"The scoring rule of data/{group} is not carried over: its cases' points add up."
             )
-        if "max_score" in own:
+        if _words(own, "max_score") not in ((), ("unbounded",)):
             points = own["max_score"].number(0, MAX_POINTS)
-            rule = _words(own, "score_aggregation") or ("sum" if group == "secret" else "pass-fail",)
+            rule = _words(own, "score_aggregation") or ("sum" if group in ("", "secret") else "pass-fail",)
             if rule != ("sum",):
                 return as_group(cases, group, points)
             total = sum(case.points for case in cases) or 1
             return [replace(case, points=case.points * points / total) for case in cases]
         # A group of groups keeps its parts, unless it asks for the minimum itself.
-        if "min" in _words(own, "grader_flags") or ("min" in flags and not any(case.group for case in cases)):
+        asked = {*_words(own, "grader_flags"), *_words(own, "score_aggregation")}
+        if asked & {"min", "pass-fail"} or ("min" in flags and not any(case.group for case in cases)):
             return as_group(cases, group or "all", min(case.points for case in cases))
         return cases
 
