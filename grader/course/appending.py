@@ -1,7 +1,10 @@
 """Adds cases to an exercise's file, and leaves every other byte of it as it was."""
 
+import contextlib
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from grader.base import UsageError
@@ -15,7 +18,10 @@ from grader.model import Case, Exercise, Whitespace
 
 
 def append_cases(course_root: Path, exercise: Exercise, cases: Sequence[Case]) -> None:
-    """Writes nothing unless the new text reads back as the old cases followed by the new."""
+    """Changes nothing unless the new text reads back as the old cases followed by the new.
+
+    Large inputs go into new files, in a folder beside the YAML.
+    """
     if not cases:
         return
     storage = FolderStorage(course_root)
@@ -30,14 +36,35 @@ def append_cases(course_root: Path, exercise: Exercise, cases: Sequence[Case]) -
     if len(old.items()) + len(cases) > MAX_CASES:
         raise UsageError(f"{refusal}: an exercise may have {MAX_CASES} cases.")
     cases = _fitting(cases, old)
-    definitions = [case_definition(case, exercise.limits) for case in cases]
-    for draft, added in file.with_items(
-        "cases", definitions, exercise.compare.whitespace is Whitespace.EXACT
-    ):
-        if CaseReader(exercise, storage).read_all(added) == tuple(cases):
-            write_atomically(course_root / exercise.file, draft)
-            return
+    with contextlib.ExitStack() as undo:
+        store = partial(_store, course_root / "testcases", exercise.id, undo)
+        definitions = [case_definition(case, exercise.limits, partial(store, case.name)) for case in cases]
+        for draft, added in file.with_items(
+            "cases", definitions, exercise.compare.whitespace is Whitespace.EXACT
+        ):
+            if CaseReader(exercise, storage).read_all(added) == tuple(cases):
+                write_atomically(course_root / exercise.file, draft)
+                undo.pop_all()
+                return
     raise UsageError(f"{refusal}. Write its `cases:` as a plain list, and end the file with a line break.")
+
+
+def _store(top: Path, folder: str, undo: contextlib.ExitStack, stem: str, extension: str, data: bytes) -> str:
+    """Under a name that nothing has yet."""
+    name, copy = f"{folder}/{stem}.{extension}", 1
+    while os.path.lexists(top / name):
+        copy += 1
+        name = f"{folder}/{stem}-{copy}.{extension}"
+    try:
+        if not (top / folder).is_dir():
+            (top / folder).mkdir()
+            undo.callback((top / folder).rmdir)
+        with (top / name).open("xb") as file:
+            undo.callback((top / name).unlink)
+            file.write(data)
+    except OSError as error:
+        raise UsageError(f"Cannot write {top / name}, so no case was added: {error.strerror}.") from error
+    return name
 
 
 def _fitting(cases: Sequence[Case], old: Node) -> list[Case]:

@@ -306,8 +306,18 @@ def test_appended_cases_go_before_the_next_keys_comment_and_get_free_names(cours
     assert (course.root / "testcases/task.yaml").read_text("utf-8") == old.replace("{}", new)
 
 
+def test_a_large_input_is_appended_as_a_new_file(course):
+    large = "12 ż\n" * 1000
+    kept = course.put("testcases/task/audit-1.in", "the teacher's own")
+    assert add_by_audit(course, "cases:\n  - input: 1\n", [{"input": large}]).returncode == 0
+    assert "input_file: task/audit-1-2.in" in (course.root / "testcases/task.yaml").read_text("utf-8")
+    assert load_course(course.root).exercises[0].cases[1].input == large
+    assert kept.read_text() == "the teacher's own"
+
+
 def test_an_append_that_would_change_an_answer_is_refused(course):
     text = "compare: {whitespace: exact}\ncases:\n  - output: |\n      2"
-    refused = add_by_audit(course, text, [{"input": "x"}])
+    refused = add_by_audit(course, text, [{"input": "x" * 3000}])
+    assert not (course.root / "testcases/task").exists()
     assert refused.returncode == 2 and "unchanged" in refused.stderr
     assert (course.root / "testcases/task.yaml").read_text("utf-8") == text
