@@ -7,6 +7,7 @@ the reference's answers, and everyone's results.
 
 from grader.engine.answering import answer_exercises, as_problems, changed_answers, unsteady_answers
 from grader.engine.assessing import admit_here, assess
+from grader.engine.building import build_job
 from grader.engine.engine import Engine, Progress
 from grader.engine.options import RunOptions
 from grader.engine.steadiness import SECONDS_FOR_REPEATS

@@ -25,3 +25,4 @@ from grader.running.protections import (
     WRITING,
 )
 from grader.running.slot import Slot
+from grader.running.supervision import CPU_GRACE, memory_allowance

@@ -196,3 +196,18 @@ print(seen if n == 21 and seen else 2 * n)
     else:
         assert "NOT FINAL" in results["output"] and "could read the answers" in container.finished.stderr
         assert not list(stash.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("keys", "advice", "warns"),
+    [
+        ({"languages": ["python"], "limits": {"time": 8, "memory": 100}}, "3 minutes and 356 MB", False),
+        ({"languages": ["python", "c"], "limits": {"time": 8}}, "10 minutes and 1792 MB", False),
+        ({"languages": ["python"], "limits": {"time": 200}}, "40 minutes and 512 MB", True),
+    ],
+)
+def test_the_time_and_memory_to_set_are_printed(course, keys, advice, warns):
+    course.add_exercise({"cases": CASES, **keys}, DOUBLER)
+    finished = course.grader("gradescope", "-o", "autograder.zip")
+    assert finished.returncode == 0 and advice in finished.stdout
+    assert ("could take 48 minutes" in finished.stderr) is warns

@@ -17,6 +17,7 @@ from grader.course import load_course
 from grader.engine import RunOptions
 from grader.judging import format_points
 from grader.model import BUILT_IN_LANGUAGES
+from grader.publish.gradescope.needs import MOST_MINUTES, worst_needs
 from grader.publish.gradescope.packing import render_autograder
 
 
@@ -60,3 +61,13 @@ def command(
     points = format_points(sum((exercise.max_score for exercise in course.exercises), Fraction(0)))
     click.echo(f"Wrote {output}, for {', '.join(language.name for language in languages)}.")
     click.echo(f"In Gradescope, set Autograder Points to {points}, and upload it under Configure Autograder.")
+    minutes, megabytes = worst_needs(course)
+    click.echo(
+        f"In its settings, allow at least {min(minutes, MOST_MINUTES)} minutes and {megabytes} MB of memory."
+    )
+    if minutes > MOST_MINUTES:
+        warnings.append(
+            f"The slowest submission could take {minutes} minutes. Gradescope stops at {MOST_MINUTES}, and "
+            "then gives 0 with no results. Lower `limits.time`, name the exercises' `languages`, "
+            "or pack fewer exercises with -e."
+        )
