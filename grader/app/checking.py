@@ -9,7 +9,7 @@ from grader.analysis.generation import add_counterexamples, with_generated_cases
 from grader.app.engines import open_engine
 from grader.app.preparing import prepare_exercises, with_recorded_mistakes
 from grader.base import UsageError, listed, say
-from grader.engine import Engine, RunOptions, assess
+from grader.engine import Engine, RunOptions, assess, with_undefined_behaviour_named
 from grader.gradebook import read_decisions
 from grader.intake import ExerciseNames, read_program, stem
 from grader.judging import score_exercise
@@ -49,6 +49,7 @@ def check_file(course: Course, request: CheckRequest, options: RunOptions, warni
             return Checked(*_try_own_data(engine, whole, request, program), unprotected)
         exercise = _cases_to_run(engine, whole, request)
         result = _check_program(engine, exercise, program)
+        (result,) = with_undefined_behaviour_named(engine, [exercise], [result])
         if request.counterexample and not request.case_names:
             result = _with_counterexample(engine, whole, exercise, result)
         return Checked(exercise, result, None, unprotected)
@@ -140,7 +141,7 @@ def _try_own_data(
     trial = trial_of(exercise, case, run)
     if reference_runs and isinstance(complete := answered(exercise, case, reference_runs[0]), Case):
         exercise = replace(exercise, cases=(complete,))
-        (result,) = assess(engine, [(exercise, program)])
+        (result,) = with_undefined_behaviour_named(engine, [exercise], assess(engine, [(exercise, program)]))
         return exercise, result, Trial(trial.panels, None, result.notes)
     # Why the reference failed stays unsaid: its traceback would show its source.
     remark = (

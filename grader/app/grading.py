@@ -10,7 +10,7 @@ from grader.app.classes import ClassRequest, ClassWork, read_class
 from grader.app.engines import course_warnings, open_engine
 from grader.app.preparing import prepare_exercises
 from grader.base import verbatim
-from grader.engine import Engine, Progress, RunOptions, assess
+from grader.engine import Engine, Progress, RunOptions, assess, with_undefined_behaviour_named
 from grader.gradebook import Rulings
 from grader.kinds import silence_warning
 from grader.model import Course, Exercise, ExerciseResult, Gradebook, Program, Status, Student, StudentResult
@@ -42,6 +42,8 @@ def grade_class(
         rulings = Rulings(work.decisions, students, exercises)
         programs = programs_of(students, exercises)
         assessed = dict(zip(programs, assess(engine, list(programs.values()), progress), strict=True))
+        explained = with_undefined_behaviour_named(engine, exercises, list(assessed.values()))
+        assessed = dict(zip(assessed, explained, strict=True))
         if counterexamples:
             _add_counterexamples(engine, exercises, assessed)
     results = []

@@ -11,3 +11,4 @@ from grader.engine.building import build_job
 from grader.engine.engine import Engine, Progress
 from grader.engine.options import RunOptions
 from grader.engine.steadiness import SECONDS_FOR_REPEATS
+from grader.engine.undefined_behaviour import with_undefined_behaviour_named

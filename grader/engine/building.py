@@ -21,7 +21,7 @@ def after_build(program: Program, build: Run) -> Program | Run:
     if build.failure:
         return build
     if build.exit_status == 0 and build.stop is None:
-        return replace(program, files={**program.files, **build.files})
+        return replace(program, files={**program.files, **build.files}, is_built=True)
     words = build.stdout[:4096] + build.stderr
     if build.stop:
         words += f"\nThe compiler {EXHAUSTED.get(build.stop, 'wrote too much')} and was stopped.".encode()

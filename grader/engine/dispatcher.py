@@ -51,7 +51,7 @@ class Dispatcher:
         ready: list[tuple[int, Job]] = []
         unbuilt: dict[int, list[tuple[int, Job]]] = {}
         for number, job in enumerate(jobs):
-            if job.program.language.compile:
+            if job.program.language.compile and not (job.is_build or job.program.is_built):
                 unbuilt.setdefault(id(job.program), []).append((number, job))
             else:
                 ready.append((number, job))

@@ -27,6 +27,8 @@ class Program:
     files: Mapping[str, bytes]
     """Contents by relative path, with `/` between folders."""
     misencoded: Mapping[str, Misencoded] = field(default_factory=dict)
+    is_built: bool = False
+    """Whether `files` hold what the compiler made."""
 
     @property
     def source(self) -> bytes:

@@ -1,9 +1,10 @@
-"""A program's failures in the order that helps most: the smallest first, and each error once."""
+"""A program's failures, the most helpful first: undefined behaviour, then the smallest. Each error once."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.base import Message, say, verbatim
+from grader.judging import has_undefined_behaviour
 from grader.model import Case, CaseResult, Counterexample, Exercise, ExerciseResult, Verdict
 
 NEVER_RAN = (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION)
@@ -25,7 +26,9 @@ def distinct_failures(exercise: Exercise, result: ExerciseResult) -> list[Failur
         if outcome.verdict is not Verdict.PASSED and (outcome.name, outcome.hidden) in cases
     ]
     found: dict[object, Failure] = {}
-    for case, outcome in sorted(failed, key=lambda pair: _size(pair[0])):
+    for case, outcome in sorted(
+        failed, key=lambda pair: (not has_undefined_behaviour(pair[1]), _size(pair[0]))
+    ):
         kind = _kind(outcome)
         if kind in found:
             found[kind].repeats.append(outcome)
