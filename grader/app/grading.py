@@ -11,7 +11,7 @@ from grader.app.engines import course_warnings, open_engine
 from grader.app.preparing import prepare_exercises
 from grader.base import verbatim
 from grader.engine import Engine, Progress, RunOptions, assess, with_undefined_behaviour_named
-from grader.gradebook import Rulings
+from grader.gradebook import Rulings, doubts_about
 from grader.kinds import silence_warning
 from grader.model import Course, Exercise, ExerciseResult, Gradebook, Program, Status, Student, StudentResult
 
@@ -40,6 +40,7 @@ def grade_class(
         students = work.intake.students
         exercises = prepare_exercises(engine, work.intake.exercises, work.decisions)
         rulings = Rulings(work.decisions, students, exercises)
+        warnings += map(str, doubts_about(work.decisions))
         programs = programs_of(students, exercises)
         assessed = dict(zip(programs, assess(engine, list(programs.values()), progress), strict=True))
         explained = with_undefined_behaviour_named(engine, exercises, list(assessed.values()))

@@ -25,6 +25,7 @@ from grader.gradebook import (
     Decision,
     FileChoice,
     Rulings,
+    doubts_about,
     read_decisions,
     require_dropped_cases_exist,
     without_dropped_cases,
@@ -50,6 +51,7 @@ def validate_course(path: Path, only: Sequence[str], options: RunOptions, warnin
     students: tuple[Student, ...] = ()
     with _collected(problems):
         decisions = read_decisions(course)
+        problems += [replace(problem, is_warning=True) for problem in doubts_about(decisions)]
         students = students_so_far(course, ClassRequest(), []) if decisions else ()
     sound = []
     with open_engine(course, options, warnings) as engine:

@@ -7,9 +7,11 @@
 from grader.gradebook.class_lists import read_roster
 from grader.gradebook.decisions.applying import (
     Rulings,
+    doubts_about,
     dropped_from,
     file_choices,
     require_dropped_cases_exist,
+    tells_points,
     without_dropped_cases,
 )
 from grader.gradebook.decisions.entries import DECISIONS_FILE, Decision, FileChoice

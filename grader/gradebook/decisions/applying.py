@@ -7,6 +7,7 @@ from typing import Any
 
 from grader.base import CourseError, Message, Problem, quoted, say, suggestion, verbatim
 from grader.gradebook.decisions.entries import (
+    Adjustment,
     Decision,
     DroppedCase,
     FileChoice,
@@ -24,6 +25,10 @@ def file_choices(decisions: Sequence[Decision]) -> dict[str, dict[str, str]]:
         if isinstance(decision, FileChoice):
             choices.setdefault(decision.student, {})[decision.exercise] = decision.file
     return choices
+
+
+def doubts_about(decisions: Sequence[Decision]) -> list[Problem]:
+    return [decision.problem(decision.doubt) for decision in decisions if decision.doubt]
 
 
 def without_dropped_cases(exercise: Exercise, decisions: Sequence[Decision]) -> Exercise:
@@ -47,7 +52,7 @@ class Rulings:
     ):
         self.notes: list[Message] = []
         self.unapplied: list[Problem] = []
-        self._by_result: dict[tuple[type[Decision], str, str], Any] = {}
+        self._by_result: dict[tuple[type[Decision], str, str], list[Any]] = {}
         self._names = {student.id: student.name for student in students}
         by_id = {exercise.id: exercise for exercise in exercises}
         problems = []
@@ -69,10 +74,11 @@ class Rulings:
         id = identify(decision.student, self._names)
         if id is None:
             self.unapplied.append(decision.problem(self._unknown(decision.student)))
-        first = self._by_result.setdefault(
-            (type(decision), id or f"?{decision.student}", exercise.id), decision
-        )
-        return None if first is decision else f"line {first.line} already decides this. Remove one."
+        alike = self._by_result.setdefault((type(decision), id or f"?{decision.student}", exercise.id), [])
+        alike.append(decision)
+        if len(alike) > 1 and not isinstance(decision, Adjustment):
+            return f"line {alike[0].line} already decides this. Remove one."
+        return None
 
     def _unknown(self, label: str) -> str:
         if ids := [id for id, name in self._names.items() if name == label]:
@@ -83,14 +89,38 @@ class Rulings:
         return f"not applied, since there is no student {quoted(label)}.{suggestion(label, labels)}"
 
     def applied(self, student: Student, result: ExerciseResult) -> ExerciseResult:
-        """A late penalty comes off a changed score too."""
-        if choice := self._by_result.get((FileChoice, student.id, result.id)):
+        """First a changed score, then the adjustments, and a late penalty comes off all that."""
+        for choice in self._by_result.get((FileChoice, student.id, result.id), ()):
             result = replace(result, notes=(*result.notes, *_reason(choice)))
-        if change := self._by_result.get((ScoreChange, student.id, result.id)):
+        for change in self._by_result.get((ScoreChange, student.id, result.id), ()):
             result = _with_score(result, change)
-        if late := self._by_result.get((LatePenalty, student.id, result.id)):
+        if adjustments := self._by_result.get((Adjustment, student.id, result.id)):
+            result = self._adjusted(result, adjustments)
+        for late in self._by_result.get((LatePenalty, student.id, result.id), ()):
             result = _with_penalty(result, late)
         return result
+
+    def _adjusted(self, result: ExerciseResult, adjustments: Sequence[Adjustment]) -> ExerciseResult:
+        """Only the sum is kept within bounds, so the order of the entries does not count."""
+        if result.status is not Status.GRADED or result.score is None:
+            text = "not applied, since there is no score to adjust yet. Give one under `scores`."
+            self.unapplied += [adjustment.problem(text) for adjustment in adjustments]
+            return result
+        notes, total = list(result.notes), result.score
+        for adjustment in adjustments:
+            points = adjustment.points.of(result.max_score)
+            total += points
+            signed = "+" * (points > 0) + format_points(points)
+            notes += [say("The teacher adjusted the score by {points}.", points=signed), *_reason(adjustment)]
+        score = min(max(total, Fraction(0)), result.max_score)
+        if score != total:
+            notes.append(say("A score stays between zero and the maximum."))
+        return replace(result, score=score, notes=tuple(notes))
+
+
+def tells_points(note: Message) -> bool:
+    """Whether it is a decision's note with a figure in the exercise's own points."""
+    return bool({"new", "points"} & dict(note.values).keys())
 
 
 def require_dropped_cases_exist(decisions: Sequence[Decision], exercises: Sequence[Exercise]) -> None:

@@ -1,8 +1,8 @@
 """What a teacher can settle. Each class is a section of decisions.yaml, and its fields are the keys."""
 
-from dataclasses import dataclass, field
+from dataclasses import Field, dataclass, field, fields
 from fractions import Fraction
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from grader.base import Problem
 
@@ -28,6 +28,12 @@ class Decision:
     reason: str = ""
     line: int | None = field(default=None, compare=False)
     """Where it stands in the file, once it does."""
+    doubt: str = field(default="", compare=False)
+    """Why it may not say what was meant."""
+
+    @classmethod
+    def yaml_keys(cls) -> "list[Field[Any]]":
+        return [key for key in fields(cls) if key.compare]
 
     def problem(self, text: str) -> Problem:
         return Problem(DECISIONS_FILE, self.line, text)
@@ -63,6 +69,14 @@ class ScoreChange(StudentDecision):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Adjustment(StudentDecision):
+    SECTION = "adjust"
+
+    points: Amount
+    """Below zero, they are taken away."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class LatePenalty(StudentDecision):
     SECTION = "late"
 
@@ -70,5 +84,5 @@ class LatePenalty(StudentDecision):
 
 
 SECTIONS: dict[str, type[Decision]] = {
-    each.SECTION: each for each in (FileChoice, ScoreChange, DroppedCase, LatePenalty)
+    each.SECTION: each for each in (FileChoice, ScoreChange, Adjustment, DroppedCase, LatePenalty)
 }

@@ -46,7 +46,7 @@ def parse_decisions(data: bytes, course: Course) -> list[Decision]:
 
 
 def _decision(section: type[Decision], node: Node, course: Course) -> Decision:
-    keys = [key for key in dataclasses.fields(section) if key.name != "line"]
+    keys = section.yaml_keys()
     given = node.fields([key.name for key in keys])
     values: dict[str, Any] = {}
     for key in keys:
@@ -55,8 +55,17 @@ def _decision(section: type[Decision], node: Node, course: Course) -> Decision:
         is_required = key.default is dataclasses.MISSING and key.name != "exercise"
         if is_required and not text and isinstance(node.value, dict):
             node.fail(f"an entry under `{section.SECTION}` needs `{key.name}`.")
-        if key.type is Amount:
-            values[key.name] = _amount(value) if value and text else Amount(Fraction(0))
+        if key.name == "score" and text.startswith(("+", "-")):
+            values["doubt"] = (
+                f"`score: {text}` sets the whole score. To add or take away points, "
+                f"move the entry under `adjust`, with `points: {text}`."
+            )
+        if value and key.name == "score" and text.startswith("-"):
+            value.fail(values["doubt"])
+            values[key.name] = Amount(Fraction(0))
+        elif key.type is Amount:
+            is_signed = key.name == "points"
+            values[key.name] = _amount(value, is_signed) if value and text else Amount(Fraction(0))
         else:
             values[key.name] = text.replace("\\", "/") if key.name == "file" else text
     ids = course.exercise_ids
@@ -68,9 +77,9 @@ def _decision(section: type[Decision], node: Node, course: Course) -> Decision:
     return section(**values, line=node.line)
 
 
-def _amount(node: Node) -> Amount:
+def _amount(node: Node, is_signed: bool) -> Amount:
     if node.text().endswith("%"):
         number = Node(node.source, node.text()[:-1], node.start)
         number.key = node.key
-        return Amount(number.number(0, 100), is_percentage=True)
-    return Amount(node.number(0, 1_000_000))
+        return Amount(number.number(-100 if is_signed else 0, 100), is_percentage=True)
+    return Amount(node.number(-1_000_000 if is_signed else 0, 1_000_000))

@@ -31,7 +31,7 @@ def withdraw_decision(course: Course, decision: Decision) -> None:
 
 
 def _definition(decision: Decision) -> dict[str, object]:
-    values = {key: value for key, value in vars(decision).items() if key != "line" and value != ""}
+    values = {key.name: value for key in decision.yaml_keys() if (value := getattr(decision, key.name)) != ""}
     for key, value in values.items():
         if isinstance(value, Amount):
             # As the number itself would be written, so that nothing is rounded.
