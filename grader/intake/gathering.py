@@ -51,7 +51,7 @@ def gather_students(
         if not places:
             found = f" It holds only {listed(file.path for file in strays)}." if strays else ""
             raise UsageError(f"No student's work was found in {path}.{found}")
-        owners = _with_distinct_ids(_joined(by_owner(places), roster, notes))
+        owners = _with_distinct_ids(_joined(by_owner(places), course, roster, notes))
         handins = [handin for handin, _ in owners]
         choices = _by_id(choices or {}, handins)
         handins = _with_chosen_files(handins, strays, choices)
@@ -91,19 +91,27 @@ def _sorted(
 
 
 def _joined(
-    handins: list[Handin], roster: Roster | None, notes: list[str]
+    handins: list[Handin], course: Course, roster: Roster | None, notes: list[str]
 ) -> list[tuple[Handin, int | None]]:
     if roster is None:
         return [(handin, None) for handin in handins]
-    owners, strangers = join_roster(handins, roster)
+    titles = [*course.exercise_ids, *(exercise.title for exercise in course.exercises)]
+    owners, strangers, inexact = join_roster(handins, roster, titles)
     if len(strangers) == len(handins):
         raise UsageError(
             f"Nobody who handed in work is in {roster.file}. Are both of the same class and assignment?\n"
             f"The work is from: {_people(strangers, 3)}\n"
-            f"The list has: {_people([handin for handin, row in owners if row is not None], 3)}"
+            f"The list has: {_people([handin for handin, row in owners if row is not None], 3)}\n"
+            'Where names hold more than the student, give their form, as in: --pattern "*_{id}"'
         )
     if strangers:
-        notes.append(f"Not found in {roster.file}, or found twice, but graded: {_people(strangers)}.")
+        notes.append(
+            f"Not surely one person in {roster.file}, so graded under their own names: {_people(strangers)}. "
+            "To settle it, rename the work to the listed id, or give --pattern."
+        )
+    if inexact:
+        pairs = (f"{_people([work])} as {name_with_id(person.name, person.id)}" for work, person in inexact)
+        notes.append(f"Not written exactly as in {roster.file}, so check these matches: {'; '.join(pairs)}.")
     return owners
 
 

@@ -1,114 +1,167 @@
-"""Joins what was handed in to the list of the class."""
+"""Joins what was handed in to the list of the class. A match stands only if nothing contradicts it."""
 
-from collections.abc import Sequence
+import html
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from grader.base import squeezed, words
+from grader.base import folded, squeezed, words
 from grader.intake.layouts.handins import Handin
-from grader.model import Roster
+from grader.intake.layouts.mentions import Directory, has_name, id_key, ids_of
+from grader.model import Person, Roster
+
+_OWN_NUMBERS = ("Moodle", "Canvas", "Brightspace")
+"""These number people by themselves, so their 11 is not a register's 11."""
+_ANONYMOUS = ("participant", "uczestnik", "teilnehmerin")
 
 
 class Joined(NamedTuple):
     owners: list[tuple[Handin, int | None]]
     """Everyone, with their place in the roster. Those who sent nothing have no files."""
     strangers: list[Handin]
-    """Those among `owners` who are not in the roster, or might be either of two people in it."""
+    """Those among `owners` who are not in the roster, or not surely one person in it."""
+    inexact: list[tuple[Handin, Person]]
+    """The matches that the teacher should look over."""
 
 
-def join_roster(handins: Sequence[Handin], roster: Roster) -> Joined:
-    index = _Index(roster)
-    claims: dict[int, list[tuple[Handin, bool]]] = {}
+class _Claim(NamedTuple):
+    row: int
+    is_exact: bool
+    is_by_id: bool = False
+    is_shared: bool = False
+
+
+def join_roster(handins: Sequence[Handin], roster: Roster, titles: Iterable[str]) -> Joined:
+    """`titles` are what the exercises are called."""
+    finder = _Finder(roster, handins, titles)
+    claims: dict[int, list[tuple[Handin, _Claim]]] = {}
     for handin in handins:
-        if members := index.group_of(handin):
-            for row in members:
-                person = roster.people[row]
-                claims.setdefault(row, []).append((Handin(person.id, person.name, handin.places), True))
-        elif found := index.person_of(handin):
-            claims.setdefault(found[0], []).append((handin, found[1]))
-    owners: list[tuple[Handin, int | None]] = []
+        for claim in finder.claims(handin):
+            claims.setdefault(claim.row, []).append((handin, claim))
+    joined = Joined([], [], [])
     placed: set[int] = set()
     for row, person in enumerate(roster.people):
         own = _rightful(claims.get(row, []))
-        placed.update(id(handin.places) for handin in own)
-        keeps_id = len(own) == 1 and not own[0].is_loose
-        places = tuple(place for handin in own for place in handin.places)
-        owners.append((Handin(own[0].id if keeps_id else person.id, person.name, places), row))
-    strangers = [handin for handin in handins if id(handin.places) not in placed]
-    return Joined([*owners, *((handin, None) for handin in strangers)], strangers)
+        placed.update(id(handin) for handin, _ in own)
+        joined.inexact.extend((handin, person) for handin, claim in own if not claim.is_exact)
+        keeps_id = len(own) == 1 and not own[0][0].is_loose and not own[0][1].is_shared
+        places = tuple(place for handin, _ in own for place in handin.places)
+        joined.owners.append((Handin(own[0][0].id if keeps_id else person.id, person.name, places), row))
+    joined.strangers.extend(handin for handin in handins if id(handin) not in placed)
+    joined.owners.extend((handin, None) for handin in joined.strangers)
+    return joined
 
 
-def _rightful(claims: Sequence[tuple[Handin, bool]]) -> list[Handin]:
+def _rightful(claims: Sequence[tuple[Handin, _Claim]]) -> list[tuple[Handin, _Claim]]:
     """Loose files may all be one person's. Two folders that only share a name may be two people's."""
-    loose = [handin for handin, _ in claims if handin.is_loose]
-    folders = [claim for claim in claims if not claim[0].is_loose]
-    by_id = [handin for handin, is_by_id in folders if is_by_id]
+    folders = [each for each in claims if not each[0].is_loose]
     if len(folders) > 1:
-        return (by_id if len(by_id) == 1 else []) + loose
-    return [handin for handin, _ in folders] + loose
+        folders = [each for each in folders if each[1].is_by_id and each[1].is_exact]
+    return (folders if len(folders) == 1 else []) + [each for each in claims if each[0].is_loose]
 
 
-class _Index:
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
-        self._ids: dict[str, set[int]] = {}
-        self._spellings: dict[str, set[int]] = {}
+class _Finder:
+    def __init__(self, roster: Roster, handins: Sequence[Handin], titles: Iterable[str]) -> None:
+        self._roster, self._people = roster, roster.people
+        self._directory = Directory(roster.people)
+        self._as_written: dict[str, set[int]] = {}
         self._groups: dict[str, set[int]] = {}
         for row, person in enumerate(roster.people):
-            for text in (person.id, *person.aliases, *(alias.partition("@")[0] for alias in person.aliases)):
-                self._ids.setdefault(_id_key(text), set()).add(row)
-            for spelling in _spellings(person.name):
-                self._spellings.setdefault(spelling, set()).add(row)
-            if person.group:
-                self._groups.setdefault(squeezed(person.group), set()).add(row)
-        self._by_number = {_id_key(person.id): row for row, person in enumerate(roster.people)}
+            for text in (person.id, person.name, *person.aliases):
+                self._as_written.setdefault(text, set()).add(row)
+            name = html.unescape(person.group)
+            for text in (name, html.escape(name, quote=False), html.escape(name)) if name else ():
+                self._groups.setdefault(_as_moodle_folder(text), set()).add(row)
+        parts = [_in_class(handin) for handin in handins]
+        labels = {name for _, id, name in parts if id == name}
+        self._meant = self._directory.meant_by(labels - self._as_written.keys(), titles)
+        classes = {squeezed(form) for form, _, _ in parts if form}
+        self._groups_are_classes = any(squeezed(person.group) in classes for person in roster.people)
+        numbers = Counter(id_key(id) for form, id, _ in parts if form and id.isdecimal())
+        self._classes_number_alike = any(count > 1 for count in numbers.values())
 
-    def group_of(self, handin: Handin) -> list[int]:
+    def claims(self, handin: Handin) -> list[_Claim]:
         """Moodle names group work after the group, and its number is then no participant's."""
-        return sorted(self._groups.get(squeezed(handin.name), ())) if handin.system == "Moodle" else []
-
-    def person_of(self, handin: Handin) -> tuple[int, bool] | None:
-        """The row, and whether an id rather than a name led to it."""
+        if handin.system == "Moodle" and (members := self._groups.get(_as_moodle_folder(handin.name))):
+            names = {self._people[row].group for row in members}
+            is_exact = names == {handin.name}
+            return [_Claim(row, is_exact, is_shared=True) for row in members] if len(names) == 1 else []
         if handin.system and handin.system == self._roster.system:
-            row = self._by_number.get(_id_key(handin.id))
-            is_someone_else = row not in self._spellings.get(squeezed(handin.name), (row,))
-            return None if row is None or is_someone_else else (row, True)
-        by_id = {row for row in self._ids.get(_id_key(handin.id), ()) if self._may_be(handin, row)}
-        if len(by_id) == 1:
-            return by_id.pop(), True
-        by_name = self._spellings.get(squeezed(handin.name)) or (
-            set() if handin.system else self._within(handin.name)
-        )
-        return (next(iter(by_name)), False) if len(by_name) == 1 else None
+            found = self._by_number(handin)
+        elif handin.id == handin.name:
+            found = self._by_label(handin)
+        else:
+            found = self._by_id_and_name(handin)
+        return found if len(found) == 1 else []
 
-    def _may_be(self, handin: Handin, row: int) -> bool:
-        """A register's number 11 is not the LMS's number 11, so where both have names, these must agree."""
-        person = self._roster.people[row]
-        if handin.name == handin.id or person.name == person.id:
+    def _by_number(self, handin: Handin) -> list[_Claim]:
+        """Canvas names a member's file after their group, so there only a classmate's name contradicts."""
+        named = self._directory.named(handin.name)
+        return [
+            _Claim(row, row in named or not has_name(self._people[row]), is_by_id=True)
+            for row in self._directory.with_id(handin.id)
+            if id_key(self._people[row].id) == id_key(handin.id)
+            and ((row in named or not named) if handin.system == "Canvas" else self._fits(handin, row))
+        ]
+
+    def _by_label(self, handin: Handin) -> list[_Claim]:
+        """One text, which may be an id, a name, or hold either."""
+        form, _, label = _in_class(handin)
+        if exact := self._as_written.get(handin.id, set()):
+            return [_Claim(row, True, handin.id in ids_of(self._people[row])) for row in exact]
+        rows = self._directory.with_id(handin.id) or self._as_written.get(label)
+        rows = rows or self._directory.with_id(label) or self._meant[label]
+        return [_Claim(row, False) for row in rows if self._may_be_in(form, label, row)]
+
+    def _by_id_and_name(self, handin: Handin) -> list[_Claim]:
+        form, id, name = _in_class(handin)
+        named = self._directory.named(name)
+        named = (named & self._as_written.get(name, set())) or named
+        with_id = self._directory.with_id(handin.id) or self._directory.with_id(id)
+        rows = {row for row in with_id if self._fits(handin, row) and self._may_be_in(form, name, row)}
+        if rows:
+            return [_Claim(row, row in named and id in ids_of(self._people[row]), True) for row in rows]
+        if handin.system not in _OWN_NUMBERS:
+            # A namesake with another id of the same form is another person.
+            named = {r for r in named if not with_id and _form(id) not in map(_form, ids_of(self._people[r]))}
+        return [
+            _Claim(row, name == self._people[row].name) for row in named if self._may_be_in(form, name, row)
+        ]
+
+    def _fits(self, handin: Handin, row: int) -> bool:
+        """Whether the name bears the id out. It may have a middle name more or less."""
+        person, name = self._people[row], _in_class(handin)[2]
+        if named := self._directory.named(name):
+            return row in named
+        if name == handin.id or squeezed(name) in _ANONYMOUS:
             return True
-        return bool(
-            set(words(handin.name)) & set(words(person.name))
-            or squeezed(handin.name) in _spellings(person.name)
-        )
+        given, own = set(words(name)), set(words(person.name))
+        # Moodle's folder may be an unlisted group's.
+        if handin.system == "Moodle" == self._roster.system and person.group:
+            return False
+        is_shorter = given <= own and (len(given) > 1 or handin.system != "Moodle")
+        return not has_name(person) or is_shorter or given >= own
 
-    def _within(self, name: str) -> set[int]:
-        """Those whose id or whole name is part of a file's name. A longer name beats one inside it."""
-        given = words(name)
-        spans = [(start, end) for start in range(len(given)) for end in range(start + 1, len(given) + 1)]
-        texts = {span: squeezed(" ".join(given[slice(*span)])) for span in spans}
-        # A short number is more likely the exercise's than the student's.
-        by_id = {row for text in texts.values() if len(text) > 3 for row in self._ids.get(text, ())}
-        found = [span for span in spans if texts[span] in self._spellings]
-        widest = [a for a in found if not any(b != a and b[0] <= a[0] and a[1] <= b[1] for b in found)]
-        by_name = {row for span in widest for row in self._spellings[texts[span]]}
-        return (by_name & by_id) or by_name | by_id
+    def _may_be_in(self, form: str, label: str, row: int) -> bool:
+        """Each class may count from 1, and then a number means nobody without its class."""
+        group = self._people[row].group
+        if form and group and self._groups_are_classes:
+            return squeezed(group) == squeezed(form)
+        is_place = bool(form and re.fullmatch(r"\d{1,3}", label))
+        return not (is_place and (self._classes_number_alike or self._roster.system))
 
 
-def _id_key(text: str) -> str:
-    """Excel drops the zeros of 00123."""
-    return (text.lstrip("0") or "0") if text.isdecimal() else text.casefold()
+def _in_class(handin: Handin) -> tuple[str, str, str]:
+    """The class, the id and the name in `3b/7`."""
+    form, _, id = ("", "", handin.id) if handin.system else handin.id.rpartition("/")
+    return form, id, handin.name.removeprefix(f"{form}/")
 
 
-def _spellings(name: str) -> set[str]:
-    """With the surname first or last, however many words each part has."""
-    parts = words(name)
-    return {squeezed(" ".join(parts[at:] + parts[:at])) for at in range(len(parts))}
+def _as_moodle_folder(name: str) -> str:
+    """Moodle escapes a group's name, and then drops what a file's name may not hold."""
+    return " ".join(folded(re.sub(r"""[&<>"`|':\\/]""", "", name)).replace("_", " ").split())
+
+
+def _form(id: str) -> str:
+    return re.sub(r"\d", "0", re.sub(r"[^\W\d]+", "a", id))
