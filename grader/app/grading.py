@@ -52,9 +52,12 @@ def grade_class(
         own = tuple(rulings.applied(student, result) for result in results_of(student, exercises, assessed))
         results.append(_with_grade(StudentResult(student.id, student.name, own), course))
     doubts = [verbatim(f"{e.id}: {text}.") for e in exercises if (text := silence_warning(e))]
+    rows = work.intake.roster_rows
+    with_work = [rows[each.id] for each in results if each.id in rows and each.status is not Status.MISSING]
     notes = (
         *doubts,
         *work.intake.notes,
+        *map(verbatim, work.sheet.remarks(with_work) if work.sheet else ()),
         *rulings.notes,
         *(verbatim(str(each)) for each in rulings.unapplied),
     )

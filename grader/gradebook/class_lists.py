@@ -23,10 +23,12 @@ _HEADERS = {
     "name": "Full name, Imię i nazwisko, Nazwisko i imię, Nazwisko imię, Imię nazwisko, Pełna nazwa, "
     "Vollständiger Name, Student name, Student, Uczeń, Last name, Surname, Nazwisko, Nachname, Name",
     "first name": "First name, Imię, Imiona, Vorname",
-    "group": "Group, Grupa, Gruppe",
+    "group": "Group, Grupa, Gruppe, Class, Klasa, Klasse",
     "grade": "Grade, Ocena, Bewertung, Score, Points, Punkty, Wynik, Punkte",
     "max": "Maximum Grade, Maksymalna ocena, Ocena maksymalna, Bestwertung, Max score, Max points, Max",
     "scale": "Scale, Skala",
+    "status": "Status, Stan",
+    "open": "Grade can be changed, Ocena może być zmieniona, Bewertung kann geändert werden",
     "feedback": "Feedback comments, Komentarz zwrotny, Komentarze zwrotne, Feedback als Kommentar, Feedback, "
     "Informacja zwrotna",
 }
@@ -93,9 +95,15 @@ def read_class_list(document: CsvFile, named: Mapping[str, str]) -> ClassList:
             other_rows.append(row)
     if not people:
         raise UsageError(f"{document.name} lists nobody below its header (line {header.line}).")
+    people = people if system else _with_classes(people)
     _require_distinct_ids(document, people, rows)
     roster = Roster(tuple(people), document.name, system)
     return ClassList(document, separator, header, columns, roster, rows, other_rows)
+
+
+def is_points_possible(row: Row) -> bool:
+    """Canvas's row of maximums."""
+    return any(cell.strip().lower() == "points possible" for cell in row.cells)
 
 
 def _require_sound(document: CsvFile, header: Row, row: Row, id: str, separator: str) -> None:
@@ -142,7 +150,8 @@ def _spellings(role: str) -> list[str]:
 
 
 def _system(spellings: list[str], columns: Mapping[str, int], body: list[Row]) -> str:
-    if {"student", "id", "section"} <= set(spellings):
+    is_export = {"student", "section"} <= set(spellings) or any(map(is_points_possible, body))
+    if is_export and "id" in spellings:
         return "Canvas"
     ids = [row.cell(columns.get("id")) for row in body]
     # Moodle writes one word, in the teacher's language, before each number.
@@ -175,6 +184,18 @@ def _plain_id(text: str) -> str:
     """Spreadsheets and scripts write 123 as `123.0`, and keep the zeros of 0123 by `'0123` or `="0123"`."""
     match = re.fullmatch(r"""(\d+)[.,]0{1,2}|="(\d+)"|'(\d+)""", text)
     return "".join(match.groups("")) if match else text
+
+
+def _with_classes(people: list[Person]) -> list[Person]:
+    """Where each class counts from 1, the id is `3b/7`, as in class folders."""
+    if len({person.id for person in people}) == len(people):
+        return people
+    return [
+        person._replace(id=f"{person.group}/{person.id}", aliases=tuple({*person.aliases} - {person.id}))
+        if person.group and re.fullmatch(r"\d{1,3}", person.id)
+        else person
+        for person in people
+    ]
 
 
 def _require_distinct_ids(document: CsvFile, people: list[Person], rows: list[Row]) -> None:

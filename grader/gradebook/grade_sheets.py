@@ -1,15 +1,21 @@
 """Reads the teacher's own grade sheet: where each grade goes, and out of how much."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.base import UsageError, listed, squeezed
-from grader.gradebook.class_lists import ClassList, read_class_list
+from grader.gradebook.class_lists import ClassList, is_points_possible, read_class_list
 from grader.gradebook.delimited import Row, read_csv
-from grader.model import Course
+from grader.model import Course, name_with_id
+
+# What Moodle's `Status` says of work that came in time; anything else is passed on, in whatever language.
+_USUAL_STATUS = (
+    "Submitted for grading, Graded, Not marked, In marking, Marking completed, In review, Ready for release, "
+    "Released, Przesłane do oceny, Ocenione, Zur Bewertung abgegeben, Bewertet"
+)
 
 
 class GradeSheet(NamedTuple):
@@ -20,6 +26,24 @@ class GradeSheet(NamedTuple):
     decimal_mark: str
     takes_bands: bool
     """The sheet wants a word from a scale, not a number."""
+
+    def remarks(self, places: Iterable[int]) -> list[str]:
+        """What Moodle's worksheet says of these people that the teacher must know."""
+        table = self.table
+        usual = {"", *map(squeezed, _USUAL_STATUS.split(", "))}
+        unusual, locked = [], []
+        for at in sorted(places) if table.roster.system == "Moodle" else ():
+            row, person = table.rows[at], table.roster.people[at]
+            parts = re.split(r" - | {3}|\n", row.cell(table.columns.get("status")))
+            if said := [part.strip() for part in parts if squeezed(part) not in usual]:
+                unusual.append(f"{name_with_id(person.name, person.id)}: {', '.join(said)}")
+            if squeezed(row.cell(table.columns.get("open"))) in ("no", "nie", "nein"):
+                locked.append(name_with_id(person.name, person.id))
+        remarks = {
+            "Moodle's status costs no points, unless you decide so": unusual,
+            "Moodle will skip these rows, since their grades are locked in its gradebook": locked,
+        }
+        return [f"{what}. {'; '.join(whose)}." for what, whose in remarks.items() if whose]
 
 
 def read_grade_sheet(path: Path, course: Course, named: Mapping[str, str]) -> GradeSheet:
@@ -48,13 +72,9 @@ def read_grade_sheet(path: Path, course: Course, named: Mapping[str, str]) -> Gr
         )
     numbers = [row.cell(at) for row, at in cells] + [row.cell(column) for row in table.rows]
     marks = (match[1] for text in numbers if (match := re.fullmatch(r"[\d.,\s]*([.,])\d+", text)))
-    return GradeSheet(
-        table,
-        column,
-        maximums or [None] * len(table.rows),
-        next(marks, "," if table.separator == ";" else "."),
-        takes_bands,
-    )
+    # Moodle reads a point in every language, but English Moodle reads 7,5 as 7.
+    mark = "." if table.roster.system == "Moodle" else next(marks, "," if table.separator == ";" else ".")
+    return GradeSheet(table, column, maximums or [None] * len(table.rows), mark, takes_bands)
 
 
 def read_number(text: str) -> Fraction | None:
@@ -78,15 +98,11 @@ def _maximum(table: ClassList, row: Row, column: int) -> Fraction:
 
 def _points_possible(table: ClassList, column: int) -> Row:
     for row in table.other_rows:
-        if _is_points_possible(table, row) or read_number(row.cell(column)):
+        if is_points_possible(row) or read_number(row.cell(column)):
             return row
     raise UsageError(
         f"{table.document.name} lacks Canvas's row `Points Possible`. Export the gradebook again."
     )
-
-
-def _is_points_possible(table: ClassList, row: Row) -> bool:
-    return squeezed(row.cell(table.columns["name"])) == "pointspossible"
 
 
 def _canvas_column(table: ClassList, course: Course) -> int | None:
@@ -95,7 +111,7 @@ def _canvas_column(table: ClassList, course: Course) -> int | None:
         at: m[1] for at, cell in enumerate(table.header.cells) if (m := re.fullmatch(r"(.*)\(\d+\)\s*", cell))
     }
     if not names:  # A column that the teacher added has no number yet, but has its points.
-        rows = [row for row in table.other_rows if _is_points_possible(table, row)]
+        rows = [row for row in table.other_rows if is_points_possible(row)]
         names = {
             at: cell for at, cell in enumerate(table.header.cells) for r in rows if read_number(r.cell(at))
         }
@@ -112,7 +128,8 @@ def _canvas_column(table: ClassList, course: Course) -> int | None:
 
 
 def _require_bands_in_scale(table: ClassList, course: Course) -> None:
-    scale = [step.strip() for step in table.rows[0].cell(table.columns["scale"]).splitlines()]
+    """Moodle parts the steps with line breaks, or with three spaces in their place."""
+    scale = re.split(r"\s*(?:[\r\n]| {3})\s*", table.rows[0].cell(table.columns["scale"]))
     if not course.grade_bands or not {grade for grade, _ in course.grade_bands} <= set(scale):
         raise UsageError(
             f"{table.document.name} takes grades from a scale: {listed(scale, 30)}. "

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.in_process
 
 MOODLE = (
     'Identifier,"Full name",Grade,"Maximum Grade","Last modified (grade)"\r\n'
-    '"Participant 11","Żółć, A",{},20.00,-\r\n'
+    '"Participant 11","A, Student",{},20.00,-\r\n'
     '"Participant 12","Student B",7.00,20.00,-\r\n'
 )
 CANVAS = (
@@ -32,18 +32,19 @@ SHEETS = {
     ),
     "Polish, by Excel": (
         "Oceny 3a;;;\r\n;;;\r\nidentyfikator;Imię i nazwisko;Ocena;Maksymalna ocena\r\n"
-        "\r\nUczestnik11;Żółć A;{};20\r\n;;;\r\n",
+        "\r\nUczestnik11;Student Żółć A;{};20\r\n;;;\r\n",
         "cp1250",
-        "13,33",
+        "13.33",
     ),
     "German": (
         'ID,Vollständiger Name,Bewertung,Bestwertung\nTeilnehmer/in11,A,"{}","1.000,00"',
         "utf-8",
-        "666,67",
+        "666.67",
     ),
     "Excel's hint": ("sep=;\nIdentifier;Maximum Grade;Grade\nParticipant 11;3.00;{}\n", "utf-8", "2"),
     "Canvas": (CANVAS, "utf-8", "6.67"),
     "Canvas, by a script": (CANVAS.replace(",11,", ",11.0,").replace("10.00", "1.0E+01"), "utf-8", "6.67"),
+    "with decimal commas": ("id;punkty;max\n11;{};20\n", "utf-8", "13,33"),
     "the teacher's own": ("Nazwisko\tImię\tPunkty\rA\tStudent\t{}\r", "utf-8", "2"),
 }
 TWO_OF_THREE = "print(min(2, int(input())))"
@@ -129,9 +130,9 @@ def test_a_scale_takes_the_grade_band(course):
         (MOODLE.format("").replace("20.00", "1.000"), "thousands"),
         (MOODLE.format("").replace("12", "11"), "sheet.csv:3: the id 11 is also on line 2"),
         (MOODLE.format("").replace("11", "99"), "same class and assignment"),
-        (MOODLE.format("").replace("Student B", "Student A"), "same class and assignment"),
+        (MOODLE.format("").replace("A, Student", "Student C"), "same class and assignment"),
         (MOODLE.format("") + '"Participant 13,', "sheet.csv:4: a quote"),
-        (MOODLE.format("").replace('"Żółć, A"', "Żółć, A"), "more cells"),
+        (MOODLE.format("").replace('"A, Student"', "A, Student"), "more cells"),
         (CANVAS.format("").replace("Task", "Week"), r"Week \(71\), Other \(72\)"),
     ],
     ids=lambda value: value[:20],
@@ -160,32 +161,32 @@ def test_a_roster_claims_loose_files_and_lists_who_sent_nothing(tmp_path, text):
     files = {"task - laka_zolc.py": RIGHT, "helper (Żółć Łąka).txt": "notes", "unknown.py": WRONG}
     report = with_roster(tmp_path, text, files)
     assert report.outcomes() == {"00123": RIGHT, "456": "missing", "unknown": WRONG}
-    assert "unknown" in report.notes[0] and "Student B (456)" in report.notes[1]
+    assert "unknown" in report.notes[0] and "Student B (456)" in report.notes[2]
 
 
-def test_a_roster_knows_names_in_class_folders_but_not_register_numbers(tmp_path, course):
+def test_a_roster_knows_names_and_numbers_in_class_folders(tmp_path, course):
     files = {f"{id}/task.py": RIGHT for id in ("3a/Alpha", "3a/Beta", "3a/Gamma", "3b/Delta", "3b/7")}
     report = with_roster(tmp_path / "roster", "id,name\n1,Alpha\n2,Delta\n7,Omega\n", files)
-    assert report.outcomes() == {name.removesuffix("/task.py"): RIGHT for name in files} | {"7": "missing"}
-    assert "3b/7" in report.notes[0]
-    text = "id,name,grade\n1,Alpha,{}\n2,Delta,{}\n7,Omega,\n"
+    assert report.outcomes() == {name.removesuffix("/task.py"): RIGHT for name in files}
+    assert "3b/7 as Omega (7)" in report.notes[1]
+    text = "id,name,grade\n1,Alpha,{}\n2,Delta,{}\n7,Omega,{}\n"
     files |= {"3a/Alpha/task.py": TWO_OF_THREE, "3b/Delta/task.py": THREE_OF_THREE}
-    assert filled(course, text.format("", ""), files=files).decode() == text.format(2, 3)
+    assert filled(course, text.format("", "", ""), files=files).decode() == text.format(2, 3, 0)
 
 
 def test_a_numbered_list_is_a_roster_and_an_empty_folder_is_reported(tmp_path):
     files = {"A Student/x.py": RIGHT, "Student B/": ""}
     report = with_roster(tmp_path, "1. Student A\n2. Student B\n", files)
     assert report.outcomes() == {"A Student": RIGHT, "Student B": "missing"}
-    [note] = report.notes
-    assert note.endswith("no work was found: Student B.")
+    assert "A Student as Student A" in report.notes[0]
+    assert report.notes[1].endswith("no work was found: Student B.")
 
 
 def test_namesakes_are_never_guessed_between(tmp_path):
     files = {"Student A/x.py": RIGHT, "StudentB.py": WRONG}
     report = with_roster(tmp_path, "Student A\nStudent A\nStudent B\n", files)
     assert sorted(report.outcomes().values()) == ["missing", "missing", WRONG, RIGHT]
-    assert report.notes[0].endswith("or found twice, but graded: Student A.")
+    assert "under their own names: Student A." in report.notes[0]
 
 
 def test_a_registers_number_is_not_taken_for_moodles(tmp_path):
@@ -197,3 +198,45 @@ def test_a_registers_number_is_not_taken_for_moodles(tmp_path):
 def test_a_canvas_column_that_the_teacher_added_is_found_by_its_points(course):
     text = "Student,ID,Section,Homework\nPoints Possible,,,10\nA,11,S,{}\n"
     assert filled(course, text.format("")).decode() == text.format("6.67")
+
+
+def test_moodle_gets_a_decimal_point_whatever_its_sheet_has(course):
+    text = "Identyfikator;Ocena;Maksymalna ocena\nUczestnik11;{};20,00\n"
+    assert filled(course, text.format("")).decode() == text.format("13.33")
+
+
+def test_a_scale_on_one_line_and_a_score_below_every_band(course):
+    text = "Identifier,Grade,Scale,Feedback\nParticipant 11,poor,poor   very good,\n"
+    course.put("grader.yaml", "grade_bands: {very good: 60, poor: 40}\n")
+    assert b"11,very good," in (sheet := filled(course, text)) and b"grade: very good." in sheet
+    assert "Below the lowest" in fill(course, text, source="print(1)").stderr
+    assert (course.root / "filled.csv").read_text() == text
+
+
+@pytest.mark.parametrize("before, after", [("", "66.67"), ("EX", "EX"), ("ex", "ex"), ("N/A", "N/A")])
+def test_canvas_with_split_names_keeps_exemptions(course, before, after):
+    text = "LastName,FirstName,ID,Section,task (55)\n    Points Possible,,,,100\nA,Student,11,One,{}\n"
+    said = fill(course, text.format(before)).stderr
+    assert (course.root / "filled.csv").read_text() == text.format(after)
+    assert (f"({before}, earned 66.67)" in said) == bool(before)
+
+
+@pytest.mark.parametrize(
+    "status, is_open, told",
+    [
+        ("Submitted for grading - Graded", "Yes", ""),
+        ("Submitted for grading - 2 days late -  - ", "Yes", "(11): 2 days late."),
+        ("Draft (not submitted)", "Yes", "(11): Draft (not submitted)."),
+        ("Entwurf (nicht abgegeben)", "Ja", "Entwurf"),
+        ("Submitted for grading", "No", "locked"),
+    ],
+)
+def test_what_moodle_says_of_a_row_is_passed_on(course, status, is_open, told):
+    text = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed\n"
+    text += f"Participant 11,Student A,{status},,3,{is_open}\nParticipant 12,Student B,No submission,,3,No\n"
+    said = [line for line in fill(course, text).stderr.splitlines() if "Moodle" in line]
+    assert [told in line and "Student B" not in line for line in said] == [True] * bool(told)
+
+
+def test_a_zero_for_moodle_is_pointed_out(course):
+    assert "grade of 0" in fill(course, MOODLE.format(""), source=WRONG).stderr

@@ -7,6 +7,15 @@ import pytest
 import grader
 from grader.gradebook import FileChoice, record_decision, withdraw_decision
 from grader.gradebook.decisions.entries import Amount, DroppedCase, LatePenalty, ScoreChange
+from grader.gradebook import record_decision, withdraw_decision
+from grader.gradebook.decisions.entries import (
+    Adjustment,
+    Amount,
+    DroppedCase,
+    FileChoice,
+    LatePenalty,
+    ScoreChange,
+)
 
 from support.course_folder import DOUBLER
 
@@ -37,7 +46,13 @@ def test_every_kind_of_decision_reaches_the_scores(course, loaded):
         loaded, ScoreChange(exercise="task", student="other", score=Amount(Fraction(5, 2)), reason="no")
     )
     record_decision(loaded, LATE)
-    assert {id: result["score"] for id, result in course.results().items()} == {"007": 7, "other": 2.5}
+    share = Adjustment(exercise="task", student="other", points=Amount(Fraction(-25, 2), True))
+    third = Adjustment(exercise="task", student="other", points=Amount(Fraction(-1, 3)))
+    for decision in (share, share, third, third, third, third):
+        record_decision(loaded, decision)
+    withdraw_decision(loaded, share)
+    withdraw_decision(loaded, third)
+    assert {id: result["score"] for id, result in course.results().items()} == {"007": 7, "other": 0.5}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -128,7 +128,7 @@ class Node:
     def number(self, least: float, most: float, unit: str = "") -> Fraction:
         """Exact, from `2`, `0.5`, `1e-6` or `1/3`."""
         text = self.value.strip() if isinstance(self.value, str) else ""
-        if re.fullmatch(_NUMBER, text) or re.fullmatch(r"[0-9]{1,30}/[1-9][0-9]{0,30}", text):
+        if re.fullmatch(_NUMBER, text) or re.fullmatch(r"-?[0-9]{1,30}/[1-9][0-9]{0,30}", text):
             if Fraction(str(least)) <= (number := Fraction(text)) <= Fraction(str(most)):
                 return number
         elif re.fullmatch(_NUMBER, text.replace(",", ".")):

@@ -1,19 +1,20 @@
 """The teacher's own sheet, with only its grade and feedback cells changed."""
 
-import html
+from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from grader.base import Catalogue, listed
 from grader.gradebook import GradeSheet, Row, read_number
 from grader.judging import format_points
-from grader.model import Gradebook, Status, StudentResult
-from grader.reports.exports.csv_report import without_formula
-from grader.reports.exports.feedback_cell import feedback_summary
+from grader.model import Gradebook, Status
+from grader.reports.exports.feedback_cell import TOTAL, course_phrases, feedback_lines, title_of
+from grader.reports.exports.shared_cell import SharedCells
 
-FEEDBACK_MARK = "[grader]"
-"""What stands before it in a cell is the teacher's, and is kept; what follows is replaced by a regrade."""
+_EXEMPT = ("ex", "excused", "n/a")
+"""A number would end Canvas's excusal, and `N/A` is where the work was never set."""
 
 
 class FilledSheet(NamedTuple):
@@ -27,45 +28,49 @@ def fill_sheet(
     sheet: GradeSheet, gradebook: Gradebook, rows: Mapping[str, int], catalogue: Catalogue
 ) -> FilledSheet:
     """`rows` gives each student's place among the sheet's people."""
-    table = sheet.table
+    table, exercises = sheet.table, gradebook.exercises
+    is_moodle = table.roster.system == "Moodle"
+    titles = [*map(title_of, exercises), TOTAL.render(catalogue)]
+    shared = SharedCells(is_moodle, titles, course_phrases(exercises))
     changes: list[tuple[Row, Mapping[int, str]]] = []
-    replaced = []
+    told: dict[str, list[str]] = defaultdict(list)
     graded = [
         student for student in gradebook.students if student.id in rows and student.status is Status.GRADED
     ]
     for student in sorted(graded, key=lambda student: rows[student.id]):
-        row = table.rows[rows[student.id]]
-        grade = _grade(sheet, student, sheet.maximums[rows[student.id]])
+        row, maximum = table.rows[rows[student.id]], sheet.maximums[rows[student.id]]
+        in_sheet = partial(_scaled, student.max_score, maximum, sheet.decimal_mark)
+        grade = student.grade if sheet.takes_bands else in_sheet(student.score or Fraction(0))
         before = row.cell(sheet.grade_column)
+        if before.lower() in _EXEMPT and not sheet.takes_bands:
+            told["Excused or not assigned, so left as they were"].append(
+                f"{student.name} ({before}, earned {grade})"
+            )
+            continue
+        if grade is None:
+            told["Below the lowest of the `grade_bands`, so left as they were"].append(student.name)
+            continue
         if before not in ("", "-", grade) and (
             sheet.takes_bands or read_number(before) != read_number(grade)
         ):
-            replaced.append(f"{student.name} ({before} is now {grade})")
+            told["Grades that were in the sheet have been replaced"].append(
+                f"{student.name} ({before} is now {grade})"
+            )
+        if is_moodle and grade == "0":
+            told["Some versions of Moodle skip a grade of 0. After the upload, check"].append(student.name)
         cells = {sheet.grade_column: grade}
         if (column := table.columns.get("feedback")) is not None:
-            summary = feedback_summary(gradebook, student, catalogue)
-            cells[column] = _feedback(row.cell(column), summary, table.roster.system == "Moodle")
+            lines = feedback_lines(exercises, student, in_sheet, catalogue)
+            cells[column], is_unsure = shared.rewritten(row.cell(column), lines)
+            if is_unsure:
+                told["Words within the grader's old feedback were kept as yours. Check"].append(student.name)
         changes.append((row, cells))
-    warnings = (
-        [f"Grades that were in the sheet have been replaced: {listed(replaced, 200)}."] if replaced else []
-    )
+    warnings = [f"{what}: {listed(names, 200)}." for what, names in told.items()]
     return FilledSheet(table.document.with_cells(table.separator, changes), len(changes), warnings)
 
 
-def _grade(sheet: GradeSheet, student: StudentResult, maximum: Fraction | None) -> str:
-    if sheet.takes_bands:
-        return student.grade or ""
-    score = student.score or Fraction(0)
-    if maximum is not None and student.max_score:
+def _scaled(whole: Fraction, maximum: Fraction | None, decimal_mark: str, points: Fraction) -> str:
+    if maximum is not None and whole:
         # Moodle skips a grade that rounding has lifted above the maximum.
-        score = min(score / student.max_score * maximum, Fraction(int(maximum * 100), 100))
-    return format_points(score).replace(".", sheet.decimal_mark)
-
-
-def _feedback(before: str, summary: str, is_html: bool) -> str:
-    """Moodle shows the cell as HTML, so a student's text must be escaped there."""
-    lines = [FEEDBACK_MARK + " " + without_formula(summary.strip())]
-    if is_html:
-        lines = html.escape(lines[0], quote=False).splitlines()
-    kept = before.partition(FEEDBACK_MARK)[0].strip().removesuffix("<br>")
-    return ("<br>" if is_html else "\n").join([kept, *lines] if kept else lines)
+        points = min(points / whole * maximum, Fraction(int(maximum * 100), 100))
+    return format_points(points).replace(".", decimal_mark)
