@@ -80,7 +80,7 @@ def read_class_list(document: CsvFile, named: Mapping[str, str]) -> ClassList:
         for row in document.rows(separator)
         if row.line > header.line and any(map(str.strip, row.cells)) and row.cells != header.cells
     ]
-    system = _system(spellings, columns, body)
+    system = _system(header, columns, body)
     alias_spellings = _spellings("id")
     aliases = [
         at for at, spelling in enumerate(spellings) if spelling in alias_spellings or at == columns.get("id")
@@ -103,7 +103,7 @@ def read_class_list(document: CsvFile, named: Mapping[str, str]) -> ClassList:
 
 def is_points_possible(row: Row) -> bool:
     """Canvas's row of maximums."""
-    return any(cell.strip().lower() == "points possible" for cell in row.cells)
+    return any(cell.lower().split() == ["points", "possible"] for cell in row.cells)
 
 
 def _require_sound(document: CsvFile, header: Row, row: Row, id: str, separator: str) -> None:
@@ -149,11 +149,14 @@ def _spellings(role: str) -> list[str]:
     return [squeezed(header) for header in _HEADERS[role].split(", ")]
 
 
-def _system(spellings: list[str], columns: Mapping[str, int], body: list[Row]) -> str:
-    is_export = {"student", "section"} <= set(spellings) or any(map(is_points_possible, body))
-    if is_export and "id" in spellings:
-        return "Canvas"
+def _system(header: Row, columns: Mapping[str, int], body: list[Row]) -> str:
+    spellings = set(map(squeezed, header.cells))
     ids = [row.cell(columns.get("id")) for row in body]
+    has_assignments = any(re.search(r"\(\d+\)\s*$", cell) for cell in header.cells)
+    if {"id", "section"} <= spellings and ("student" in spellings or has_assignments):
+        return "Canvas"
+    if "id" in spellings and any(map(is_points_possible, body)) and not re.search(r"[^\d.]", "".join(ids)):
+        return "Canvas"
     # Moodle writes one word, in the teacher's language, before each number.
     prefixes = {squeezed(match[1]) for id in ids if (match := re.fullmatch(r"(\D{3,})\d+", id))}
     if len(prefixes) != 1:

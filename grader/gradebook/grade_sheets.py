@@ -34,7 +34,7 @@ class GradeSheet(NamedTuple):
         unusual, locked = [], []
         for at in sorted(places) if table.roster.system == "Moodle" else ():
             row, person = table.rows[at], table.roster.people[at]
-            parts = re.split(r" - | {3}|\n", row.cell(table.columns.get("status")))
+            parts = re.split(r" [-–] | {3}|\n", row.cell(table.columns.get("status")))
             if said := [part.strip() for part in parts if squeezed(part) not in usual]:
                 unusual.append(f"{name_with_id(person.name, person.id)}: {', '.join(said)}")
             if squeezed(row.cell(table.columns.get("open"))) in ("no", "nie", "nein"):

@@ -107,7 +107,7 @@ def _joined(
     if strangers:
         notes.append(
             f"Not surely one person in {roster.file}, so graded under their own names: {_people(strangers)}. "
-            "To settle it, rename the work to the listed id, or give --pattern."
+            "To settle it, rename the work to the listed id or name, or give --pattern."
         )
     if inexact:
         pairs = (f"{_people([work])} as {name_with_id(person.name, person.id)}" for work, person in inexact)

@@ -1,7 +1,9 @@
 """Who handed in what."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from grader.base import Message
@@ -55,5 +57,9 @@ class Roster(NamedTuple):
 
 def identify(label: str, names: Mapping[str, str]) -> str | None:
     """The id of the one student whom the teacher means by an id or a name. `names` is by id."""
-    ids = [label] if label in names else [id for id, name in names.items() if name == label]
+    if label in names:
+        return label
+    # A Mac stores `ż` as two characters, and a pasted name may hold a no-break space.
+    plain = partial(unicodedata.normalize, "NFKC")
+    ids = [id for id, name in names.items() if plain(label) in (plain(id), plain(name))]
     return ids[0] if len(ids) == 1 else None

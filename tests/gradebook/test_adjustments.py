@@ -54,3 +54,9 @@ def test_a_score_below_zero_points_to_adjust(course):
     course.put("decisions.yaml", "scores:\n- {student: top, score: -1, reason: Style}\n")
     finished = course.grader("grade")
     assert finished.returncode == 2 and "`points: -1`" in finished.stderr
+
+
+def test_a_name_is_found_however_its_letters_are_stored(course):
+    course.hand_in("Z\u0307aba A", RIGHT)
+    course.put("decisions.yaml", "adjust: [{student: \u017baba\u00a0A, points: -1}]")
+    assert sorted(result["score"] for result in course.results().values()) == [9, 10]

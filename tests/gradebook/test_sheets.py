@@ -133,6 +133,7 @@ def test_a_scale_takes_the_grade_band(course):
         (MOODLE.format("").replace("A, Student", "Student C"), "same class and assignment"),
         (MOODLE.format("") + '"Participant 13,', "sheet.csv:4: a quote"),
         (MOODLE.format("").replace('"A, Student"', "A, Student"), "more cells"),
+        ("LastName,FirstName,ID,Section,Task (71)\nA,Student,11,S,\n", "lacks Canvas's row"),
         (CANVAS.format("").replace("Task", "Week"), r"Week \(71\), Other \(72\)"),
     ],
     ids=lambda value: value[:20],

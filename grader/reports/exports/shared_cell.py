@@ -51,7 +51,7 @@ class SharedCells:
         if not spans and _MARK in text:
             spans, is_unsure = self._recognised(text, [sentence for line in lines for sentence in line[1:]])
         if not spans:
-            return Rewritten(self._break.join(filter(None, (cell, block))), False)
+            return Rewritten(self._break.join(filter(None, (cell, block))), _MARK in text)
         cuts = [(places[start][0], places[end - 1][1]) for start, end in spans]
         between = "".join(cell[end:start] for (_, end), (start, _) in pairwise(cuts))
         rest = self._closed_up(between, cell[cuts[-1][1] :])
