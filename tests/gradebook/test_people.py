@@ -59,6 +59,9 @@ def test_among_look_alikes_just_those_who_handed_in_get_a_grade(course, seed, he
         ("Alpha Beta 654321.py", None),
         ("Alpha Beta - Gamma Delta.py", None),
         ("task_7.py", None),
+        ("ab_v2.py", "ab"),
+        ("ab-v.py", None),
+        ("Alpha Beta Alpha.py", None),
     ],
 )
 def test_the_rest_of_a_name_may_contradict(course, path, expected):
@@ -70,6 +73,23 @@ def test_the_rest_of_a_name_may_contradict(course, path, expected):
 def test_a_word_that_the_class_shares_is_the_works_name(course):
     paths = ["snake-otter/task.py", "snake-heron/task.py", "snake-stoat-k/task.py"]
     assert graded_rows(course, "login,Grade\notter,\nheron,\nstoat,\n", paths)[0] == {"otter", "heron"}
+
+
+def test_a_title_explains_a_letter_or_a_number_only_as_a_whole(course):
+    course.add_exercise({"cases": [{"input": "1", "output": "2"}]}, id="part-a2")
+    sheet = "login,name,Grade\notter,Student K,\nheron,,\nstoat,,\nwren,,\n"
+    paths = ["otter-k/x.py", "heron-a/x.py", "stoat2/x.py", "PartA02_wren/x.py"]
+    assert graded_rows(course, sheet, paths, "-e", "part-a2")[0] == {"wren"}
+
+
+def test_a_surname_that_two_strangers_share_is_not_the_works_name(course):
+    paths = ["Alpha Beta Omega.py", "Gamma Delta Omega.py", "Zeta Eta.py"]
+    assert graded_rows(course, "name,Grade\nAlpha Beta,\nGamma Delta,\nZeta Eta,\n", paths)[0] == {"Zeta Eta"}
+
+
+def test_the_works_number_does_not_explain_a_longer_login(course):
+    paths = ["hw2 heron.py", "hw2 stoat.py", "otter2.py"]
+    assert graded_rows(course, "login,Grade\notter,\nheron,\nstoat,\n", paths)[0] == {"heron", "stoat"}
 
 
 def test_the_exact_spelling_tells_near_namesakes_apart(course):

@@ -75,7 +75,7 @@ class _Finder:
                 self._groups.setdefault(_as_moodle_folder(text), set()).add(row)
         parts = [_in_class(handin) for handin in handins]
         labels = {name for _, id, name in parts if id == name}
-        self._meant = self._directory.meant_by(labels - self._as_written.keys(), titles)
+        self._meant = self._directory.meant_by(labels, titles)
         classes = {squeezed(form) for form, _, _ in parts if form}
         self._groups_are_classes = any(squeezed(person.group) in classes for person in roster.people)
         numbers = Counter(id_key(id) for form, id, _ in parts if form and id.isdecimal())

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import accumulate, combinations
+from itertools import accumulate, chain, combinations
 from typing import NamedTuple
 
 from grader.base import folded, words
@@ -11,7 +11,7 @@ from grader.model import Person
 
 _WORK_WORDS = (
     "assignment aufgabe code copy cw cwiczenie domowa ex exercise final homework hw kopia kopie lab "
-    "losung main new old praca program project projekt rozwiazanie solution submission task v version "
+    "losung main new old praca program project projekt rozwiazanie solution submission task version "
     "week wersja zad zadanie"
 )
 _LONG_NUMBER = r"\d{4,}"
@@ -70,14 +70,20 @@ class Directory:
     def meant_by(self, labels: Collection[str], titles: Iterable[str]) -> dict[str, set[int]]:
         """For each label, those whom it mentions while the rest of it could not be someone else's."""
         mentions = {label: self._mentions(label) for label in labels}
-        about_work = {*_WORK_WORDS.split(), *(word for title in titles for word in words(title))}
+        phrases = sorted({" ".join(words(title)) for title in titles} - {""}, key=len, reverse=True)
+        # Alone, the `a` of `task-a` or the `2` of `lab2` may as well end a login.
+        parts = {word for phrase in phrases for word in phrase.split() if word.isalpha() and len(word) > 2}
+        about_work = {*_WORK_WORDS.split(), *parts}
         # What half of the class put beside their names is the work's name, whatever the course calls it.
-        beside = {(m.row, word) for found in mentions.values() for m in found for word in words(m.rest)}
+        every = chain.from_iterable(mentions.values())
+        beside = {(m.row, word) for m in every for word in _other_words(m.rest, phrases, about_work)}
         for word, count in Counter(word for _, word in beside).items():
-            if word not in self._personal and count >= max(2 if len(word) > 2 else 3, len(labels) / 2):
+            if word not in self._personal and count >= max(
+                2 if len(labels) == 2 < len(word) else 3, len(labels) / 2
+            ):
                 about_work.add(word)
         return {
-            label: {mention.row for mention in found if self._stands(mention, label, about_work)}
+            label: {mention.row for mention in found if self._stands(mention, label, phrases, about_work)}
             for label, found in mentions.items()
         }
 
@@ -102,10 +108,14 @@ class Directory:
         widest = [a for a in found if not any(b != a and b[0] <= a[0] and a[1] <= b[1] for b in found)]
         return [mention for span in widest for mention in found[span]]
 
-    def _stands(self, mention: _Mention, label: str, about_work: Collection[str]) -> bool:
+    def _stands(
+        self, mention: _Mention, label: str, phrases: Sequence[str], about_work: Collection[str]
+    ) -> bool:
         person = self._people[mention.row]
+        is_named = set(words(person.name)) <= set(words(label))
         own = {word for text in (person.name, *ids_of(person)) for word in words(text)}
-        others = _other_words(mention.rest, about_work)
+        own = {word for word in own if is_named or len(word) > 1} - set(words(mention.text))
+        others = _other_words(mention.rest, phrases, about_work)
         unknown = [word for word in others if word not in own]
         if not unknown:
             return True
@@ -120,7 +130,6 @@ class Directory:
             # Only letters can make a longer name of it.
             return len(words(person.name)) > 1 and all(word[0].isdecimal() for word in unknown)
         # Two words beside a number may be a stranger's name, and the number a slip.
-        is_named = set(words(person.name)) <= set(words(label))
         is_unnamed = sum(word.isalpha() for word in others) < 2
         is_number = bool(re.search(_LONG_NUMBER, mention.text)) and not mention.is_glued
         return is_number and (is_named or is_unnamed)
@@ -130,8 +139,10 @@ def _gaps(parts: Sequence[str]) -> set[int]:
     return set(accumulate(map(len, parts)))
 
 
-def _other_words(text: str, about_work: Collection[str]) -> list[str]:
+def _other_words(text: str, phrases: Sequence[str], about_work: Collection[str]) -> list[str]:
     """`lab 3` is all about the work, and the class `3a` is one word."""
+    for phrase in (*phrases, r"v \d+"):
+        text = re.sub(r"(?<![^\W_])0*" + phrase.replace(" ", r"[ _.-]*0*") + r"(?![^\W_])", "task", text)
     others, is_after_work = [], False
     for word in re.findall(r"\d+[a-z]?\b|[^\W\d_]+|/", text):
         word = id_key(word)
