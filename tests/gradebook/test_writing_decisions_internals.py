@@ -6,16 +6,7 @@ import pytest
 
 import grader
 from grader.gradebook import FileChoice, record_decision, withdraw_decision
-from grader.gradebook.decisions.entries import Amount, DroppedCase, LatePenalty, ScoreChange
-from grader.gradebook import record_decision, withdraw_decision
-from grader.gradebook.decisions.entries import (
-    Adjustment,
-    Amount,
-    DroppedCase,
-    FileChoice,
-    LatePenalty,
-    ScoreChange,
-)
+from grader.gradebook.decisions.entries import Adjustment, Amount, DroppedCase, LatePenalty, ScoreChange
 
 from support.course_folder import DOUBLER
 
