@@ -3,12 +3,13 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from grader.app.engines import open_engine
-from grader.app.grading import programs_of, results_of
+from grader.app.grading import assess_students, results_of
+from grader.app.settling import Assess
 from grader.base import UsageError
 from grader.engine import Engine, RunOptions, assess
 from grader.intake import read_one_student
@@ -24,6 +25,7 @@ from grader.model import (
     Language,
     Limits,
     Program,
+    Student,
     StudentResult,
     Verdict,
 )
@@ -86,26 +88,44 @@ def verify_container(course: Course, root: Path, warnings: list[str]) -> None:
 def grade_submission(course: Course, root: Path, warnings: list[str]) -> Gradebook:
     student = read_one_student(course, root / "submission")
     with _guarded_engine(course, root, warnings) as engine:
-        programs = programs_of([student], course.exercises)
-        assessed = dict(zip(programs, _assess_visible_first(engine, list(programs.values())), strict=True))
+        finish = _visible_first(engine, student, course.exercises)
+        assessed = assess_students([student], course.exercises, finish, finish)
     outcome = StudentResult(student.id, student.name, tuple(results_of(student, course.exercises, assessed)))
     return Gradebook(course.exercises, (outcome,), course.title, (), engine.backend.missing_protections)
 
 
-def _assess_visible_first(engine: Engine, work: list[tuple[Exercise, Program]]) -> Iterator[ExerciseResult]:
-    """Without Landlock, a program could leave a hidden input in /tmp, and print it in a visible case."""
+def _visible_first(engine: Engine, student: Student, exercises: Sequence[Exercise]) -> Assess:
+    """Runs the visible cases of all that may be graded, and returns what adds the hidden ones.
 
-    def assess_part(hidden: bool) -> list[ExerciseResult]:
+    Without Landlock, a program could leave a hidden input in /tmp, and print it in a visible case.
+    """
+
+    def assess_part(work: list[tuple[Exercise, Program]], hidden: bool) -> list[ExerciseResult]:
         parts = (tuple(case for case in exercise.cases if case.hidden is hidden) for exercise, _ in work)
         return assess(
             engine,
             [(replace(e, cases=cases, mistakes=()), p) for (e, p), cases in zip(work, parts, strict=True)],
         )
 
-    for (exercise, _), visible, hidden in zip(work, assess_part(False), assess_part(True), strict=True):
-        by_name = {case.name: case for case in visible.cases + hidden.cases}
-        if by_name:
-            cases = [by_name[case.name] for case in exercise.cases]
-            yield score_exercise(exercise, cases, visible.notes + hidden.notes, visible.program)
-        else:
-            yield replace(visible, max_score=exercise.max_score)
+    def finish(work: list[tuple[Exercise, Program]]) -> list[ExerciseResult]:
+        return [
+            _joined(exercise, visible[id(program)], hidden)
+            for (exercise, program), hidden in zip(work, assess_part(work, True), strict=True)
+        ]
+
+    possible = [
+        (exercise, program)
+        for exercise in exercises
+        if (found := student.submissions.get(exercise.id)) and found.program
+        for program in (found.program, *(other.program for other in found.alternatives))
+    ]
+    visible = dict(zip((id(program) for _, program in possible), assess_part(possible, False), strict=True))
+    return finish
+
+
+def _joined(exercise: Exercise, visible: ExerciseResult, hidden: ExerciseResult) -> ExerciseResult:
+    by_name = {case.name: case for case in visible.cases + hidden.cases}
+    if not by_name:
+        return replace(visible, max_score=exercise.max_score)
+    cases = [by_name[case.name] for case in exercise.cases]
+    return score_exercise(exercise, cases, visible.notes + hidden.notes, visible.program)

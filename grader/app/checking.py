@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.analysis.generation import add_counterexamples, with_generated_cases
 from grader.app.engines import open_engine
 from grader.app.preparing import prepare_exercises, with_recorded_mistakes
+from grader.app.settling import settle
 from grader.base import UsageError, listed, say
 from grader.engine import Engine, RunOptions, assess, with_undefined_behaviour_named
 from grader.gradebook import read_decisions
-from grader.intake import ExerciseNames, read_program, stem
+from grader.intake import ExerciseNames, read_submission, stem
 from grader.judging import score_exercise
 from grader.kinds import Trial, admit, answered, kind_of, own_case, result_for_students, trial_of
-from grader.model import Case, Course, Exercise, ExerciseResult, Program, Verdict
+from grader.model import Case, Course, Exercise, ExerciseResult, Program, Submission, Verdict
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,15 @@ def check_file(course: Course, request: CheckRequest, options: RunOptions, warni
     """Among several exercises, the file's name chooses."""
     exercises = {exercise.id: exercise for exercise in course.exercises}
     whole = exercises[exercise_for_file(request.file, list(exercises))]
-    program = read_program(request.file, course, whole)
+    submission = read_submission(request.file, course, whole)
+    program = submission.program
+    assert program
     with open_engine(replace(course, exercises=(whole,)), options, warnings) as engine:
         unprotected = engine.backend.missing_protections
         if request.own_data is not None:
             return Checked(*_try_own_data(engine, whole, request, program), unprotected)
         exercise = _cases_to_run(engine, whole, request)
-        result = _check_program(engine, exercise, program)
+        result = _check_program(engine, exercise, program, submission)
         (result,) = with_undefined_behaviour_named(engine, [exercise], [result])
         if request.counterexample and not request.case_names:
             result = _with_counterexample(engine, whole, exercise, result)
@@ -97,10 +101,14 @@ def _find_case(cases: Sequence[Case], name: str) -> Case:
     raise UsageError(say("There is no case {name} to run. Cases: {names}", name=name, names=names))
 
 
-def _check_program(engine: Engine, exercise: Exercise, program: Program) -> ExerciseResult:
+def _check_program(
+    engine: Engine, exercise: Exercise, program: Program, submission: Submission
+) -> ExerciseResult:
     """The known mistakes are run only once there is a failure to compare them with."""
-    (result,) = assess(engine, [(replace(exercise, mistakes=()), program)])
-    if not (exercise.mistakes and _has_failed(result)):
+    plain = replace(exercise, mistakes=())
+    (result,) = settle([(plain, submission)], assess(engine, [(plain, program)]), partial(assess, engine))
+    result = replace(result, notes=(*submission.notes, *result.notes))
+    if not (exercise.mistakes and _has_failed(result)) or result.score is None:
         return result
     return score_exercise(
         with_recorded_mistakes(engine, exercise), result.cases, result.notes, result.program

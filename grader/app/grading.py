@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from grader.analysis.generation import add_counterexamples
 from grader.app.classes import ClassRequest, ClassWork, read_class
 from grader.app.engines import course_warnings, open_engine
 from grader.app.preparing import prepare_exercises
+from grader.app.settling import Assess, settle
 from grader.base import verbatim
 from grader.engine import Engine, Progress, RunOptions, assess, with_undefined_behaviour_named
 from grader.gradebook import Rulings, doubts_about
 from grader.kinds import silence_warning
-from grader.model import Course, Exercise, ExerciseResult, Gradebook, Program, Status, Student, StudentResult
+from grader.model import Course, Exercise, ExerciseResult, Gradebook, Status, Student, StudentResult
 
 Assessed = dict[tuple[str, str], ExerciseResult]
 """By the student's id and the exercise's."""
@@ -41,8 +43,9 @@ def grade_class(
         exercises = prepare_exercises(engine, work.intake.exercises, work.decisions)
         rulings = Rulings(work.decisions, students, exercises)
         warnings += map(str, doubts_about(work.decisions))
-        programs = programs_of(students, exercises)
-        assessed = dict(zip(programs, assess(engine, list(programs.values()), progress), strict=True))
+        assessed = assess_students(
+            students, exercises, partial(assess, engine, progress=progress), partial(assess, engine)
+        )
         explained = with_undefined_behaviour_named(engine, exercises, list(assessed.values()))
         assessed = dict(zip(assessed, explained, strict=True))
         if counterexamples:
@@ -66,15 +69,17 @@ def grade_class(
     )
 
 
-def programs_of(
-    students: Sequence[Student], exercises: Sequence[Exercise]
-) -> dict[tuple[str, str], tuple[Exercise, Program]]:
-    return {
-        (student.id, exercise.id): (exercise, submission.program)
+def assess_students(
+    students: Sequence[Student], exercises: Sequence[Exercise], assess_chosen: Assess, assess_others: Assess
+) -> Assessed:
+    work = {
+        (student.id, exercise.id): (exercise, submission)
         for student in students
         for exercise in exercises
         if (submission := student.submissions.get(exercise.id)) and submission.program
     }
+    results = assess_chosen([(exercise, each.program) for exercise, each in work.values() if each.program])
+    return dict(zip(work, settle(list(work.values()), results, assess_others), strict=True))
 
 
 def _add_counterexamples(engine: Engine, exercises: Sequence[Exercise], assessed: Assessed) -> None:
@@ -98,6 +103,7 @@ def results_of(student: Student, exercises: Sequence[Exercise], assessed: Assess
         else:
             result = assessed[student.id, exercise.id]
         notes = (*(submission.notes if submission else ()), *(student.notes if exercise is first else ()))
+        notes = tuple(note for note in notes if note not in result.notes)
         results.append(replace(result, notes=(*notes, *result.notes)) if notes else result)
     return results
 

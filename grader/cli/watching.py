@@ -10,13 +10,12 @@ import click
 
 from grader.base import Catalogue, UsageError, say
 from grader.cli.console import report_error, terminal_style
-from grader.model import Program
 
 _POLL_SECONDS = 0.15
 
 
 def keep_checking(
-    file: Path, read: Callable[[], Program], check: Callable[[], object], catalogue: Catalogue
+    file: Path, read: Callable[[], object], check: Callable[[], object], catalogue: Catalogue
 ) -> NoReturn:
     """Until Ctrl-C. Reading the whole program each time also notices a change to one of its modules."""
 

@@ -170,11 +170,11 @@ class _ExerciseWriter:
         if len(program.files) == 1 and program.entry.rpartition(".")[0].lower() == self.exercise.id.lower():
             self.files[f"{top}/{program.entry}"] = program.source
             return None
-        path = self._program(top, self.exercise.id, program)
+        path = self._program(top, self.exercise.id, program, self.exercise.entry)
         return None if path == self.exercise.id else path
 
-    def _program(self, top: str, folder: str, program: Program) -> str:
+    def _program(self, top: str, folder: str, program: Program, start: str = "") -> str:
         for name, content in program.files.items():
             self.files[f"{top}/{folder}/{name}"] = content
-        is_clear = main_file(program.files, folder, self.languages) == program.entry
+        is_clear = main_file(program.files, folder, self.languages, start) == program.entry
         return folder if is_clear else f"{folder}/{program.entry}"

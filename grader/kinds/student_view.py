@@ -77,6 +77,8 @@ def exercise_for_students(exercise: Exercise) -> Exercise:
         setup=exercise.setup,
         forbid=exercise.forbid,
         require=exercise.require,
+        entry=exercise.entry,
+        submit=exercise.submit,
         starter=exercise.starter,
         checker=checker,
         mistakes=tuple(mistake for mistake in mistakes if mistake.answers),

@@ -29,4 +29,4 @@ from grader.model.results import (
     Verdict,
 )
 from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Run, Stop
-from grader.model.submission import Person, Roster, Student, Submission, identify, name_with_id
+from grader.model.submission import Alternative, Person, Roster, Student, Submission, identify, name_with_id

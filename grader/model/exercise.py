@@ -113,6 +113,10 @@ class Exercise:
     setup: str = ""
     forbid: tuple[str, ...] = ()
     require: tuple[str, ...] = ()
+    entry: str = ""
+    """The file that starts a student's program."""
+    submit: tuple[str, ...] = ()
+    """The files that are to be handed in."""
     reference: Program | None = None
     starter: Program | None = None
     checker: Checker | None = None

@@ -29,6 +29,8 @@ class Program:
     misencoded: Mapping[str, Misencoded] = field(default_factory=dict)
     is_built: bool = False
     """Whether `files` hold what the compiler made."""
+    spare: frozenset[str] = frozenset()
+    """Those of `files` that only lie beside the program. Rules, reports and `similar` pass them by."""
 
     @property
     def source(self) -> bytes:
@@ -36,22 +38,26 @@ class Program:
 
     @property
     def source_names(self) -> list[str]:
-        """The entry, then the other files that are not data."""
-        endings = self.language.extensions + HEADERS
+        """The entry, then its other files that are not data."""
+        endings = self.language.extensions + HEADERS + ((".c",) if self.language.id == "cpp" else ())
         others = (name for name in self.files if name != self.entry and name.lower().endswith(endings))
-        return [self.entry, *sorted(others)]
+        return [self.entry, *sorted(name for name in others if name not in self.spare)]
 
 
 def decoded_program(
-    language: Language, entry: str, saved: Mapping[str, bytes], legacy_encoding: str
+    language: Language,
+    entry: str,
+    saved: Mapping[str, bytes],
+    legacy_encoding: str,
+    spare: frozenset[str] = frozenset(),
 ) -> Program:
     """Every program that comes from outside is made here, so nothing further in meets an encoding."""
     files, misencoded = dict(saved), {}
     for name in Program(language, entry, saved).source_names:
         files[name], encoding = to_utf8(saved[name], legacy_encoding, language.id == PYTHON.id)
-        if encoding:
+        if encoding and name not in spare:
             misencoded[name] = Misencoded(encoding, saved[name])
-    return Program(language, entry, files, misencoded)
+    return Program(language, entry, files, misencoded, spare)
 
 
 def one_file_program(name: str, source: str, language: Language = PYTHON) -> Program:

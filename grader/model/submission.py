@@ -10,6 +10,15 @@ from grader.base import Message
 from grader.model.program import Program
 
 
+class Alternative(NamedTuple):
+    """Another program that the same files could make."""
+
+    program: Program
+    file: str = ""
+    """The file that it takes `instead_of` another. Empty if it is only linked or laid out otherwise."""
+    instead_of: str = ""
+
+
 @dataclass(frozen=True)
 class Submission:
     """What one student handed in for one exercise."""
@@ -17,6 +26,10 @@ class Submission:
     program: Program | None
     """`None` where something came but a person must look at it; the notes say why."""
     notes: tuple[Message, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    """Tried only if `program` loses points."""
+    doubt: Message | None = None
+    """What `program` had to do without. If it loses points, a person must look."""
 
 
 @dataclass(frozen=True)

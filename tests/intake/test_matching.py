@@ -137,17 +137,17 @@ def test_a_program_is_its_main_file_and_what_that_needs(programs, files, parts):
 @pytest.mark.parametrize(
     "files, given",
     [
-        ({"task.py": RIGHT, "task_old.py": WRONG, "shot.png": "x"}, "task.py"),
+        ({"task.py": RIGHT, "old.py": WRONG, "a/shot.png": "x", "old.pyc": ""}, "a/shot.png old.py task.py"),
         ({"task.py": "open('code.txt')\n", "code.txt": RIGHT}, "code.txt task.py"),
-        ({"task.py": "import random\n", "random.txt": WRONG}, "task.py"),
-        ({"main.py": RIGHT, "task.txt": WRONG}, "main.py"),
-        ({"task.py": "open('Data.txt')\n", "data.txt": "1", "cv.pdf": ""}, "Data.txt task.py"),
+        ({"task.py": "import random\n", "random.txt": WRONG}, "random.txt task.py"),
+        ({"main.py": RIGHT, "task.txt": WRONG}, "main.py task.txt"),
+        ({"task.py": "open('Data.txt')\n", "data.txt": "1", "cv.pdf": ""}, "Data.txt cv.pdf task.py"),
         ({"task.py": "open(f'l{1}.txt')\n", "l1.txt": "1", "aux.txt": ""}, "_aux.txt l1.txt task.py"),
         ({"x.py": RIGHT, ".venv/bin/act.py": WRONG, "env/pyvenv.cfg": "", "env/Scripts/y.py": WRONG}, "x.py"),
     ],
     ids=names_of,
 )
-def test_a_program_gets_only_the_data_that_it_may_open(tmp_path, files, given):
+def test_a_program_gets_its_folder(tmp_path, files, given):
     main = next(iter(files))
     source = SHOWS_ITS_FILES + files[main].replace(RIGHT, "input()\n")
     intake = Intake(tmp_path, answers={source: given})
@@ -161,7 +161,6 @@ def test_a_program_gets_only_the_data_that_it_may_open(tmp_path, files, given):
         ({"task.py": RIGHT, "task (1).py": WRONG}, "decisions.yaml"),
         ({"task.py": RIGHT, "task.c": C_MAIN}, "task.c"),
         ({"task.py": RIGHT, "new.zip": zipped({"task.py": WRONG})}, "new.zip/task.py"),
-        ({"task.py": WRONG, "fixed/task.py": RIGHT}, "fixed/task.py"),
         ({"task.py": "", "a.py": RIGHT, "b.py": WRONG}, "a.py, b.py"),
         ({"task.py": "", "hw.rar": "Rar!"}, "hw.rar"),
         ({"main.py": PYCHARM, "Untitled.ipynb": "{}"}, "Export"),

@@ -19,9 +19,9 @@ from grader.cli.student_course import student_course
 from grader.cli.watching import keep_checking
 from grader.course import load_course
 from grader.engine import RunOptions
-from grader.intake import read_program, require_file
+from grader.intake import read_submission, require_file
 from grader.kinds import kind_of, usual_kind
-from grader.model import Course, Gradebook, Program, StudentResult, Verdict
+from grader.model import Course, Gradebook, StudentResult, Verdict
 from grader.reports.exports.json_report import render_json
 from grader.reports.terminal.check import CheckReport
 
@@ -67,8 +67,8 @@ def command(
     with student_course(course_path, locale) as (outline, catalogue):
         require_file(file)
         course = load_course(outline.root, [exercise_id or exercise_for_file(file, outline.exercise_ids)])
-        read = partial(read_program, file, course, course.exercises[0])
-        outputs = Outputs(course, [file, *_named_files(file, read())] if output_path else ())
+        read = partial(_own_files, file, course)
+        outputs = Outputs(course, [file, *(file.parent / name for name in read())] if output_path else ())
         output = outputs.plan(output_path, format_name, ("table", "json"))
         own_data = None if typed is None else _own_data(typed, course, case_names)
         request = CheckRequest(file, hidden, case_names, own_data, counterexample=output.format != "json")
@@ -85,10 +85,16 @@ def command(
         sys.exit(check())
 
 
-def _named_files(file: Path, program: Program) -> list[Path]:
-    """Those that the program speaks of. Others that came along may be an earlier check's results."""
+def _own_files(file: Path, course: Course) -> dict[str, bytes]:
+    """The program's sources and the files that they speak of. Others may be an earlier check's results."""
+    program = read_submission(file, course, course.exercises[0]).program
+    assert program
     text = b"".join(program.files[name] for name in program.source_names).decode(errors="replace")
-    return [file.parent / name for name in program.files if Path(name).name in text]
+    return {
+        name: data
+        for name, data in program.files.items()
+        if name not in program.spare or Path(name).name in text
+    }
 
 
 def _own_data(typed: str, course: Course, case_names: Sequence[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from grader.base import quoted, suggestion
 from grader.base.yaml.nodes import Node
 from grader.base.yaml.typed_text import exact_text, prose
 from grader.course.reading.cases import MAX_CASES, MAX_POINTS, CaseReader, path_within_course
-from grader.course.reading.programs import ProgramFinder
+from grader.course.reading.programs import ProgramFinder, with_file_names
 from grader.course.reading.settings import read_arguments
 from grader.course.reading.shared_settings import SHARED_KEYS, with_shared_settings
 from grader.course.storage import Storage, Unreadable
@@ -30,7 +30,7 @@ from grader.model import (
 PROSE_KEYS = ("title", "statement", "constraints", "notes", "chapter", "difficulty")
 EXERCISE_KEYS = (
     *("format", "draft", *PROSE_KEYS, "tags", *SHARED_KEYS, "reference", "starter", "checker", "generator"),
-    *("mistakes", "grid", "withheld_cases", "withheld_checker", "cases"),
+    *("mistakes", "grid", "withheld_cases", "withheld_checker", "entry", "submit", "cases"),
 )
 CHECKER_KEYS = ("file", "style", "args", "share")
 GENERATOR_KEYS = ("file", "count", "seed", "points")
@@ -59,7 +59,10 @@ class ExerciseReader:
         problems_before = len(problems)
         fields = top.fields(EXERCISE_KEYS)
         exercise = with_shared_settings(base, fields, self.course.languages)
-        exercise = replace(exercise, **_read_description(fields), **self._read_programs(top, fields, base.id))
+        exercise = with_file_names(
+            replace(exercise, **_read_description(fields)), fields, self.course.languages
+        )
+        exercise = replace(exercise, **self._read_programs(top, fields, base.id, exercise.entry))
         if cases := fields.get("cases"):
             reader = CaseReader(exercise, self.storage)
             exercise = replace(exercise, cases=reader.read_all(cases))
@@ -71,15 +74,17 @@ class ExerciseReader:
             return exercise
         return self._without_reference(exercise, top, fields)
 
-    def _read_programs(self, top: Node, fields: Mapping[str, Node], exercise_id: str) -> dict[str, Any]:
+    def _read_programs(
+        self, top: Node, fields: Mapping[str, Node], exercise_id: str, entry: str
+    ) -> dict[str, Any]:
         programs: dict[str, Any] = {}
         for folder in ("reference", "starter"):
             if node := fields.get(folder):
-                programs[folder] = self._named_program(node, folder)
+                programs[folder] = self._named_program(node, folder, entry)
             elif len(names := self.finder.names_for(folder, exercise_id)) > 1:
                 top.fail(f"{folder}/ holds {' and '.join(names)}. Choose one, with `{folder}: {names[0]}`.")
             elif names:
-                programs[folder] = self._program(top, f"{folder}/{names[0]}")
+                programs[folder] = self._program(top, f"{folder}/{names[0]}", entry)
         if node := fields.get("checker"):
             programs["checker"] = self._read_checker(node)
         if node := fields.get("generator"):
@@ -135,15 +140,15 @@ class ExerciseReader:
             return None, fields
         return self._named_program(fields["file"], "reference"), fields
 
-    def _named_program(self, node: Node, folder: str) -> Program | None:
+    def _named_program(self, node: Node, folder: str, entry: str = "") -> Program | None:
         path = path_within_course(node, folder)
         if path and path.startswith(f"{folder}/{folder}/") and folder not in self.storage.listing(folder):
             path = path.removeprefix(f"{folder}/")
-        return self._program(node, path) if path else None
+        return self._program(node, path, entry) if path else None
 
-    def _program(self, node: Node, path: str) -> Program | None:
+    def _program(self, node: Node, path: str, entry: str) -> Program | None:
         try:
-            return self.finder.read(path)
+            return self.finder.read(path, entry)
         except Unreadable as error:
             node.fail(f"{quoted(path)} {error}{'' if str(error).endswith('?') else '.'}")
             return None

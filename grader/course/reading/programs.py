@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.base import MIB, decode_text, quoted, suggestion
+from grader.base.yaml.nodes import Node
 from grader.course.storage import Storage, Unreadable, files_below
-from grader.model import Language, Program, decoded_program, language_of
+from grader.model import Exercise, Language, Program, decoded_program, language_of
 
 MAX_PROGRAM_FILE_BYTES = 16 * MIB
 MAX_PROGRAM_FILES = 200
@@ -37,8 +38,8 @@ class ProgramFinder:
         ]
         return files or [name for name, is_folder in listing.items() if is_folder and name.lower() == wanted]
 
-    def read(self, path: str) -> Program:
-        """A whole folder, or one file with those beside it that it includes or imports."""
+    def read(self, path: str, start: str = "") -> Program:
+        """A whole folder, which begins at `start` if it has that; or one file and the siblings it uses."""
         folder, name = posixpath.split(path)
         listing = self.storage.listing(folder)
         if name not in listing:
@@ -46,7 +47,7 @@ class ProgramFinder:
         if listing[name]:
             names = files_below(self.storage, path, MAX_PROGRAM_FILES)
             files = {name: self._read_file(f"{path}/{name}") for name in names}
-            entry = main_file(files, name, self.languages)
+            entry = main_file(files, name, self.languages, start)
             if entry is None:
                 raise Unreadable("has no clear main file. Call it `main`, with its language's extension")
         else:
@@ -85,9 +86,26 @@ def _mentioned(source: str) -> list[str]:
     return [words[0] for mention in mentions for part in mention.split(",") if (words := part.split())]
 
 
-def main_file(files: Mapping[str, bytes], folder_name: str, languages: Sequence[Language]) -> str | None:
+def with_file_names(
+    exercise: Exercise, fields: Mapping[str, Node], languages: Sequence[Language]
+) -> Exercise:
+    """Reads `entry` and `submit`."""
+    entry = fields["entry"].text() if "entry" in fields else ""
+    submit = fields["submit"].words() if "submit" in fields else ()
+    for key, name in (*(("submit", name) for name in submit), *([("entry", entry)] if entry else [])):
+        if "\\" in name or "*" in name or {"", ".", ".."}.intersection(name.split("/")):
+            fields[key].fail(f"{quoted(name)} must name one file in the student's folder, as in src/main.py.")
+    if entry and not language_of(entry, languages):
+        fields["entry"].fail(f"{quoted(entry)} must end in a known language's extension, as in main.py.")
+    return replace(exercise, entry=entry, submit=submit)
+
+
+def main_file(
+    files: Mapping[str, bytes], folder_name: str, languages: Sequence[Language], start: str = ""
+) -> str | None:
     sources = [name for name in files if language_of(name, languages)]
     for candidates in (
+        [name for name in sources if f"/{name}".endswith(f"/{start}")],
         [name for name in sources if name.rpartition(".")[0].lower() in ("main", "__main__")],
         [name for name in sources if name.rpartition(".")[0].lower() == folder_name.lower()],
         sources,

@@ -10,9 +10,9 @@ from grader.intake.files.screening import MAX_FOLDER_DEPTH, is_debris
 
 
 def list_folder(
-    location: str, legacy_encoding: str, prefix: str = "", depth: int = MAX_FOLDER_DEPTH
+    location: str, legacy_encoding: str, prefix: str = "", depth: int | None = MAX_FOLDER_DEPTH
 ) -> list[File]:
-    """Everything down to `depth` folders below `location`. Each folder is listed too, as `name/`."""
+    """Each folder is listed too, as `name/`. One below `depth` is refused; `None` looks into none."""
     try:
         with os.scandir(location) as scan:
             entries = sorted(scan, key=lambda entry: entry.name)
@@ -35,6 +35,13 @@ def list_folder(
             files.append(File(path + "/"))
             if depth:
                 files += list_folder(entry.path, legacy_encoding, path + "/", depth - 1)
+            elif depth == 0:
+                refusal = say(
+                    "{file} lies more than {limit} folders deep, and was not opened.",
+                    file=name,
+                    limit=MAX_FOLDER_DEPTH,
+                )
+                files.append(File(path, refusal=refusal))
         elif stat.S_ISREG(status.st_mode):
             files.append(file_on_disk(entry.path, path, status.st_size))
         else:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from grader.base import squeezed, words
+from grader.model import Exercise
 
 EXTENSION = r"\.(?:py|c|cpp|java|js)\.(?:txt|py|c|cpp|java|js)|\.tar\.\w+|\.\w+"
 _COPY_SUFFIX = r"(?i)(\s*\(\d+\)|-\d{1,2}|[\s_–—-]+(copy|kopia|kopie)( \d+)?)$"
@@ -14,15 +15,20 @@ def stem(name: str) -> str:
     return re.sub(rf"(?i)(?<=.)({EXTENSION})$", "", name, count=1)
 
 
-def without_copy_suffix(name: str) -> str:
-    """Takes from a stem what browsers, Canvas and Explorer add when a name is in use."""
-    return re.sub(_COPY_SUFFIX, "", name) or name
+def earlier_stems(name: str) -> list[str]:
+    """A stem, then what it was before each suffix that browsers, Canvas and Explorer add to a name in use."""
+    shorter = re.sub(_COPY_SUFFIX, "", name)
+    return [name, *earlier_stems(shorter)] if shorter and shorter != name else [name]
 
 
 class ExerciseNames:
     """Tells which exercise a file or folder is named after."""
 
-    def __init__(self, ids: Iterable[str]) -> None:
+    def __init__(self, ids: Iterable[str], exercises: Iterable[Exercise] = ()) -> None:
+        self._asking: dict[str, set[str]] = {}
+        for exercise in exercises:
+            for path in filter(None, (exercise.entry, *exercise.submit)):
+                self._asking.setdefault(stem(path.rpartition("/")[2]).casefold(), set()).add(exercise.id)
         self._ids = set(ids)
         self._words = {id: words(id) for id in self._ids}
         self._by_spelling: dict[str, list[str]] = {}
@@ -33,13 +39,16 @@ class ExerciseNames:
         """The exercise of this name, letter case, punctuation and a copy's suffix aside."""
         if name in self._ids:
             return name
-        name = _without_browser_suffix(name)
-        while True:
-            if ids := self._by_spelling.get(squeezed(name)):
+        for earlier in earlier_stems(_without_browser_suffix(name)):
+            if ids := self._by_spelling.get(squeezed(earlier)):
                 return ids[0] if len(ids) == 1 else None
-            if (shorter := without_copy_suffix(name)) == name:
-                return None
-            name = shorter
+        return None
+
+    def asking_for(self, name: str) -> str | None:
+        """The one exercise whose `entry` or `submit` has a file of this stem."""
+        stems = earlier_stems(name.casefold()) if self._asking else ()
+        ids = {id for earlier in stems for id in self._asking.get(earlier, ())}
+        return ids.pop() if len(ids) == 1 else None
 
     def within(self, name: str) -> str | None:
         """The one exercise whose name is part of this one, as in `my_life_v2`."""

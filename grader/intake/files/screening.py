@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from grader.base import MIB, File, Refused, say
+from grader.base import MIB, File, Message, Refused, say
 
 MAX_PROGRAM_MIB = 8
 """One program with its modules and data."""
@@ -26,14 +26,15 @@ _LONGEST_NAME = 60
 def require_program_size(files: Iterable[File]) -> None:
     files = list(files)
     if sum(file.size for file in files) > MAX_PROGRAM_MIB * MIB:
-        largest = max(files, key=lambda file: file.size)
-        raise Refused(
-            say(
-                "The program is larger than the limit of {limit} MiB. Its largest file is {file}.",
-                limit=MAX_PROGRAM_MIB,
-                file=largest.path,
-            )
-        )
+        raise Refused(too_large(max(files, key=lambda file: file.size)))
+
+
+def too_large(largest: File) -> Message:
+    return say(
+        "The program is larger than the limit of {limit} MiB. Its largest file is {file}.",
+        limit=MAX_PROGRAM_MIB,
+        file=largest.path,
+    )
 
 
 def is_archive(name: str) -> bool:

@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from grader.base import File, parse_quietly
-from grader.intake.files.names import stem, without_copy_suffix
+from grader.intake.files.names import earlier_stems, stem
 from grader.model import Course, Language, Program, decoded_program, language_of
 
 C_FAMILY = ("c", "cpp")
 _C_NOISE = r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
-_C_FUNCTION = r"(?<![\w~])(\w+)\s*\((?:[^;{}()]|\([^;{}()]*\)){0,500}\)\s*(?:(?:const|noexcept)\s*)*\{"
+_C_FUNCTION = (
+    r"(?<![\w~:])((?:\w+::){0,5})(operator\s*(?:\(\)|[^\w\s(]+)|~?\w+)\s*\(((?:[^;{}()]|\([^;{}()]*\)){0,500})\)"
+    r"\s*(?:(?:const|noexcept)\s*)*(?::[^;{}:][^;{}]{0,500})?\{"
+)
 _C_KEYWORDS = frozenset(("if", "for", "while", "switch", "catch"))
 _PYTHON_IMPORT = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([^\n;#]+))"
 
@@ -35,7 +38,11 @@ class SourceFile:
     @property
     def module(self) -> str:
         """The name that other files know it by."""
-        return without_copy_suffix(self.stem)
+        return earlier_stems(self.stem)[-1]
+
+    @property
+    def proper_path(self) -> str:
+        return self.file.folder + self.stem + self.extension
 
     @property
     def is_pasted(self) -> bool:
@@ -56,31 +63,48 @@ class SourceFile:
         return re.sub(_C_NOISE, " ", self.text, flags=re.DOTALL)
 
     @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\w+", self.text))
+
+    @cached_property
     def uses(self) -> frozenset[str]:
         """The names that may stand for something in another file."""
-        if self.language.id == "python":
-            imported = " ".join(map(" ".join, re.findall(_PYTHON_IMPORT, self.text)))
-            loaded = re.findall(r"""(?:import_module|__import__|run_module)\(\s*["'](\w+)""", self.text)
-            return frozenset(
-                [*re.findall(r"\w+", imported), *loaded, *re.findall(r"""\b(\w+)\.py["']""", self.text)]
-            )
-        if self.language.id == "javascript":
-            paths = re.findall(r"""["'`]\.{1,2}/([^"'`\n]+)["'`]""", self.text)
-            return frozenset(stem(part).casefold() for path in paths for part in path.split("/"))
-        return frozenset(re.findall(r"\w+", self.code))
+        if self.language.id != "python":
+            return frozenset(re.findall(r"\w+", self.code))
+        imported = ",".join(map("".join, re.findall(_PYTHON_IMPORT, re.sub(r"\\\n+", " ", self.text))))
+        loaded = re.findall(r"""(?:import_module|__import__|run_module)\(\s*["'](\w+)""", self.text)
+        run = re.findall(r"""\b(\w+)\.py["']""", self.text)
+        return frozenset([*re.findall(r"(?:^|,)[\s.]*(\w+)", imported), *loaded, *run])
 
     @cached_property
     def defines(self) -> frozenset[str]:
-        """The names by which another file would use this one."""
+        """Of a compiled language: the names by which another file would use this one."""
+        return frozenset(name for signature in self.signatures for name in signature[:2] if name)
+
+    @cached_property
+    def signatures(self) -> frozenset[tuple[str, ...]]:
+        """What no two files of a program may both define: a class or a function's owner, name and types."""
         if self.language.id == "java":
-            return frozenset(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", self.code))
-        if self.language.id in C_FAMILY:
-            owners = re.findall(r"(?m)^(?:\S[^\n(]{0,200}?[ *&])?(\w+)::~?\w+\s*\([^;{]{0,500}\{", self.code)
-            return frozenset([*re.findall(_C_FUNCTION, self.code), *owners]) - _C_KEYWORDS
-        if self.language.id == "javascript":
-            folder = self.file.folder.rstrip("/").rpartition("/")[2] if self.stem == "index" else self.stem
-            return frozenset(name.casefold() for name in (self.stem, self.module, folder))
-        return frozenset((self.stem, self.module))
+            return frozenset(zip(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", self.code)))
+        return frozenset(
+            (
+                owner[:-2].rpartition(":")[2],
+                name,
+                re.sub(r"(?<=[\w&*>])\s*\b\w+\s*(?=,|$)|\s", "", types) if self.language.id == "cpp" else "",
+            )
+            for owner, name, types in re.findall(_C_FUNCTION, self.code)
+            if name not in _C_KEYWORDS
+        )
+
+    def links_with(self, entry: "SourceFile") -> bool:
+        """Whether it could be compiled together with that main file."""
+        if entry.language.id in ("python", "javascript") or (self.is_pasted and not entry.is_pasted):
+            return False
+        if self.language.id not in C_FAMILY:
+            return self.language == entry.language
+        # A helper's trial `main` may be switched off.
+        is_helper = not self.can_start or re.search(r"#\s*if[^#]*\bmain\s*\(", self.code)
+        return entry.language.id in (self.language.id, "cpp") and bool(is_helper)
 
     @cached_property
     def can_start(self) -> bool:
@@ -126,4 +150,6 @@ def _is_python(text: str) -> bool:
 
 def in_utf8(program: Program, course: Course) -> Program:
     """The last step of taking a program in."""
-    return decoded_program(program.language, program.entry, program.files, course.legacy_encoding)
+    return decoded_program(
+        program.language, program.entry, program.files, course.legacy_encoding, program.spare
+    )

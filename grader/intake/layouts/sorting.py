@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.base import MIB, File, Refused, squeezed
-from grader.intake.files.names import ExerciseNames, stem, without_copy_suffix
+from grader.intake.files.names import ExerciseNames, earlier_stems, stem
 from grader.intake.files.screening import is_archive
 from grader.intake.files.sources import as_source, guess_extension, text_of
 from grader.intake.files.unpacking import Unpacker
@@ -54,12 +54,18 @@ def _as_download(files: Sequence[File], course: Course, known_ids: Collection[st
 
 def _as_classes(files: Sequence[File], course: Course, known_ids: Collection[str]) -> Sorted | None:
     """Where folders or archives hold whole downloads or classes, none of which may count as one student."""
-    parts = _parts(files, course)
-    classes = {
-        top: download
-        for top, inside in parts.items()
-        if (download := _as_download(inside, course, known_ids)) and _is_surely_a_download(download)
-    }
+    sizes: Counter[str] = Counter()
+    for file in files:
+        top, slash, _ = file.path.partition("/")
+        if slash or is_archive(top):
+            sizes[top] += file.size
+    # Looking into every student's folder and archive would be slow, and a class is larger than a student.
+    parts = _parts(files, {top for top, _ in sizes.most_common(MOST_CLASSES)}, course)
+    if len(sizes) > len(parts):
+        if not _downloads(parts, course, known_ids) and 2 * len(class_folders(parts, course)) <= len(parts):
+            return None
+        parts = _parts(files, sizes, course)
+    classes = _downloads(parts, course, known_ids)
     if not classes:
         for top in class_folders(parts, course):
             places, strays = _plain(parts[top], course, is_flat=False)
@@ -80,19 +86,19 @@ def _as_classes(files: Sequence[File], course: Course, known_ids: Collection[str
     return result
 
 
-def _parts(files: Sequence[File], course: Course) -> dict[str, list[File]]:
-    """What each folder and archive at the top holds. Empty if they are so many that they are students."""
-    archives = [file for file in files if "/" not in file.path and is_archive(file.path)]
-    parts: dict[str, list[File]] = {top: [] for top in sorted(_top_folders(files))}
-    if len(parts) + len(archives) > MOST_CLASSES:
-        return {}
+def _parts(files: Sequence[File], tops: Collection[str], course: Course) -> dict[str, list[File]]:
+    """What each of these folders and archives holds."""
+    parts: dict[str, list[File]] = {top: [] for top in sorted(tops)}
     for file in files:
         top, slash, path = file.path.partition("/")
-        if slash:
-            parts[top].append(file.moved(path))
-    if archives:
-        parts |= {file.path: Unpacker(course.legacy_encoding).opened(file) for file in archives}
+        if top in parts:
+            parts[top] += [file.moved(path)] if slash else Unpacker(course.legacy_encoding).opened(file)
     return parts
+
+
+def _downloads(parts: dict[str, list[File]], course: Course, known_ids: Collection[str]) -> dict[str, Sorted]:
+    found = {top: _as_download(inside, course, known_ids) for top, inside in parts.items()}
+    return {top: download for top, download in found.items() if download and _is_surely_a_download(download)}
 
 
 def _is_surely_a_download(download: Sorted) -> bool:
@@ -132,7 +138,7 @@ def _is_wrapper(folder: str, inside: Sequence[File], course: Course, label: str)
         return False
     if children & _PROJECT_FOLDERS or all(re.fullmatch(NUMBERED_WORK, child) for child in children):
         return False
-    if squeezed(folder) in ("submissions", squeezed(without_copy_suffix(stem(label)))):
+    if squeezed(folder) in ("submissions", squeezed(earlier_stems(stem(label))[-1])):
         return True
     # On disk a lone folder is usually the first student to hand in.
     return is_archive(label) and len(children) > 1

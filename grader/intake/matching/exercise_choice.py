@@ -24,7 +24,7 @@ def choose_exercises(
     """`chosen` holds, by student, the exercises for which the teacher has named a file."""
     if len(course.exercises) == 1:
         return ExerciseChoice(course.exercises, not _holds_several_assignments(handins), [])
-    names = ExerciseNames(course.exercise_ids)
+    names = ExerciseNames(course.exercise_ids, course.exercises)
     named = [_named_in(handin, course, names) | {*chosen.get(handin.id, ())} for handin in handins]
     senders = Counter(id for ids in named for id in ids)
     authors = sum(map(bool, named))
@@ -69,7 +69,7 @@ def _named_in(handin: Handin, course: Course, names: ExerciseNames) -> set[str |
     """`None` stands for work that is named after no exercise."""
     paths = []
     for files in handin.attempts():
-        sources, others, refused = take_inventory(files, course)
-        paths += [source.file.path for source in sources] + [file.path for file in refused]
-        paths += [file.path for file in others if file.name.endswith(".ipynb")]
+        found = take_inventory(files, course)
+        paths += [source.file.path for source in found.sources] + [file.path for file in found.refused]
+        paths += [file.path for file in found.others if file.name.endswith(".ipynb")]
     return {exercise_named_by(path, names) for path in paths}

@@ -1,9 +1,11 @@
 """One attempt's files, unpacked and told apart."""
 
-from typing import NamedTuple
+import posixpath
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 from grader.base import MIB, File, Refused, say
-from grader.intake.files.names import ExerciseNames, stem
+from grader.intake.files.names import ExerciseNames, earlier_stems, stem
 from grader.intake.files.pasted import pasted_source
 from grader.intake.files.screening import (
     MAX_FILES,
@@ -19,7 +21,8 @@ from grader.model import Course
 _MAX_SOURCES_MIB = 4 * MAX_PROGRAM_MIB
 
 
-class Inventory(NamedTuple):
+@dataclass(frozen=True)
+class Inventory:
     sources: list[SourceFile]
     others: list[File]
     refused: list[File]
@@ -27,6 +30,31 @@ class Inventory(NamedTuple):
     @property
     def files(self) -> list[File]:
         return [*(source.file for source in self.sources), *self.others, *self.refused]
+
+    def called(self, name: str) -> list[File]:
+        """The files of that name, letter case aside, and those that had it before a download renamed them."""
+        return self._by_name.get(name.casefold(), [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[File]]:
+        found: dict[str, list[File]] = {}
+        # A `helper.txt` was no module on the student's computer either.
+        named = [(s.file.name if s.is_pasted else s.stem + s.extension, s.file) for s in self.sources]
+        for name, file in (*named, *((file.name, file) for file in self.others)):
+            start, extension = posixpath.splitext(name.casefold())
+            for earlier in earlier_stems(start):
+                found.setdefault(earlier + extension, []).append(file)
+        return found
+
+    @cached_property
+    def packages(self) -> dict[str, list[str]]:
+        """The folders that hold Python, by name."""
+        found: dict[str, list[str]] = {}
+        for folder in sorted({source.file.folder for source in self.sources if source.extension == ".py"}):
+            names = folder.split("/")[:-1]
+            for at, name in enumerate(names):
+                found.setdefault(name, []).append("/".join(names[: at + 1]) + "/")
+        return found
 
 
 def take_inventory(files: list[File], course: Course) -> Inventory:
@@ -37,6 +65,8 @@ def take_inventory(files: list[File], course: Course) -> Inventory:
     if any(is_archive(file.name) for file in files):
         files = without_environments(Unpacker(course.legacy_encoding).unpacked(files), is_exercise)
     inventory = Inventory([], [], [])
+    if len(files) > 1:  # Several programs may hold each.
+        files = [file._replace(read=cache(file.read)) for file in files]
     for file in files:
         try:
             if source := as_source(file, course.languages):
@@ -85,4 +115,4 @@ def exercise_named_by(path: str, names: ExerciseNames) -> str | None:
         for part in parts:
             if exercise := tell(part):
                 return exercise
-    return None
+    return names.asking_for(parts[0])

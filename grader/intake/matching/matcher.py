@@ -5,13 +5,23 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from grader.base import File, Message, Refused, listed, say
 from grader.intake.files.names import ExerciseNames
-from grader.intake.files.sources import SourceFile, in_utf8
+from grader.intake.files.sources import SourceFile
 from grader.intake.layouts.handins import Handin
-from grader.intake.matching.assembling import assemble
-from grader.intake.matching.entry_points import holds_tests, is_tool_file, is_untouched, likeliest, true_entry
+from grader.intake.matching.choices import Work
+from grader.intake.matching.entry_points import (
+    could_start,
+    holds_tests,
+    is_called,
+    is_tool_file,
+    is_untouched,
+    likeliest,
+    teachers_start,
+    true_entry,
+)
 from grader.intake.matching.inventory import Inventory, exercise_named_by, take_inventory
 from grader.model import Course, Exercise, Program, Student, Submission
 
@@ -24,7 +34,7 @@ class Matcher:
         self.course = course
         self.exercises = exercises
         self.takes_any_name = takes_any_name
-        self.names = ExerciseNames(course.exercise_ids)
+        self.names = ExerciseNames(course.exercise_ids, course.exercises)
 
     def student(self, handin: Handin, chosen: Mapping[str, str]) -> Student:
         """`chosen` holds the teacher's own choice of a file, by exercise."""
@@ -48,18 +58,16 @@ class Matcher:
 
 def _from_earlier_attempt(found: Submission) -> Submission:
     note = say("This is from an earlier attempt: the latest has nothing for this exercise.")
-    return Submission(found.program, (note, *found.notes))
+    return replace(found, notes=(note, *found.notes))
 
 
 def _as_chosen(attempts: Sequence[_Attempt], exercise: Exercise, path: str) -> Submission:
     for attempt in attempts:
-        sources = attempt.files.sources
-        found = [source for source in sources if source.file.path == path]
-        found = found or [source for source in sources if source.file.path.endswith(f"/{path}")]
-        if len(found) == 1:
-            return attempt.taken(
-                found[0], exercise, say("The teacher chose {file}.", file=found[0].file.path)
-            )
+        files = attempt.files.files
+        found = [file for file in files if file.path == path]
+        found = found or [file for file in files if file.path.endswith(f"/{path}")]
+        if len(found) == 1 and (submission := attempt.as_chosen(found[0], exercise)):
+            return submission
     paths = listed(source.file.path for attempt in attempts for source in attempt.files.sources) or "-"
     return _review(
         say(
@@ -86,7 +94,8 @@ class _Attempt:
                     self.untouched.append(source)
                     continue
                 written.append(source)
-                if matcher.names.same_as(source.stem) or not is_tool_file(source):
+                is_asked_for = matcher.names.same_as(source.stem) or matcher.names.asking_for(source.stem)
+                if is_asked_for or not is_tool_file(source):
                     answers.append(source)
             except Refused:
                 answers.append(source)  # If it is chosen, its review says why it cannot be read.
@@ -106,47 +115,113 @@ class _Attempt:
         return {id: submission for id, submission in found.items() if submission}
 
     def _by_name(self, exercise: Exercise, programs: Sequence[SourceFile]) -> Submission | None:
+        try:
+            entries = self._entries(exercise, programs)
+            if len(entries) > 1:
+                return _review(_several(self._questioned([source.file.path for source in entries])))
+            if not entries:
+                return None
+            [entry] = entries
+            starts = self._other_starts(entry, exercise)
+            is_as_asked = entry.file.path == exercise.entry or (
+                entry.file.path == entry.stem + entry.extension
+                and (entry.stem == exercise.id or (self.handin.is_loose and entry.stem == self.handin.id))
+                and not any(is_called(source, entry.file.name) for source in starts)
+            )
+            notes = () if is_as_asked else (say("Graded {file}.", file=entry.file.path),)
+            return self._taken(entry, exercise, notes, starts)
+        except Refused as refused:
+            return _review(refused.reason)
+
+    def _entries(self, exercise: Exercise, programs: Sequence[SourceFile]) -> list[SourceFile]:
+        """The likeliest main file, or several that only a person can choose from."""
         own = [source for source in programs if self.named[source.file.path] == exercise.id]
         unnamed = [source for source in programs if not self.named[source.file.path]]
         exact = [s for s in own if self.matcher.names.same_as(s.stem) == exercise.id and not s.is_pasted]
+        candidates = own + unnamed if own or self.matcher.takes_any_name else []
+        if asked_for := teachers_start(candidates, exact, self.files, exercise):
+            return likeliest(asked_for, self.files, exercise)
         if exact and self.matcher.takes_any_name:
             # `anna.py` beside `anna/task.py` is just as much what was asked for.
             loose = {place.file.path for place in self.handin.places if place.is_loose}
             exact += [source for source in unnamed if source.file.path in loose]
-        if not exact and self.matcher.takes_any_name and len(own) + len(unnamed) == len(programs):
-            if self.files.refused and not own:
-                return None
-            own += unnamed
-        if not own:
-            return None
-        try:
-            entries = likeliest(exact or own, self.files, exercise)
-            if len(entries) > 1:
-                return _review(_several(self._questioned([source.file.path for source in entries])))
-            entry = true_entry(entries[0], [s for s in unnamed if s not in entries], self.files, exercise)
-        except Refused as refused:
-            return _review(refused.reason)
-        is_as_asked = entry.stem == exercise.id or (self.handin.is_loose and entry.stem == self.handin.id)
-        if is_as_asked and entry.file.path == entry.stem + entry.extension and len(exact) < 2:
-            return self.taken(entry, exercise)
-        return self.taken(entry, exercise, say("Graded {file}.", file=entry.file.path))
+        if not exact and self.matcher.takes_any_name and len(candidates) == len(programs):
+            own = [] if self.files.refused and not own else candidates
+        entries = likeliest(exact or own, self.files, exercise) if own else []
+        if len(entries) != 1:
+            return entries
+        return [true_entry(entries[0], [s for s in candidates if s not in entries], self.files, exercise)]
 
-    def taken(self, entry: SourceFile, exercise: Exercise, *notes: Message) -> Submission:
+    def _other_starts(self, entry: SourceFile, exercise: Exercise) -> list[SourceFile]:
+        """Where the student did as the teacher said, a file of another name is no candidate."""
+        named = (exercise.entry,) if exercise.entry else exercise.submit
+        names = named if any(is_called(entry, name) for name in named) else ()
+        return [
+            source
+            for source in self.files.sources
+            if source is not entry
+            and self.named[source.file.path] in (None, exercise.id)
+            and source not in self.untouched
+            and (not names or any(is_called(source, name) for name in names))
+            and could_start(source, exercise)
+        ]
+
+    def as_chosen(self, file: File, exercise: Exercise) -> Submission | None:
+        """The teacher names a main file, or one of the copies of a file that the program uses."""
+        note = say("The teacher chose {file}.", file=file.path)
+        entry = next((source for source in self.files.sources if source.file is file), None)
         try:
-            program, used = assemble(entry, self.files.sources, self.files.others, exercise)
+            usual = self._entries(exercise, self.programs)
+            rivals = self._work(exercise).assembled(usual[0]).rivals if len(usual) == 1 else {}
+            if file.path in (*rivals, *rivals.values()):
+                return self._taken(usual[0], exercise, (note,), preferred=file.path)
+        except Refused:
+            pass  # The teacher's choice may be the way round it.
+        try:
+            return self._taken(entry, exercise, (note,)) if entry else None
         except Refused as refused:
             return _review(refused.reason)
-        self.used |= used
-        program = _harmlessly_named(program) if self.handin.is_loose else program
-        return _submission(program, entry.file.path, self.matcher.course, *notes)
+
+    def _work(self, exercise: Exercise) -> Work:
+        foreign = {
+            source.file.path
+            for source in self.files.sources
+            if self.named[source.file.path] not in (None, exercise.id)
+        }
+        return Work(self.files, exercise, self.matcher.course, lambda file: file.path not in foreign)
+
+    def _taken(
+        self,
+        entry: SourceFile,
+        exercise: Exercise,
+        notes: Sequence[Message],
+        starts: Sequence[SourceFile] = (),
+        preferred: str = "",
+    ) -> Submission:
+        """Raises `Refused`."""
+        work = self._work(exercise)
+        assembly = work.assembled(entry, preferred)
+        self.used |= assembly.used
+        if review := _unless_program(entry):
+            return review
+        if assembly.opens_files:
+            self.in_question.update(file.path for file in self.files.others)
+        if preferred:
+            assembly = assembly._replace(rivals={a: b for a, b in assembly.rivals.items() if b != preferred})
+        if self.handin.is_loose:
+            assembly = assembly._replace(programs=list(map(_harmlessly_named, assembly.programs)))
+        found = work.submission(entry, assembly, starts)
+        doubt = next(iter(self._refusals(exercise)), found.doubt)
+        return Submission(found.program, (*notes, *found.notes), found.alternatives, doubt)
+
+    def _refusals(self, exercise: Exercise) -> list[Message]:
+        files = (file for file in self.files.refused if self.named[file.path] in (None, exercise.id))
+        return list(dict.fromkeys(file.refusal for file in files if file.refusal))
 
     def _unexplained(self, exercise: Exercise) -> Submission | None:
         """No program is clearly this exercise's. It is missing only if nothing could be it."""
-        refusals = [
-            f.refusal for f in self.files.refused if f.refusal and self.named[f.path] in (None, exercise.id)
-        ]
-        if refusals:
-            return _review(*list(dict.fromkeys(refusals))[:3])
+        if refusals := self._refusals(exercise):
+            return _review(*refusals[:3])
         loose = [source.file.path for source in self.programs if self._may_be_for(exercise, source.file)]
         if not loose and not self.used and self.handin.system and len(self.matcher.exercises) == 1:
             loose = [source.file.path for source in self.programs]
@@ -197,12 +272,12 @@ def _harmlessly_named(program: Program) -> Program:
     return program
 
 
-def _submission(program: Program, path: str, course: Course, *notes: Message) -> Submission:
+def _unless_program(entry: SourceFile) -> Submission | None:
     """Renaming a zip, a document or a notebook does not make a program of it."""
-    is_notebook = program.source.startswith(b"{") and b'"nbformat"' in program.source
-    if is_notebook or program.source.startswith((b"PK\3\4", b"Rar!", b"%PDF", b"{\\rtf")):
-        return _review(_no_program([path], is_notebook))
-    return Submission(in_utf8(program, course), notes)
+    is_notebook = entry.data.startswith(b"{") and b'"nbformat"' in entry.data
+    if is_notebook or entry.data.startswith((b"PK\3\4", b"Rar!", b"%PDF", b"{\\rtf")):
+        return _review(_no_program([entry.file.path], is_notebook))
+    return None
 
 
 def _review(*notes: Message) -> Submission:

@@ -69,7 +69,7 @@ def check_rules(exercise: Exercise, program: Program) -> Finding | None:
     except SourceTooLarge:
         message = say("The program is too large to check against the rules; the teacher must judge it.")
         return Finding(Verdict.GRADER_ERROR, message)
-    own_modules = {_module_of(name).partition(".")[0] for name in program.files if name.endswith(".py")}
+    own_modules = {_module_of(name).partition(".")[0] for name in program.source_names}
     names = NameUses(files, own_modules - sys.stdlib_module_names)
     uses = {file: list(names.in_file(file)) for file in files}
     for rule in exercise.forbid:
@@ -94,7 +94,7 @@ def _reachable_files(program: Program) -> list[ScopedFile]:
         mentioned = set(_imported_words(files[-1]))
         names += [
             other
-            for other in program.files
+            for other in program.source_names
             if other.endswith(".py")
             and other not in names
             and _module_of(other).rpartition(".")[2] in mentioned

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.model import PYTHON, Job, Program
+from grader.model import HEADERS, PYTHON, Job, Program
 from grader.running.languages.java_source import main_class, with_proper_names
 from grader.running.languages.toolchain import Toolchain
 
@@ -66,18 +66,26 @@ def other_language_launch(
     argv = [toolchain.executables.get(first) or os.path.join(directory, fill(first, values))]
     for word in rest:
         if word == "{sources}":
-            argv += map(as_argument, compiled_files(files, program))
+            argv += source_arguments(files, program)
         else:
             argv.append(fill(word, values))
     return Launch(files, [*argv, *job.args], environment)
 
 
-def compiled_files(files: Mapping[str, bytes], program: Program) -> list[str]:
+def source_arguments(files: Mapping[str, bytes], program: Program) -> list[str]:
     """Beginners `#include` a .c file, which would define everything twice if it were compiled too."""
     include = rb'(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"'
-    sources = [name for name in sorted(files) if name.lower().endswith(program.language.extensions)]
-    included = {found for name in sources for found in re.findall(include, files[name])}
-    return [name for name in sources if name == program.entry or name.split("/")[-1].encode() not in included]
+    endings = program.language.extensions + ((".c",) if program.language.id == "cpp" else ())
+    texts = b"\n".join(files[name] for name in files if name.lower().endswith(endings + HEADERS))
+    included = set(re.findall(include, texts))
+    # g++ reads a .c file as C++, which hides it from `extern "C"`. Clang takes no C beside a C++ standard.
+    is_mixed = program.language.id == "cpp" and b'extern "C"' in texts and sys.platform != "darwin"
+    arguments = []
+    for name in sorted(name for name in files if name.lower().endswith(endings)):
+        if name == program.entry or name.split("/")[-1].encode() not in included:
+            is_c = is_mixed and name.endswith(".c")
+            arguments += ["-xc", as_argument(name), "-xnone"] if is_c else [as_argument(name)]
+    return arguments
 
 
 def fill(word: str, values: Mapping[str, str]) -> str:

@@ -17,6 +17,8 @@ forbid: [sorted]
 require: [recursion]
 reference: solve.py
 starter: begin
+entry: start.py
+submit: [start.py, data/words.txt]
 checker: {file: check.py, style: testlib, args: [--quiet], share: true}
 generator: {file: gen.py, count: 3, seed: 7, points: 1/3}
 mistakes:

@@ -1,0 +1,57 @@
+"""Lets no guess about a student's files cost a point."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from grader.base import Message, listed, say
+from grader.model import Alternative, Exercise, ExerciseResult, Program, Status, Submission, Verdict
+
+Assess = Callable[[list[tuple[Exercise, Program]]], Sequence[ExerciseResult]]
+
+
+def settle(
+    work: Sequence[tuple[Exercise, Submission]], results: Sequence[ExerciseResult], assess: Assess
+) -> list[ExerciseResult]:
+    """Tries the alternatives of those who lost points. `results` are those of the chosen programs."""
+    losing = [at for at, result in enumerate(results) if _loses_points(result)]
+    trials = [(work[at][0], other.program) for at in losing for other in work[at][1].alternatives]
+    outcomes = iter(assess(trials) if trials else ())
+    settled = list(results)
+    for at in losing:
+        submission = work[at][1]
+        tried = [(other, next(outcomes)) for other in submission.alternatives]
+        result = max([results[at], *(outcome for other, outcome in tried if not other.file)], key=_merit)
+        if _loses_points(result) and (doubt := _better_choice(result, tried) or submission.doubt):
+            result = replace(result, status=Status.NEEDS_REVIEW, score=None, notes=(*result.notes, doubt))
+        settled[at] = result
+    return settled
+
+
+def _loses_points(result: ExerciseResult) -> bool:
+    return result.score is not None and result.score < result.max_score
+
+
+def _merit(result: ExerciseResult) -> tuple[Fraction, bool]:
+    """A program that was built tells the student more than the errors of a wrong choice of files."""
+    is_built = all(case.verdict is not Verdict.COMPILE_ERROR for case in result.cases)
+    return result.score or Fraction(0), is_built
+
+
+def _better_choice(
+    result: ExerciseResult, tried: Sequence[tuple[Alternative, ExerciseResult]]
+) -> Message | None:
+    """Another file never counts by itself, or handing in many versions would pay."""
+    others = [pair for pair in tried if pair[0].file]
+    best, outcome = max(others, key=lambda pair: _merit(pair[1])[0], default=(None, result))
+    if best is None or _merit(outcome)[0] <= _merit(result)[0]:
+        unknown = [other.file or other.program.entry for other, outcome in tried if outcome.score is None]
+        if not unknown:
+            return None
+        return say("This could be the program too, but could not be graded: {files}.", files=listed(unknown))
+    return say(
+        "{better} would score more than {taken}. "
+        "The teacher can name the one that counts under `files` in decisions.yaml.",
+        better=best.file,
+        taken=best.instead_of,
+    )
