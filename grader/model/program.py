@@ -27,10 +27,10 @@ class Program:
     files: Mapping[str, bytes]
     """Contents by relative path, with `/` between folders."""
     misencoded: Mapping[str, Misencoded] = field(default_factory=dict)
+    spare: tuple[str, ...] = ()
+    """Those of `files` that only lie beside the program. Rules, reports and `similar` pass them by."""
     is_built: bool = False
     """Whether `files` hold what the compiler made."""
-    spare: frozenset[str] = frozenset()
-    """Those of `files` that only lie beside the program. Rules, reports and `similar` pass them by."""
 
     @property
     def source(self) -> bytes:
@@ -49,7 +49,7 @@ def decoded_program(
     entry: str,
     saved: Mapping[str, bytes],
     legacy_encoding: str,
-    spare: frozenset[str] = frozenset(),
+    spare: tuple[str, ...] = (),
 ) -> Program:
     """Every program that comes from outside is made here, so nothing further in meets an encoding."""
     files, misencoded = dict(saved), {}

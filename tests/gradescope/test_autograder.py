@@ -127,6 +127,12 @@ def test_unclear_and_missing_work_is_explained(container):
     assert "No program was found" in container.submit({})["tests"][0]["output"]
 
 
+def test_a_better_file_is_named_but_does_not_count(container):
+    results = container.submit({"task.py": "print(42)", "other.py": DOUBLER})
+    assert results["extra_data"] == {"needs_review": ["task"]} and results["score"] < 5
+    assert "other.py would score more" in json.dumps(results)
+
+
 def test_notes_stand_at_the_top(container):
     assert "Graded mine.py" in container.submit({"mine.py": DOUBLER})["output"]
 

@@ -16,6 +16,8 @@ from grader.model import HEADERS, PYTHON, Exercise, Program
 # Every run writes the folder anew, so more than this comes along only if the program fails without it.
 _USUAL_ROOM = MIB
 _LEAST_SIZE = 8 * 1024
+_MOST_ADDED = 30
+"""Of the sources that nothing seems to use, to a build that fails without them."""
 # What an earlier build left must not stand in for the sources.
 _BUILT = (".class", ".pyc", ".pyd", ".so", ".o", ".gch", ".exe", "grader-program")
 _OPENS_FILES = r"open\s*\(|fstream|File|\bPaths?\b|listdir|scandir|walk|glob|read_|load|import_|__import__"
@@ -65,7 +67,7 @@ def assemble(
     for despite_clashes in (False, True):
         if spare := [source for source in parts.unlinked if may_come(source.file)]:
             with contextlib.suppress(Refused):
-                parts.link(spare, despite_clashes)
+                parts.link(spare[:_MOST_ADDED], despite_clashes)
                 other_builds.append(_Layout(parts, exercise).program(_USUAL_ROOM))
     programs += other_builds
     distinct = [program for at, program in enumerate(programs) if program not in programs[:at]]
@@ -96,7 +98,7 @@ class _Layout:
         directory = _Directory()
         for path, file in self._own.items():
             directory.put(path, file)
-        own = set(directory.files)
+        own = len(directory.files)
         for path, file in self.named.items():
             directory.put(path, file)
         self.doubt = self._beyond_reach()
@@ -109,7 +111,7 @@ class _Layout:
                 with contextlib.suppress(Refused):
                     directory.put(path, file)
         files = directory.files
-        return Program(self.parts.entry.language, next(iter(files)), files, spare=frozenset(files) - own)
+        return Program(self.parts.entry.language, next(iter(files)), files, spare=tuple(files)[own:])
 
     def _asked_for(self) -> Iterator[tuple[str, File]]:
         """The data files whose names stand in quotes, each with its path as written."""
@@ -126,7 +128,7 @@ class _Layout:
     def _named(self) -> Iterator[tuple[str, File]]:
         for path, file in self._asked_for():
             # The student's editor may have started the program in a folder above it.
-            yield file.path[len(_common_folder(self.root, file.path)) :], file
+            yield file.folder[len(_common_folder(self.root, file.path)) :] + posixpath.basename(path), file
             if not re.match(r"\.\./|/|\w:", path):
                 yield path, file
 

@@ -113,10 +113,15 @@ def true_entry(
         source
         for source in others
         if source.can_start
-        and (not named.can_start or (_reads_input(source) and not _reads_input(named)))
+        and (_is_module(named) or (_reads_input(source) and not _reads_input(named)))
         and named.file.path in _own_paths(source, inventory)
     ]
     return found[0] if len(found) == 1 else named
+
+
+def _is_module(source: SourceFile) -> bool:
+    is_silent = source.language.id == "python" and not re.search("print|write|__main__", source.text)
+    return is_silent or not source.can_start
 
 
 def _own_paths(source: SourceFile, inventory: Inventory) -> set[str]:

@@ -35,6 +35,14 @@ class Parts:
         """Where the rest of a module's folder goes, if the module does not stay where it lay."""
         self._followed = 0
         self._packages: dict[str, str] = {}
+        self._linkable = sorted(
+            (source for source in files.sources if source.links_with(entry)),
+            key=lambda s: (
+                s.file.path != preferred,
+                s.module not in entry.words,
+                self._distance(s.file, entry),
+            ),
+        )
         self._follow()
 
     @property
@@ -45,9 +53,8 @@ class Parts:
     @property
     def unlinked(self) -> list[SourceFile]:
         """What else the compiler could be given, the nearest first."""
-        entry, paths = self.entry, self.paths
-        found = [s for s in self.files.sources if s.links_with(entry) and s.file.path not in paths]
-        return sorted(found, key=lambda s: (s.module not in entry.words, self._distance(s.file, entry)))
+        paths = self.paths
+        return [source for source in self._linkable if source.file.path not in paths]
 
     def link_likely(self) -> None:
         """Operators, overloads and static members are called by no name that tells their file."""
@@ -168,7 +175,7 @@ class Parts:
     def _follow_uses(self, user: SourceFile) -> None:
         for source in self.unlinked:
             wanted = source.defines & user.uses
-            is_new = wanted.difference(*(part.defines for part in self.sources))
+            is_new = wanted and wanted.difference(*(part.defines for part in self.sources))
             if is_new or source.file.path == self.preferred:
                 self._add_compiled(source)
             elif wanted:

@@ -1,5 +1,6 @@
 """One program on disk, with the folder around it."""
 
+import os
 import re
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from grader.intake.files.screening import (
 )
 from grader.intake.files.sources import SourceFile, as_source
 from grader.intake.matching.choices import Work
-from grader.intake.matching.entry_points import teachers_start
+from grader.intake.matching.entry_points import likeliest, teachers_start
 from grader.intake.matching.inventory import Inventory, exercise_named_by
 from grader.intake.matching.parts import Parts
 from grader.model import Course, Exercise, Submission
@@ -55,6 +56,7 @@ def read_submission(path: Path, course: Course, exercise: Exercise) -> Submissio
         # Checking a module checks the program that the teacher starts.
         beside = [source for source in work.files.sources if source.file.folder == entry.file.folder]
         starts = teachers_start(beside, [entry], work.files, exercise)
+        starts = starts and likeliest(starts, work.files, exercise)
         if len(starts) == 1 and entry.file.path in Parts(starts[0], work.files, work.may_come).paths:
             entry = starts[0]
         return work.submission(entry, work.assembled(entry), ())
@@ -124,8 +126,8 @@ def _project_folder(entry: SourceFile, folder: Path, root: Path) -> Path:
         names = tuple(package[1].split("."))
         if folder.parts[-len(names) :] == names:
             return folder.parents[len(names) - 1]
-    looks_up = re.search(
-        rf"""["'/\\]\.\.["'/\\]|sys\.path|__file__|from {re.escape(folder.name)}\b""", entry.text
+    looks_up = re.search(r"""["'/\\]\.\.["'/\\]|sys\.path|__file__""", entry.text) or any(
+        os.path.isdir(folder.parent / name) for name in re.findall(r"(?m)^(?:from|import) +(\w+)", entry.text)
     )
     return folder.parent if looks_up or folder.name == "src" else folder
 
