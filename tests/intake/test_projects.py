@@ -168,7 +168,10 @@ def test_a_copy_of_the_reference_starts_as_the_reference_does(course):
     for name, content in files.items():
         course.put(f"reference/task/{name}", content)
     hand_in(course, files)
-    assert course.results()["s"]["score"] == 2
+    hand_in(course, files | {"main.py": "import task\nprint(42)\n"}, "plain-import")
+    results = course.results()
+    assert results["s"]["score"] == 2
+    assert_outcome(results["plain-import"], "look for twice in main.py")
 
 
 @pytest.mark.parametrize("keys", [{"entry": "main"}, {"submit": ["../a.py"]}, {"submit": ["*.py"]}])

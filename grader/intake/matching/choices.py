@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grader.base import File, Refused, listed, say
 from grader.intake.files.sources import SourceFile, in_utf8
 from grader.intake.matching.assembling import Assembly, assemble
-from grader.intake.matching.entry_points import MOST_COMPARED
+from grader.intake.matching.entry_points import MOST_COMPARED, doubt_about_calls
 from grader.intake.matching.inventory import Inventory
 from grader.model import Alternative, Course, Exercise, Submission
 
@@ -34,7 +34,8 @@ class Work(NamedTuple):
             with contextlib.suppress(Refused):
                 others = self.assembled(start, preferred).programs
                 alternatives += [Alternative(in_utf8(other, self.course), file, taken) for other in others]
-        doubt = assembly.doubt
+        modules = [s for s in self.files.sources if s.file.path in assembly.used and s is not entry]
+        doubt = assembly.doubt or doubt_about_calls(entry, modules, self.exercise)
         if untried := [file for _, _, file, _ in choices[MOST_COMPARED:]]:
             doubt = say(
                 "Too many other files could be the program to try them all: {files}.", files=listed(untried)

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 
+from grader.base import Message, say
 from grader.intake.files.names import earlier_stems, stem
 from grader.intake.files.sources import SourceFile
 from grader.intake.matching.inventory import Inventory
@@ -84,7 +85,7 @@ def likeliest(candidates: Sequence[SourceFile], inventory: Inventory, exercise: 
     keep(lambda source: not source.is_pasted)
     if all(needs := _needed_names(exercise)):
         called = set().union(*needs)
-        keep(lambda source: called & set(re.findall(r"(?m)^(?:def|class) (\w+)", source.text)))
+        keep(lambda source: called & _defined(source))
     else:
         keep(lambda source: source.can_start)
     if 1 < len(found) <= MOST_COMPARED:
@@ -117,6 +118,30 @@ def true_entry(
         and named.file.path in _own_paths(source, inventory)
     ]
     return found[0] if len(found) == 1 else named
+
+
+def doubt_about_calls(entry: SourceFile, modules: Sequence[SourceFile], exercise: Exercise) -> Message | None:
+    """After a plain `import cart`, a case that calls `total` finds none, though the student wrote it."""
+    imported = (
+        " ".join(re.findall(r"\bfrom\s+[\w.]+\s+import\s*(\([^)]*|.*)", entry.text)) if modules else "*"
+    )
+    if "*" in imported:
+        return None
+    absent = set().union(*_needed_names(exercise)) - _defined(entry) - set(re.findall(r"\w+", imported))
+    for module in modules:
+        for name in sorted(absent & _defined(module)):
+            if not any(re.search(rf"\.\s*{name}\b", case.question) for case in exercise.cases):
+                return say(
+                    "The cases look for {name} in {main}, but it is in {file}. Import it by its name.",
+                    name=name,
+                    main=entry.file.path,
+                    file=module.file.path,
+                )
+    return None
+
+
+def _defined(source: SourceFile) -> set[str]:
+    return set(re.findall(r"(?m)^(?:def|class) (\w+)", source.text))
 
 
 def _is_module(source: SourceFile) -> bool:
