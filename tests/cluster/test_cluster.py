@@ -142,7 +142,8 @@ def test_workers_that_die_or_join_and_a_lost_scheduler_lose_no_run(tmp_path, cou
         gates[1].touch()
         report, warnings = grader.communicate(timeout=120)
     assert (grader.returncode, json.loads(report)["students"][0]["score"]) == (0, 16)
-    lost, unfit, *_, last = (line for line in warnings.splitlines() if line.startswith("Warning"))
+    assert all(line.startswith("Warning") for line in warnings.splitlines())
+    lost, unfit, *_, last = warnings.splitlines()
     assert "was lost, and its jobs were run again" in lost + unfit and "grader 0.1" in lost + unfit
     assert "ran on this computer" in last and warnings.count("grader 0.1") == 1
     assert "gate-" not in received(cluster, other)

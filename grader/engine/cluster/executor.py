@@ -46,7 +46,8 @@ class ClusterExecutor:
                 f"Without tls://, anyone who can reach {address} can read the work and change results."
             )
         # Dask logs a lost connection as pages of tracebacks; we say it in one line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        for logger in ("distributed", "distributed.client"):  # Dask gives each a level of its own.
+            logging.getLogger(logger).setLevel(logging.CRITICAL + 1)
         self.address, self.local, self.warnings = address, local, warnings
         self.may_run_here = ESSENTIAL_PROTECTIONS.isdisjoint(local.backend.missing_protections)
         setup = WorkerSetup(
