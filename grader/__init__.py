@@ -1,7 +1,7 @@
 """Grades students' programs. The names here are the whole public API; see docs/api.md."""
 
-from typing import TYPE_CHECKING
-
+# Not from `typing`: until `__main__` runs, Ctrl-C ends in a traceback.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.api import check, grade, load_course
     from grader.base import UsageError

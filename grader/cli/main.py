@@ -4,6 +4,7 @@ import importlib
 import io
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -78,7 +79,8 @@ def _guess(name: str) -> str:
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="grader")
-def group() -> None:
+@click.pass_obj
+def group(on_loaded: Callable[[], object]) -> None:
     """Grades students' programs on the cases in a course folder.
 
     \b
@@ -86,11 +88,13 @@ def group() -> None:
     Students:  grader check my.py
     Details:   grader COMMAND --help
     """
+    on_loaded()
 
 
-def main() -> None:
+def main(on_loaded: Callable[[], object]) -> None:
+    """Calls `on_loaded` once the subcommand has been imported, and before it does anything."""
     for stream in (sys.stdout, sys.stderr):
         # A console that lacks a letter of a student's name must still get the table.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    group(prog_name="grader", windows_expand_args=False)
+    group(prog_name="grader", windows_expand_args=False, obj=on_loaded)
