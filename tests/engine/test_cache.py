@@ -6,6 +6,7 @@ import re
 import shutil
 import sqlite3
 import subprocess
+import venv
 
 import pytest
 
@@ -60,6 +61,31 @@ def test_another_way_of_running_shares_nothing(course, option):
     assert stamp(course) == first
 
 
+@posix_only
+@pytest.mark.parametrize("place", ["installed", "linked"])
+def test_a_package_edited_in_place_reruns_only_the_programs_that_use_packages(course, tmp_path, place):
+    venv.create(tmp_path / "venv", symlinks=True)
+    [packages] = tmp_path.glob("venv/lib/*/site-packages")
+    (packages / "outer.py").write_text("import inner.part")
+    (packages / "link.pth").write_text(f"{tmp_path / 'project'}\n")
+    part = (packages if place == "installed" else tmp_path / "project") / "inner/part.py"
+    part.parent.mkdir(parents=True)
+    options = ("--python", tmp_path / "venv/bin/python", "--unconfined")
+    jobs = [
+        {},
+        {"files": {"task.py": "import sys, outer as o\n" + STAMP}},
+        {"case": {"call": "mark"}, "setup": "from outer import inner"},
+    ]
+    part.write_text("x = 1")
+    for job in jobs:  # Python adds `__pycache__` to the folder.
+        stamp(course, *options, **job)
+    first, again = ([stamp(course, *options, **job) for job in jobs] for _ in range(2))
+    part.write_text("x = 2")
+    edited = [stamp(course, *options, **job) for job in jobs]
+    assert first == again
+    assert [old == new for old, new in zip(first, edited, strict=True)] == [True, False, False]
+
+
 def test_a_changed_output_is_never_served(course):
     first = stamp(course)
     path = course.root / ".grader/cache.sqlite3"
@@ -74,8 +100,11 @@ def test_a_changed_output_is_never_served(course):
         lambda data: b"junk" * 500,
         lambda data: data[:5000],
         lambda data: data[:4096] + b"\xff" * (len(data) - 4096),
+        lambda data: data.replace(b"CREATE TABLE", b"CREATE \xffABLE"),
+        lambda data: data.replace(b"record BLOB", b"rec\xffrd BLOB"),
+        lambda data: data.replace(b"NULL, record", b"NULL  record"),
     ],
-    ids=["overwritten", "cut short", "bad pages"],
+    ids=["overwritten", "cut short", "bad pages", "bad keyword", "bad name", "lost column"],
 )
 def test_a_damaged_cache_is_replaced(course, damage):
     stamp(course)

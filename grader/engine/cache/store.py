@@ -14,6 +14,9 @@ SECONDS_BETWEEN_SAVES = 0.25
 SECONDS_TO_WAIT_FOR_A_LOCK = 10
 MAX_UNSAVED_SIZE = 16 * MIB
 MAX_SIZE = 1024 * MIB
+# SQLite's complaint may quote a damaged name, which Python then fails to decode.
+TROUBLE = (OSError, sqlite3.Error, UnicodeDecodeError)
+TABLE = "runs (key BLOB UNIQUE NOT NULL, record BLOB NOT NULL)"
 
 
 class RunCache:
@@ -45,10 +48,13 @@ class RunCache:
             if found < FORMAT:
                 self.database.executescript(
                     "BEGIN IMMEDIATE;"
-                    "CREATE TABLE IF NOT EXISTS runs (key BLOB UNIQUE NOT NULL, record BLOB NOT NULL);"
+                    f"CREATE TABLE IF NOT EXISTS {TABLE};"
                     f"PRAGMA user_version = {FORMAT}; COMMIT;"
                 )
-        except (OSError, sqlite3.Error) as error:
+            query = "SELECT CAST(sql AS BLOB) FROM sqlite_master WHERE name = 'runs'"
+            if self.database.execute(query).fetchall() != [(f"CREATE TABLE {TABLE}".encode(),)]:
+                raise sqlite3.DatabaseError("its table is not ours")
+        except TROUBLE as error:
             self.recover(error)
 
     def get(self, key: bytes) -> Run | None:
@@ -58,7 +64,7 @@ class RunCache:
                 try:
                     query = "SELECT CAST(record AS BLOB) FROM runs WHERE key = ?"
                     (record,) = self.database.execute(query, (key,)).fetchone() or (None,)
-                except sqlite3.Error as error:
+                except TROUBLE as error:
                     self.recover(error)
         return None if record is None else decode_run(key, record)
 
@@ -89,14 +95,16 @@ class RunCache:
             except sqlite3.OperationalError as error:
                 # A full disk or a lock: what is stored can still be read.
                 self.warn(f"Some runs could not be kept in {self.path} ({error}). The grades are right.")
-            except sqlite3.Error as error:
+            except TROUBLE as error:
                 self.recover(error)
 
     def recover(self, error: Exception) -> None:
         if self.database:
             self.database.close()
         self.database = None
-        is_damaged = type(error) is sqlite3.DatabaseError or str(error).startswith("no such")
+        is_damaged = type(error) in (sqlite3.DatabaseError, UnicodeDecodeError) or str(error).startswith(
+            ("no such", "unsupported file format")
+        )
         if is_damaged and not self.was_replaced:
             self.was_replaced = True
             with contextlib.suppress(OSError):
