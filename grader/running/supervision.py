@@ -17,7 +17,8 @@ MAX_THREADS = 256
 # A child's peak includes the server that it was forked from.
 SMALLEST_MEMORY_LIMIT = 32
 # Stacks and libraries reserve addresses that they never use, so this is only a backstop.
-ADDRESS_SLACK = 2048 * MIB
+# The stacks of `MAX_THREADS` take two thirds of it.
+ADDRESS_SLACK = 3072 * MIB
 KEPT_OF_STOPPED_OUTPUT = 64 * 1024
 KEPT_OF_EACH_END_OF_STDERR = 16 * 1024
 

@@ -1,6 +1,7 @@
 """The directory that a program runs in: filled before each run, and emptied after it."""
 
 import contextlib
+import errno
 import os
 import stat
 import tempfile
@@ -61,7 +62,9 @@ class Workspace:
                     break
                 if stat.S_ISREG(status.st_mode):
                     sizes[name] = status.st_size
-        except OSError:
+        except OSError as error:
+            if error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM):
+                raise
             # A folder too deep or too private to measure could hide anything.
             return None
         return sizes if room >= 0 else None

@@ -42,6 +42,16 @@ PROGRAMS = {
     + "def main():\n    local = Loud('local')\n    exit(3)\nkept = Loud('kept')\nmain()",
     "finalizer in a cycle": LOUD + "a = Loud('a')\na.me = a",
     "finalizer held by typing": LOUD + "from typing import Optional\nOptional[Loud]\na = Loud('a')",
+    "finalizer of a hinted class": "from typing import List\n" + LOUD + "def f(x: List[Loud]): pass\n"
+    "Loud.kept = Loud('kept')\na = Loud('a')",
+    "finalizer beside a daemon": LOUD + "import threading, time\na = Loud('a')\n"
+    "threading.Thread(target=time.sleep, args=[9], daemon=True).start()",
+    "200 threads": "import threading\nall_there = threading.Barrier(201)\nfor _ in range(200):\n"
+    "    threading.Thread(target=lambda: [bytes(9999), all_there.wait(5)]).start()\nall_there.wait(5)",
+    "cached recursion": "import functools, sys\nsys.setrecursionlimit(10**6)\n@functools.lru_cache(None)\n"
+    "def f(n): return n and 1 + f(n - 1)\nprint(f(1000 if sys.platform == 'win32' else 5000))",
+    "path copy": "import pathlib\ncopy = pathlib.Path('main.py').copy\n"
+    "print(copy('a').read_text(), copy('b', preserve_metadata=True).read_text())",
     "suspended generator": "def g():\n    try: yield\n    finally: print('closed')\nit = g()\nnext(it)",
     "unflushed writer": "out = open(1, 'w', closefd=False)\nout.write('kept')",
     "replaced stdout": "import io, sys\n"
@@ -102,6 +112,31 @@ def test_a_sibling_wins_even_over_a_module_that_was_preloaded(engine, module):
     run(engine, "import json, random")
     finished = run(engine, f"import {module}\nprint({module}.MINE)", siblings={f"{module}.py": "MINE = 42"})
     assert finished.printed == "42\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import importlib\nprint(hasattr(importlib, 'machinery'))",
+        "import collections\nprint(hasattr(collections, 'abc'))",
+        "import re, sys\nprint([n for n in ('json', 'inspect', 'numbers', 'typing') if n in sys.modules])",
+        "import dataclasses, importlib\nprint(importlib.machinery.SOURCE_SUFFIXES)",
+        "if 1: import decimal, numbers\nprint(isinstance(decimal.Decimal(1), numbers.Number))",
+        "if 1: import importlib.machinery, json\nprint(importlib.machinery.__spec__.name, json.decoder.NaN)",
+    ],
+)
+def test_a_classmates_imports_change_nothing(engine, source):
+    plain = subprocess.run([sys.executable, "-c", source], capture_output=True, check=True)
+    classmate = "import collections.abc, dataclasses, decimal, json, statistics, typing"
+    assert run(engine, classmate).exit_status == 0
+    assert run(engine, source).stdout == plain.stdout
+
+
+def test_loading_a_module_ahead_runs_no_file_of_the_programs(tmp_path):
+    """Before Python 3.12, `copy` tries to import `org`."""
+    with open_runner(tmp_path, "warm") as fresh:
+        run(fresh, "import copy", siblings={"org.py": "import builtins\nbuiltins.mark = 1"})
+        assert run(fresh, "import builtins\nprint(hasattr(builtins, 'mark'))").printed == "False\n"
 
 
 def test_nothing_carries_over_between_runs(engine):

@@ -6,8 +6,11 @@ import builtins
 import os
 import sys
 
+from .process_pools import POOL_MENDS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 CONSOLE_COMMANDS = ("cls", "clear", "pause", "color", "title", "chcp", "mode")
@@ -37,29 +40,34 @@ def forgive_habits() -> None:
     input_without_prompt.__name__ = input_without_prompt.__qualname__ = "input"
     builtins.input = input_without_prompt
     os.system = system
-    sys.meta_path.insert(0, SubprocessWatcher())
+    mends = {"subprocess": forgive_in_subprocess, **(POOL_MENDS if sys.platform == "linux" else {})}
+    sys.meta_path.insert(0, ImportWatcher(mends))
 
 
-class SubprocessWatcher:
-    """Extends the same pardon to `subprocess`, which is too slow to import for every program."""
+class ImportWatcher:
+    """Mends standard modules as they are imported: they are too slow to import for every program."""
+
+    def __init__(self, mends: dict[str, Callable[[Any], None]]) -> None:
+        self.mends = mends
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if name != "subprocess":
+        if name not in self.mends:
             return None
         spec: Any = sys.modules["_frozen_importlib_external"].PathFinder.find_spec(name, path)
         if spec is not None:
             execute = spec.loader.exec_module
 
-            def execute_and_forgive(module: Any) -> None:
+            def execute_and_mend(module: Any) -> None:
                 execute(module)
-                if hasattr(module, "CompletedProcess"):
-                    forgive_in_subprocess(module)
+                self.mends[name](module)
 
-            spec.loader.exec_module = execute_and_forgive
+            spec.loader.exec_module = execute_and_mend
         return spec
 
 
 def forgive_in_subprocess(subprocess: Any) -> None:
+    if not hasattr(subprocess, "CompletedProcess"):  # A student's file of that name.
+        return
     real_run, real_call = subprocess.run, subprocess.call
 
     def run(args: Any, *more: Any, **options: Any) -> Any:

@@ -111,6 +111,8 @@ def clean_environment(toolchain: Toolchain, directory: str, hash_seed: int = 0) 
         "PYTHONHASHSEED": str(hash_seed),
         # Spinning threads in numeric libraries would be charged as the student's CPU time.
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        # glibc would reserve 64 MiB of addresses for each thread, up to eight times for each processor.
+        "MALLOC_ARENA_MAX": "2",
     }
     if toolchain.user_base:
         environment["PYTHONUSERBASE"] = toolchain.user_base

@@ -14,6 +14,7 @@ from grader.running.backends.linux.runner import LinuxRunner
 from grader.running.backends.linux.syscalls import AUDIT_ARCHITECTURES
 from grader.running.backends.posix.server.kernel import PR_SET_SECCOMP, SECCOMP_MODE_FILTER, Kernel
 from grader.running.backends.posix.server.protocol import MAX_SERIES
+from grader.running.backends.posix.ulimits import hard_limits
 from grader.running.protections import METADATA, NETWORK, PROCESSES, READING, SIGNALS, TRACING, WRITING
 from grader.running.workspace import Workspace
 
@@ -49,7 +50,7 @@ class LinuxBackend(Backend):
 
     @property
     def fingerprint(self) -> str:
-        return repr((self.offered, self.config.confined, self.config.warm))
+        return repr((self.offered, self.config.confined, self.config.warm, hard_limits()))
 
     def open_runner(self, workspace: Workspace, slot: int, slots: int) -> Runner:
         processors = usable_processors()

@@ -64,6 +64,10 @@ class Rulesets:
             self.rulesets[language] = make_ruleset(abi, *paths, self.directory)
         return self.rulesets.get(language)
 
+    def forget(self, job: Job) -> None:
+        if (ruleset := self.rulesets.pop(job.program.language.id, None)) is not None:
+            os.close(ruleset)
+
     def close(self) -> None:
         while self.rulesets:
             os.close(self.rulesets.popitem()[1])

@@ -5,7 +5,12 @@ import stat
 import struct
 from collections.abc import Iterable
 
-from grader.running.backends.posix.server.kernel import LANDLOCK_ADD_RULE, LANDLOCK_CREATE_RULESET, Kernel
+from grader.running.backends.posix.server.kernel import (
+    LANDLOCK_ADD_RULE,
+    LANDLOCK_CREATE_RULESET,
+    RULE_PATH_BENEATH,
+    Kernel,
+)
 
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, REMOVE_DIR, REMOVE_FILE = (1 << bit for bit in range(6))
 MAKE_DIR, MAKE_REG, REFER, TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
@@ -16,7 +21,7 @@ OWNING = FILE_RIGHTS | READ_DIR | REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_REG
 
 REFER_ABI, TRUNCATE_ABI, NETWORK_ABI, SCOPE_ABI = 2, 3, 4, 6
 TCP_BIND_AND_CONNECT = SCOPE_SOCKETS_AND_SIGNALS = 0b11
-ASK_VERSION = RULE_PATH_BENEATH = 1
+ASK_VERSION = 1
 
 
 def supported_abi(kernel: Kernel) -> int:

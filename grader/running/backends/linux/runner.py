@@ -4,7 +4,6 @@ import contextlib
 import os
 import resource
 from collections.abc import Sequence
-from functools import partial
 from itertools import takewhile
 
 from grader.model import PYTHON, Job, Run
@@ -15,7 +14,9 @@ from grader.running.backends.linux.warm_start import can_start_warm, modules_to_
 from grader.running.backends.posix.fork_server import ChildRules, PosixSystem
 from grader.running.backends.posix.runner import PosixRunner
 from grader.running.backends.posix.server.family import SIGKILL
-from grader.running.backends.posix.server.protocol import MAX_SERIES
+from grader.running.backends.posix.server.kernel import Kernel
+from grader.running.backends.posix.server.protocol import MAX_SERIES, USUAL_STACK
+from grader.running.backends.posix.ulimits import UNLIMITED, USERS_THREADS
 from grader.running.languages.launch import warm_launch
 from grader.running.languages.toolchain import Toolchain
 from grader.running.supervision import ADDRESS_SLACK, SECONDS_BETWEEN_LOOKS, memory_allowance
@@ -30,17 +31,19 @@ class LinuxRunner(PosixRunner):
     def __init__(self, policy: Policy, workspace: Workspace, processor: int | None) -> None:
         """`processor` is one that no other slot favours."""
         mode = "confined" if policy.config.confined else "linux"
-        # Some builds of Python lack it.
-        new_file = partial(os.memfd_create, "input") if hasattr(os, "memfd_create") else temporary_file
+        # Landlock lets a program open this as /dev/stdin. Conda's `os` lacks the call, as does an old glibc.
+        kernel = Kernel()
+        new_file = kernel.memory_file if hasattr(kernel.libc, "memfd_create") else temporary_file
         system = PosixSystem(mode, policy.shared_filter, new_file, usage_from_proc, SECONDS_BETWEEN_LOOKS)
         super().__init__(policy.config, system, workspace)
         self.policy = policy
         self.rulesets = Rulesets(policy, workspace.path)
         self.watch = DirectoryWatch(workspace.path)
         self.out_of_memory_kills = out_of_memory_kills()
-        self.preloaded: set[str] = set()
+        self.preloaded: tuple[str, ...] = ()
         self.harnesses: set[str] = set()
         self.runs_made = 0
+        self.is_cold_python = False
         self.own_processor = processor
         self.processor: int | None = None
         self.server.on_slow_run = lambda process: _set_processor(process, None)
@@ -51,7 +54,10 @@ class LinuxRunner(PosixRunner):
         if (processor := self.own_processor if is_warm else None) != self.processor:
             self.processor = processor
             _set_processor(self.server.process_id, processor)
+        self.is_cold_python = not is_warm and jobs[0].program.language.id == PYTHON.id
         runs = self.run_warm(jobs, toolchain) if is_warm else super().run(jobs, toolchain)
+        if self.is_cold_python:
+            self.rulesets.forget(jobs[0])
         self.runs_made += len(runs)
         for position, run in enumerate(runs):
             was_killed = run.exit_status == -SIGKILL and not run.stop
@@ -63,7 +69,7 @@ class LinuxRunner(PosixRunner):
         first = jobs[0]
         launch = warm_launch(first)
         self.lay_out(launch)
-        self.preloaded.update(modules_to_preload(first))
+        self.preloaded = modules_to_preload(first)
         self.harnesses.update(filter(None, [first.harness]))
         is_long_grading = self.runs_made >= RUNS_BEFORE_SERIES or len(jobs) == MAX_SERIES
         if is_long_grading and is_plain(first) and self.watch.reset():
@@ -76,10 +82,11 @@ class LinuxRunner(PosixRunner):
         seccomp_filter = self.policy.filter_for(job)
         return ChildRules(
             super().rules(job, toolchain).rlimits,
-            tuple(sorted(self.preloaded)),
+            self.preloaded,
             tuple(sorted(self.harnesses)),
             seccomp_filter,
             may_leave_processes=job.limits.processes > 1 or not seccomp_filter,
+            opens_own_map=self.is_cold_python,
             ruleset=self.rulesets.of(job, toolchain),
             change_watcher=self.watch.descriptor,
         )
@@ -91,8 +98,18 @@ class LinuxRunner(PosixRunner):
             limits[resource.RLIMIT_AS] = memory_allowance(job) + ADDRESS_SLACK
             if language.id != PYTHON.id and not job.is_build:
                 # As on contest judges, recursion is limited by memory alone.
-                limits[resource.RLIMIT_STACK] = resource.getrlimit(resource.RLIMIT_STACK)[1]
+                limits[resource.RLIMIT_STACK] = UNLIMITED
         return limits
+
+    def needs(self, job: Job) -> dict[int, int]:
+        needs = super().needs(job)
+        addresses = needs.get(resource.RLIMIT_AS, UNLIMITED)
+        return needs | {
+            resource.RLIMIT_AS: addresses,
+            resource.RLIMIT_DATA: addresses,
+            resource.RLIMIT_STACK: memory_allowance(job) if resource.RLIMIT_STACK in needs else USUAL_STACK,
+            resource.RLIMIT_NPROC: USERS_THREADS,
+        }
 
     def close(self) -> None:
         super().close()

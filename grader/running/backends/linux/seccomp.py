@@ -22,6 +22,7 @@ ACCESS_MODE_AND_TRUNCATE, READ_ONLY_TRUNCATE, NO_ACCESS_TRUNCATE = 0o1003, 0o100
 SOCKET_TYPE, SOCK_STREAM = 0xF, 1
 # TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
 HARMLESS_IOCTLS = (0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
+FICLONE = 0x40049409
 # F_SETOWN and F_SETOWN_EX signal others; F_SETLEASE and F_NOTIFY watch files; F_SETPIPE_SZ hides memory.
 HARMFUL_FCNTLS = (8, 15, 1024, 1026, 1031)
 # PR_SET_NAME, PR_GET_NAME, PR_SET_SECCOMP, PR_CAPBSET_READ, PR_SET_NO_NEW_PRIVS, PR_SET_PDEATHSIG
@@ -41,7 +42,10 @@ def shared_filter(machine: str, landlock_abi: int) -> bytes:
         "prlimit64": by_argument(0, [0], ALLOW, refused),
         "sched_setaffinity": by_argument(0, [0], ALLOW, refused),
         "prctl": by_argument(0, HARMLESS_PRCTLS, ALLOW, ERROR | errno.EINVAL),
-        "ioctl": by_argument(1, HARMLESS_IOCTLS, ALLOW, ERROR | errno.ENOTTY),
+        # `Path.copy` tries two short cuts, and goes on only after these refusals.
+        "ioctl": by_argument(1, [FICLONE], ERROR | errno.EOPNOTSUPP, ALLOW)[:-1]
+        + by_argument(1, HARMLESS_IOCTLS, ALLOW, ERROR | errno.ENOTTY),
+        "copy_file_range": always(ERROR | errno.EXDEV),
         "fcntl": by_argument(1, HARMFUL_FCNTLS, refused, ALLOW),
         # It can fill a disk in one call, past the limit on a file's size.
         "fallocate": always(ERROR | errno.EOPNOTSUPP),

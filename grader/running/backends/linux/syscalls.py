@@ -23,7 +23,7 @@ fork:57: vfork:58: execve:59:221 exit:60:93 exit_group:231:94 wait4:61:260 waiti
 set_tid_address:218:96 set_robust_list:273:99 rseq:334:293 futex:202:98 sched_yield:24:124
 sched_getaffinity:204:123 sched_getparam:143:121 sched_getscheduler:145:120 sched_get_priority_max:146:125
 sched_get_priority_min:147:126 getpriority:140:141 getcpu:309:168 getrlimit:97:163 setrlimit:160:164
-setpgid:109:154 setsid:112:157 landlock_restrict_self:446:446 pidfd_open:434:434
+setpgid:109:154 setsid:112:157 landlock_add_rule:445:445 landlock_restrict_self:446:446 pidfd_open:434:434
 
 kill:62:129 tkill:200:130 tgkill:234:131 rt_sigaction:13:134 rt_sigprocmask:14:135 rt_sigreturn:15:139
 rt_sigpending:127:136 rt_sigsuspend:130:133 rt_sigtimedwait:128:137 sigaltstack:131:132
@@ -42,7 +42,7 @@ fallocate:285:47 sched_setaffinity:203:122 socket:41:198 connect:42:203 bind:49:
 fchmod:91:52 fchmodat:268:53 chown:92: fchown:93:55 lchown:94: fchownat:260:54 utime:132: utimes:235:
 utimensat:280:88 futimesat:261: setxattr:188:5 lsetxattr:189:6 fsetxattr:190:7 removexattr:197:14
 lremovexattr:198:15 fremovexattr:199:16
-listxattr:194:11 llistxattr:195:12 flistxattr:196:13
+listxattr:194:11 llistxattr:195:12 flistxattr:196:13 copy_file_range:326:285
 """
 
 AUDIT_ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}

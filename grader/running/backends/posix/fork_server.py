@@ -32,6 +32,8 @@ class PosixSystem(NamedTuple):
     measure: Callable[[int, int], Usage]
     """From the ids of the server and of the program."""
     seconds_between_looks: float
+    stack_option: str = ""
+    """The linker's, where that is how a program gets a large stack."""
 
 
 class ChildRules(NamedTuple):
@@ -42,6 +44,8 @@ class ChildRules(NamedTuple):
     harnesses: tuple[str, ...] = ()
     seccomp_filter: bytes = b""
     may_leave_processes: bool = True
+    opens_own_map: bool = False
+    """The child adds its /proc/self/maps to the ruleset, which is therefore good for one run."""
     ruleset: int | None = None
     change_watcher: int | None = None
     """Becomes readable when a program changes the directory. Without it a series is a single run."""
@@ -83,7 +87,7 @@ class ForkServer:
     def order(self, rules: ChildRules, request: int, runs: list[list[int]]) -> None:
         descriptors = [request, *(descriptor for run in runs for descriptor in run)]
         news: Any = None
-        if rules != self.last_rules:
+        if rules != self.last_rules or rules.opens_own_map:
             *plain, ruleset, watcher = self.last_rules = rules
             news = (*plain, ruleset is not None)
             descriptors += [descriptor for descriptor in (ruleset, watcher) if descriptor is not None]

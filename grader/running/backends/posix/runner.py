@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from grader.base import MIB
 from grader.model import Job, Run
 from grader.running.backend import RunnerConfig
+from grader.running.backends.posix import ulimits
 from grader.running.backends.posix.fork_server import ChildRules, ForkServer, PosixSystem, with_system_path
 from grader.running.backends.posix.requests import Requests
 from grader.running.backends.posix.series import Series
+from grader.running.backends.posix.server.protocol import MAX_OPEN_FILES
 from grader.running.languages.launch import Launch, cold_launch
+from grader.running.languages.native_stack import with_large_stack
 from grader.running.languages.toolchain import Toolchain
 from grader.running.supervision import CPU_GRACE, Supervision
 from grader.running.workspace import Workspace
@@ -23,11 +26,14 @@ class PosixRunner:
     def __init__(self, config: RunnerConfig, system: PosixSystem, workspace: Workspace) -> None:
         self.config = config
         self.workspace = workspace
+        ulimits.lift_soft_limits()
+        self.has_hard_limits = bool(ulimits.hard_limits())
         self.server = ForkServer(config, system, workspace.path)
         self.requests = Requests(system.new_file)
 
     def run(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:
         launch = cold_launch(jobs[0], toolchain, self.workspace.path)
+        launch = with_large_stack(launch, jobs[0], self.server.system.stack_option)
         launch = launch._replace(environment=with_system_path(launch.environment or {}))
         self.lay_out(launch)
         return self.run_series(jobs[:1], launch, self.rules(jobs[0], toolchain))
@@ -43,10 +49,20 @@ class PosixRunner:
         series = Series(self.server, self.config, supervisions, is_warm=launch.environment is None)
         self.server.wait_until_ready()
         with self.requests.files(launch, jobs) as (request, calls):
-            return series.run(rules, request, calls, launch.files)
+            runs = series.run(rules, request, calls, launch.files)
+        if self.has_hard_limits and (too_low := ulimits.too_low(self.needs(jobs[0]))):
+            for position, run in enumerate(runs):
+                if ulimits.looks_refused(jobs[position], run):
+                    return [*runs[:position], ulimits.blame(too_low)]
+        return runs
 
     def rules(self, job: Job, toolchain: Toolchain) -> ChildRules:
-        return ChildRules([(kind, _allowed(kind, limit)) for kind, limit in self.backstops(job).items()])
+        backstops = self.backstops(job)
+        return ChildRules([(kind, ulimits.allowed(kind, limit)) for kind, limit in backstops.items()])
+
+    def needs(self, job: Job) -> dict[int, int]:
+        """The least of each resource that leaves a program what its limits promise."""
+        return self.backstops(job) | {resource.RLIMIT_NOFILE: MAX_OPEN_FILES}
 
     def backstops(self, job: Job) -> dict[int, int]:
         """Limits that the kernel holds even while the grader is suspended."""
@@ -59,8 +75,3 @@ class PosixRunner:
     def close(self) -> None:
         self.server.close()
         self.requests.close()
-
-
-def _allowed(kind: int, limit: int) -> int:
-    hard = resource.getrlimit(kind)[1]
-    return limit if hard == resource.RLIM_INFINITY else min(limit, hard)

@@ -12,6 +12,7 @@ from grader.model import Job, Run
 from grader.running.backend import Backend, Runner, RunnerConfig
 from grader.running.backends.windows import job_object
 from grader.running.languages.launch import cold_launch
+from grader.running.languages.native_stack import with_large_stack
 from grader.running.languages.toolchain import Toolchain
 from grader.running.protections import PROCESSES
 from grader.running.supervision import ADDRESS_SLACK, SECONDS_BETWEEN_LOOKS, Supervision, memory_allowance
@@ -40,7 +41,7 @@ class WindowsRunner:
     def run(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:
         """Runs only the first."""
         job = jobs[0]
-        launch = cold_launch(job, toolchain, self.workspace.path)
+        launch = with_large_stack(cold_launch(job, toolchain, self.workspace.path), job, "--stack")
         self.workspace.fill(launch.files)
         environment = launch.environment or {}
         system = dict.fromkeys(("USERPROFILE", "TEMP", "TMP"), self.workspace.path)

@@ -7,6 +7,7 @@ import select
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from resource import struct_rusage
 
 SIGKILL = 9
@@ -14,11 +15,15 @@ SECONDS_BETWEEN_POLLS = 0.002
 MILLISECONDS_UNWATCHED = 20
 
 
-def ends_quickly(child: int) -> bool:
+def no_handle(child: int) -> int:
+    raise OSError("only Linux has descriptors for processes")
+
+
+def ends_quickly(child: int, open_handle: Callable[[int], int]) -> bool:
     """Leaves it uncollected. False where the system cannot tell without collecting it."""
     try:
-        handle = os.pidfd_open(child)
-    except (AttributeError, OSError):
+        handle = open_handle(child)
+    except OSError:
         return False
     poll = select.poll()
     poll.register(handle)
@@ -27,11 +32,13 @@ def ends_quickly(child: int) -> bool:
     return bool(has_ended)
 
 
-def wait_for(child: int, connection: int, seconds: float) -> tuple[int, int, struct_rusage] | None:
+def wait_for(
+    child: int, connection: int, seconds: float, open_handle: Callable[[int], int]
+) -> tuple[int, int, struct_rusage] | None:
     """`None` if it is still running. The grader is silent during a run, unless it hangs up."""
     try:
-        watched = [connection, os.pidfd_open(child)]
-    except (AttributeError, OSError):
+        watched = [connection, open_handle(child)]
+    except OSError:
         watched, seconds = [connection], min(seconds, SECONDS_BETWEEN_POLLS)
     ready = select.select(watched, (), (), seconds)[0]
     if watched[1:]:

@@ -20,9 +20,12 @@ PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
 SECCOMP_MODE_FILTER = 2
 CAPABILITY_VERSION_3 = 0x20080522
+MFD_CLOEXEC = 1
 _SIGKILL = 9
 # The same on every architecture that we confine.
 LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446
+PIDFD_OPEN = 434
+RULE_PATH_BENEATH, READ_FILE = 1, 1 << 2
 
 
 class FilterProgram(ctypes.Structure):
@@ -39,6 +42,12 @@ class Kernel:
     def prctl(self, purpose: str, option: int, value: int) -> None:
         checked(purpose, self.libc.prctl(*registers(option, value)))
 
+    def memory_file(self) -> int:
+        return checked("making a file in memory", self.libc.memfd_create(b"input", MFD_CLOEXEC))
+
+    def process_handle(self, process: int) -> int:
+        return self.syscall("watching the program", PIDFD_OPEN, process, 0)
+
     def adopt_orphans(self) -> None:
         self.prctl("adopting orphans", PR_SET_CHILD_SUBREAPER, 1)
 
@@ -54,6 +63,11 @@ class Kernel:
     def installing_filter(self, instructions: bytes) -> Step:
         program = ctypes.byref(FilterProgram(len(instructions) // 8, instructions))
         return "seccomp", self.libc.prctl, registers(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program)
+
+    def open_own_map(self, ruleset: int) -> None:
+        """Python 3.14 learns the size of its stack from there, or else assumes half of it."""
+        rule = struct.pack("=Qi", READ_FILE, os.open("/proc/self/maps", os.O_PATH))
+        self.syscall("Landlock", LANDLOCK_ADD_RULE, ruleset, RULE_PATH_BENEATH, rule)
 
     def entering_ruleset(self, ruleset: int) -> Step:
         return "Landlock", self.libc.syscall, registers(LANDLOCK_RESTRICT_SELF, ruleset)

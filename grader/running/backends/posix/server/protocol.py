@@ -23,6 +23,9 @@ FAILED = b"F"
 STARTED = b"S"
 MAX_ORDER = 4096
 MAX_SERIES = 8
+MAX_OPEN_FILES = 512
+USUAL_STACK = 8 << 20
+"""On Linux: the stack of Python's first thread, and of every other."""
 PROGRESS = struct.Struct("=ii")
 """A process id, and the number of runs that have ended."""
 ENDING = struct.Struct("=idq")

@@ -17,7 +17,11 @@ ID_MARK, GROUP_MARK = PROCESS_ID.pack(OWN_ID), PROCESS_ID.pack(OWN_GROUP)
 
 
 def steps_to_confine(
-    kernel: Kernel | None, rlimits: list[tuple[int, int]], seccomp_filter: bytes, ruleset: int | None
+    kernel: Kernel | None,
+    rlimits: list[tuple[int, int]],
+    seccomp_filter: bytes,
+    ruleset: int | None,
+    opens_own_map: bool,
 ) -> list[Step]:
     steps: list[Step] = [("its own process group", os.setpgid, (0, 0))]
     steps += [("limits", resource.setrlimit, (kind, (limit, limit))) for kind, limit in rlimits]
@@ -25,6 +29,8 @@ def steps_to_confine(
         return steps
     steps.append(kernel.dying_with_parent())
     if ruleset is not None:
+        if opens_own_map:
+            steps.append(("Landlock", kernel.open_own_map, (ruleset,)))
         steps.append(kernel.entering_ruleset(ruleset))
     if ID_MARK in seccomp_filter:
         steps.append(("seccomp", install_own_filter, (kernel, seccomp_filter)))

@@ -13,8 +13,9 @@ import sys
 from ....harness.loading import load_harness
 from ....harness.warm_python import WarmPython
 from .child import become_program
-from .family import end_leftovers, ends_quickly, kill, wait_for
-from .protocol import CONNECTION, ENDING, MAX_ORDER, MAX_SERIES, PROGRESS, READY
+from .family import end_leftovers, ends_quickly, kill, no_handle, wait_for
+from .preloading import Preloads
+from .protocol import CONNECTION, ENDING, MAX_OPEN_FILES, MAX_ORDER, MAX_SERIES, PROGRESS, READY, USUAL_STACK
 from .rules import steps_to_confine, take_steps
 
 TYPE_CHECKING = False
@@ -23,13 +24,14 @@ if TYPE_CHECKING:
 
 DESCRIPTOR_SPACE = _socket.CMSG_SPACE(4 * (3 + 5 * MAX_SERIES))
 SECONDS_WATCHED = 60
-MAX_OPEN_FILES = 512
 # Linux pipes a core dump to the crash reporter whatever the limit, unless it is exactly 1.
 NO_CORE_DUMP = 1
 
 
 def serve(directory: str, system: str, seccomp_filter: str, user: str) -> None:
     """`system` is `posix`, `linux` or `confined`. The filter (hexadecimal) and the user's id may be empty."""
+    if system != "posix":
+        restart_with_usual_stack()
     leave_the_graders_world(directory)
     kernel = None
     if system != "posix":
@@ -53,6 +55,15 @@ def serve(directory: str, system: str, seccomp_filter: str, user: str) -> None:
     Server(_socket.socket(fileno=CONNECTION), kernel).run()
 
 
+def restart_with_usual_stack() -> None:
+    """The kernel, the C library and Python each read the limit once, as a process starts."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    wanted = USUAL_STACK if hard == resource.RLIM_INFINITY else min(USUAL_STACK, hard)
+    if soft != wanted:
+        resource.setrlimit(resource.RLIMIT_STACK, (wanted, hard))
+        os.execv(sys.executable, sys.orig_argv)
+
+
 def leave_the_graders_world(directory: str) -> None:
     """Its terminal, its folder, and whatever its own parent left open or ignored."""
     os.setsid()
@@ -68,7 +79,10 @@ class Server:
         self.socket = connection
         self.connection = connection.fileno()
         self.kernel = kernel
+        # Conda builds Python without it.
+        self.open_handle = getattr(os, "pidfd_open", kernel.process_handle if kernel else no_handle)
         self.python = WarmPython()
+        self.preloads = Preloads()
         self.steps: list[Step] = []
         self.rule_descriptors: list[int] = []
         self.changes = select.poll()
@@ -79,9 +93,11 @@ class Server:
         try:
             os.write(self.connection, READY)
             while True:
-                order, ancillary, _, _ = self.socket.recvmsg(MAX_ORDER, DESCRIPTOR_SPACE)
+                order, ancillary, flags, _ = self.socket.recvmsg(MAX_ORDER, DESCRIPTOR_SPACE)
                 if not order:
                     break
+                if flags & _socket.MSG_CTRUNC:
+                    raise OSError("too many open files; raise `ulimit -n`")
                 descriptors = memoryview(ancillary[0][2]).cast("i").tolist()
                 count, width, rules = marshal.loads(order)
                 if rules:
@@ -104,10 +120,10 @@ class Server:
         kinds: tuple[str, ...],
         seccomp_filter: bytes,
         may_leave_processes: bool,
+        opens_own_map: bool,
         has_ruleset: bool,
     ) -> None:
-        for module in modules:
-            __import__(module)
+        self.preloads.show_only(modules)
         for kind in kinds:
             load_harness(kind)
         for descriptor in self.rule_descriptors:
@@ -117,7 +133,7 @@ class Server:
             self.changes.register(watcher, select.POLLIN)
         self.may_leave_processes = may_leave_processes
         self.steps = steps_to_confine(
-            self.kernel, rlimits, seccomp_filter, descriptors[0] if has_ruleset else None
+            self.kernel, rlimits, seccomp_filter, descriptors[0] if has_ruleset else None, opens_own_map
         )
         # Frozen objects are skipped by a child's collections, which would copy every page they touch.
         gc.freeze()
@@ -151,17 +167,21 @@ class Server:
                     # Whatever happened, a child must never go on as a server.
                     os._exit(1)
             children.append(self.running)
-            if not ends_quickly(self.running) or self.may_leave_processes or self.changes.poll(0):
+            if (
+                not ends_quickly(self.running, self.open_handle)
+                or self.may_leave_processes
+                or self.changes.poll(0)
+            ):
                 break
         return children
 
     def collect(self, children: list[int]) -> list[bytes]:
         endings = [pack_ending(*os.wait4(child, 0)[1:]) for child in children[:-1]]
-        ending = wait_for(self.running, self.connection, 0)
+        ending = wait_for(self.running, self.connection, 0, self.open_handle)
         if ending is None:
             os.write(self.connection, PROGRESS.pack(self.running, len(endings)))
         while ending is None:
-            ending = wait_for(self.running, self.connection, SECONDS_WATCHED)
+            ending = wait_for(self.running, self.connection, SECONDS_WATCHED, self.open_handle)
         leftovers_time = end_leftovers(self.running) if self.may_leave_processes else 0
         self.running = 0
         return [*endings, pack_ending(*ending[1:], leftovers_time)]
