@@ -52,6 +52,7 @@ WITHIN_A_HUNDREDTH = [
     ([{"a": (0.3,)}], [{"a": (0.1 + 0.2,)}], True),
     ({0.3, 1.0}, frozenset({0.1 + 0.2, 1.001}), True),
     ({(9.999, 1.0), (10.0, 2.0)}, {(10.001, 1.0), (9.998, 2.0)}, True),
+    ({1.0, 1.01}, {1.01, 1.02}, True),
     ({0.3: "a"}, {0.301: "b"}, False),
     ({1.0, 2.0}, {1.0, 1.001}, False),
     (1 + 2j, 1.001 + 2j, True),
@@ -64,7 +65,7 @@ WITHIN_A_HUNDREDTH = [
     ([1], deque([1]), False),
 ]
 MALFORMED = [
-    5,
+    [5],
     {},
     ["int", "zz"],
     ["dict", [1]],
@@ -148,6 +149,19 @@ def within_a_hundredth(tmp_path_factory):
 @pytest.mark.parametrize("number", range(len(WITHIN_A_HUNDREDTH)))
 def test_the_tolerance_reaches_floats_wherever_they_stand(within_a_hundredth, number):
     assert within_a_hundredth[number] is WITHIN_A_HUNDREDTH[number][2], WITHIN_A_HUNDREDTH[number]
+
+
+def test_large_sets_of_points_are_paired_whatever_their_noise(course):
+    grid = {(x / 10, y / 10) for x in range(-20, 20) for y in range(100)}
+    noisy = {(x + 1e-9 * math.sin(y * 99), y - 1e-9) for x, y in grid}
+    spoilt = set(sorted(noisy)[1:]) | {(0.05, 0.05)}
+    assert matches(course, [(grid, noisy), (grid, spoilt)], tolerance="1e-6") == [True, False]
+
+
+def test_a_long_literal_reads_as_a_short_one_does(course):
+    drawn = [*examples(values), {1: 2, 3: {4, 5}}, ((), (1,), {}), ["it's", '"', "\\", "(", -1e-7]] * 40
+    [text] = written(course, [drawn])
+    assert len(text) > 20_000 and passes_its_bundle(course)
 
 
 def test_whole_numbers_are_exact_under_any_tolerance(course):

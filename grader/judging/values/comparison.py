@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from grader.judging.text.numbers import coarsened, has_tolerance, is_close
-from grader.judging.values.literals import DECIMAL_BITS, Opaque, in_order, literal
+from grader.judging.values.literals import DECIMAL_BITS, Opaque, literal
+from grader.judging.values.pairing import can_be_paired
 from grader.model import Comparison
 
 NUMBERS = (int, float, Decimal, Fraction)
@@ -55,20 +56,13 @@ def canonical_text(value: Any, comparison: Comparison) -> str:
 def _mappings_match(expected: Mapping[Any, Any], actual: Mapping[Any, Any], comparison: Comparison) -> bool:
     if len(expected) != len(actual):
         return False
-    if not all(
-        values_match(item, actual[key], comparison) for key, item in expected.items() if key in actual
-    ):
-        return False
-    # Keys that are only close cannot be looked up. In order, each one's partner is nearly always the next.
-    spare = deque(in_order(key for key in actual if key not in expected))
-    for key in in_order(key for key in expected if key not in actual):
-        for index, other in enumerate(spare):
-            if values_match((key, expected[key]), (other, actual[other]), comparison):
-                del spare[index]
-                break
-        else:
-            return False
-    return True
+    if all(key in actual and values_match(item, actual[key], comparison) for key, item in expected.items()):
+        return True
+
+    def match(wanted: Any, given: Any) -> bool:
+        return values_match((wanted, expected[wanted]), (given, actual[given]), comparison)
+
+    return can_be_paired(list(expected), list(actual), match, comparison)
 
 
 def _numbers_match(expected: Any, actual: Any, comparison: Comparison) -> bool:

@@ -27,12 +27,10 @@ def _decode(encoded: Any, depth: int) -> Any:
     if depth > DEEPEST:
         raise ValueError("nested too deeply")
     match encoded:
-        case None | bool() | str():
+        case None | int() | float() | str():
             return encoded
         case ["int", str(digits)]:
             return int(digits, 16)
-        case ["float", str(text)]:
-            return float(text)
         case ["list" | "tuple" | "deque" as kind, list(items)]:
             decoded = [_decode(item, depth + 1) for item in items]
             return decoded if kind == "list" else tuple(decoded) if kind == "tuple" else deque(decoded)

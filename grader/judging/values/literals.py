@@ -1,9 +1,11 @@
 """Plain Python data as a literal: reading one without `eval`, and writing one that reads back."""
 
 import ast
+import contextlib
 import math
+import re
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -17,6 +19,10 @@ CONSTRUCTORS: dict[str, Callable[..., object]] = {
 CONSTANTS = {"inf": math.inf, "nan": math.nan}
 # Python refuses to convert more than 4,300 decimal digits; hexadecimal has no such limit.
 DECIMAL_BITS = 14_000
+# A syntax tree takes some hundred times the memory of its text, so a longer literal is read piece by piece.
+LONGEST_PARSED = 20_000
+PIECE = r"""b?'[^'\\]*(?:\\.[^'\\]*)*'|b?"[^"\\]*(?:\\.[^"\\]*)*"|\w*\(|[\w.+-]+|\S"""
+CLOSING = {"[": "]", "{": "}", "(": ")"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +35,45 @@ class Opaque:
 
 def parse_literal(text: str) -> object:
     """Like `ast.literal_eval`, with `inf`, `nan` and the calls in `CONSTRUCTORS`. Raises `ValueError`."""
+    if len(text) > LONGEST_PARSED:
+        pieces = (found[0] for found in re.finditer(PIECE, text))
+        # What this cannot read, such as a comment, is left to Python's parser, and so is naming a fault.
+        with contextlib.suppress(ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
+            value = _read_value(next(pieces, ""), pieces)
+            if next(pieces, None) is None:
+                return value
+    return _parse(text)
+
+
+def _read_value(piece: str, rest: Iterator[str]) -> Any:
+    if piece[-1] not in CLOSING:
+        return _read_atom(piece)
+    name, closing = piece[:-1], CLOSING[piece[-1]]
+    items: list[Any] = []
+    marks = []
+    while (piece := next(rest, "")) != closing:
+        items.append(_read_value(piece, rest))
+        if (mark := next(rest, "")) == closing:
+            break
+        marks.append(mark)
+    if closing == "}" and len(items) % 2 == 0 and marks == ([":", ","] * (len(items) // 2))[: len(marks)]:
+        return dict(zip(items[::2], items[1::2], strict=True))
+    if marks.count(",") != len(marks):
+        raise ValueError
+    if name:
+        return _construct(name, items)
+    if closing == ")":
+        return items[0] if items and not marks else tuple(items)
+    return items if closing == "]" else set(items)
+
+
+def _read_atom(piece: str) -> object:
+    if number := re.fullmatch(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?", piece):
+        return float(piece) if number[1] else int(piece)
+    return piece[1:-1] if re.fullmatch(r"'[^\\\r\n]*'", piece) else _parse(piece)
+
+
+def _parse(text: str) -> object:
     try:
         body = parse_quietly(text.strip()).body
         return _evaluate(body[0].value if len(body) == 1 and isinstance(body[0], ast.Expr) else None)

@@ -18,9 +18,10 @@ def encode_value(value: Any, ancestors: tuple[int, ...] = ()) -> object:
         return value
     # The base types' own methods, since a subclass may override any of them.
     if issubclass(kind, int):
-        return ["int", hex(value)]
+        # JSON's own numbers take a third of the memory, but Python limits their digits.
+        return int.__int__(value) if int.bit_length(value) <= 64 else ["int", hex(value)]
     if issubclass(kind, float):
-        return ["float", float.__repr__(value)]
+        return float.__float__(value)
     if issubclass(kind, str):
         return str.__str__(value)
     if len(ancestors) > MAX_DEPTH or id(value) in ancestors:

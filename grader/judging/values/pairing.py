@@ -1,0 +1,95 @@
+"""Pairs off the keys of two sets or dicts, where keys that are only close cannot be looked up."""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from grader.model import Comparison
+
+LARGEST = 10**300
+ROUNDING = 1e-12
+
+
+class Place(NamedTuple):
+    """Two keys that match have the same words, and lie on a line within `reach` of each other."""
+
+    words: frozenset[object]
+    position: float
+    reach: float
+
+
+def can_be_paired(
+    expected: Sequence[Any], actual: Sequence[Any], match: Callable[[Any, Any], bool], comparison: Comparison
+) -> bool:
+    """Whether each expected key can have a partner of its own."""
+    lines: dict[frozenset[object], list[tuple[float, int]]] = defaultdict(list)
+    for number, key in enumerate(actual):
+        place = _place_of(key, comparison)
+        lines[place.words].append((place.position, number))
+    for line in lines.values():
+        line.sort()
+    owners: dict[int, int] = {}
+    partners: dict[int, int] = {}
+
+    def find_partner(first: int) -> bool:
+        """A partner that is taken may be given up, if its owner can find another."""
+        wanted_by: dict[int, int] = {}
+        seekers = [first]
+        for seeker in seekers:
+            place = _place_of(expected[seeker], comparison)
+            for other in _nearest_first(lines[place.words], place):
+                if other in wanted_by or not match(expected[seeker], actual[other]):
+                    continue
+                wanted_by[other] = seeker
+                if other in owners:
+                    seekers.append(owners[other])
+                    continue
+                while other >= 0:
+                    owner = owners[other] = wanted_by[other]
+                    partners[owner], other = other, partners.get(owner, -1)
+                return True
+        return False
+
+    return all(map(find_partner, range(len(expected))))
+
+
+def _nearest_first(line: list[tuple[float, int]], place: Place) -> Iterator[int]:
+    right = bisect_left(line, (place.position, 0))
+    left = right - 1
+    while True:
+        before = place.position - line[left][0] if left >= 0 else math.inf
+        after = line[right][0] - place.position if right < len(line) else math.inf
+        if min(before, after) > place.reach:
+            return
+        if before < after:
+            yield line[left][1]
+            left -= 1
+        else:
+            yield line[right][1]
+            right += 1
+
+
+def _place_of(key: object, comparison: Comparison) -> Place:
+    absolute, relative = float(comparison.tolerance or 0), float(comparison.relative_tolerance or 0)
+    words, position, reach = set(), 0.0, 0.0
+    for leaf, weight in _leaves(key, 1.0):
+        if not isinstance(leaf, int | float | complex | Decimal | Fraction):
+            words.add(leaf)
+        elif (real := leaf.real) == real and -LARGEST < real < LARGEST:
+            number = float(real)
+            position += weight * number
+            reach += weight * (absolute + relative * abs(number) + ROUNDING * (absolute + abs(number)))
+    return Place(frozenset(words), position, min(reach, LARGEST))
+
+
+def _leaves(key: object, weight: float) -> Iterator[tuple[object, float]]:
+    """The weights are unrelated to each other, so that the points of a grid fall on different places."""
+    if isinstance(key, tuple | frozenset):
+        for index, item in enumerate(key):
+            yield from _leaves(item, weight / math.log(3 + index) if isinstance(key, tuple) else weight)
+    else:
+        yield key, weight
