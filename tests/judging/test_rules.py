@@ -7,7 +7,13 @@ from support.tables import grade_rows, new_course, row
 MUTUAL = "def even(n):\n    return n == 0 or odd(n - 1)\ndef odd(n):\n    return n != 0 and even(n - 1)"
 TREE = "class Node:\n    def size(self):\n        return 1 + self.left.size()"
 SORTER = "class Bag:\n    def sort(self): pass\n"
+GUARD = "if __name__ == '__main__':\n    "
 FORBIDDEN = [
+    ("if", GUARD + "if x: pass", 2),
+    ("if", "if __name__ == '__main__' and x: pass", 1),
+    ("sorted", GUARD + "sorted(xs)", 2),
+    ("sorted", "x: print(sorted(xs)) = 1", 1),
+    ("str", "x: str = 1\ny: str = str(x)", 2),
     ("sorted", "x = 1\nprint(sorted(xs))", 2),
     ("sorted", "f = sorted", 1),
     ("sorted", "print(f'{sorted(xs)}')", 1),
@@ -47,6 +53,8 @@ FORBIDDEN = [
     ("recursion", "def depth(t):\n    return max(map(depth, t))", 2),
 ]
 OWN_NAMES = [
+    ("if", GUARD + "pass"),
+    ("list", "def f(a: list[int], *b: list) -> list | None:\n    c: list = []"),
     ("sorted", "# sorted(xs)\nprint('sorted(xs)', is_sorted)"),
     ("sorted", "def f(xs):\n    sorted = []\n    return sorted"),
     ("sorted", "def f(xs): return sorted(xs)\ndef sorted(xs): return xs\nprint(sorted([]))"),
@@ -71,6 +79,9 @@ OWN_NAMES = [
     ("sorted", "x = " + "1 + " * 900 + "1"),
 ]
 REQUIRED = [
+    ("if", GUARD + "if x: pass", GUARD + "pass"),
+    ("set", "x = set()", "x: set = 1"),
+    ("yield", "def f(): yield 1", "def f(): return (x for x in xs)"),
     ("recursion", MUTUAL, "def recursion(n): return n\nrecursion(recursion(1))"),
     ("recursion", TREE, "class B(A):\n    def f(self): super().f()"),
     ("recursion", "def f(n):\n    def go(k): return go(k)\n    return go(n)", "def f(n): 'f(n)'"),
@@ -93,6 +104,7 @@ INNOCENT = [
     ),
     row("import mine", require=["recursion"], siblings={"mine.py": MUTUAL}),
 ]
+TRIED_OUT = row(f"def f(): return 1\n{GUARD}sorted([])", {"call": "f()", "returns": "1"}, forbid=["sorted"])
 TOO_LARGE = row("import data", forbid=["sorted"], siblings={"data.py": "x = 1\n" * 50_000})
 # These programs print no answer, and many use a name that they never define.
 WAS_RUN = ("wrong_answer", "runtime_error")
@@ -104,7 +116,7 @@ def cases(tmp_path_factory):
         *(row(source, forbid=[rule]) for rule, source, *_ in FORBIDDEN + OWN_NAMES),
         *(row(source, require=[rule]) for rule, *sources in REQUIRED for source in sources),
         *(row(source, forbid=["sorted"]) for source in UNPARSABLE),
-        *(IMPORTED, *INNOCENT, TOO_LARGE),
+        *(IMPORTED, *INNOCENT, TRIED_OUT, TOO_LARGE),
     ]
     results = grade_rows(new_course(tmp_path_factory), rows)
     return {each: result["cases"][0] | {"file": f"{result['id']}.py"} for each, result in results.items()}
@@ -128,6 +140,15 @@ def test_require(cases, rule, meets, misses):
     met, missed = (cases[row(source, require=[rule])] for source in (meets, misses))
     assert met["verdict"] in WAS_RUN
     assert missed["verdict"] == "rule_violation" and rule in missed["message"]
+
+
+def test_what_only_looks_like_the_required_construct_is_named(cases):
+    for rule, _, misses in REQUIRED[0], REQUIRED[2]:
+        assert "does not count" in cases[row(misses, require=[rule])]["advice"][0]
+
+
+def test_code_that_no_call_runs_breaks_no_rule(cases):
+    assert cases[TRIED_OUT]["verdict"] == "passed"
 
 
 def test_rules_follow_imports_but_not_files_that_lie_beside(cases):

@@ -5,6 +5,7 @@ import keyword
 import sys
 import traceback
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from grader.base import error_text, parse_quietly, say, snippet
 from grader.judging.advice.diagnoses import python_failure
@@ -72,14 +73,33 @@ def check_rules(exercise: Exercise, program: Program) -> Finding | None:
     own_modules = {_module_of(name).partition(".")[0] for name in program.source_names}
     names = NameUses(files, own_modules - sys.stdlib_module_names)
     uses = {file: list(names.in_file(file)) for file in files}
+    is_only_loaded = bool(exercise.cases) and all(case.QUESTION != "input" for case in exercise.cases)
+    never_run = {file: _guarded_lines(file) if is_only_loaded else set() for file in files}
     for rule in exercise.forbid:
         for file in files:
-            if line := min(_lines_with(rule, file, uses[file], required=False), default=None):
+            lines = set(_lines_with(rule, file, uses[file], required=False)) - never_run[file]
+            if line := min(lines, default=None):
                 return _forbidden(rule, file, line)
     for rule in exercise.require:
         if not any(any(_lines_with(rule, file, uses[file], required=True)) for file in files):
-            return _absent(rule)
+            return _absent(rule, files)
     return None
+
+
+def _is_main_guard(node: ast.AST) -> TypeGuard[ast.If]:
+    match node:
+        case ast.If(
+            ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])
+            | ast.Compare(ast.Constant("__main__"), [ast.Eq()], [ast.Name("__name__")])
+        ):
+            return True
+    return False
+
+
+def _guarded_lines(file: ScopedFile) -> set[int]:
+    """Where a student tries the functions out, perhaps against the very built-in that is forbidden."""
+    bodies = (node.body for node in file.scopes if _is_main_guard(node))
+    return {line for body in bodies for line in range(body[0].lineno, (body[-1].end_lineno or 0) + 1)}
 
 
 def _reachable_files(program: Program) -> list[ScopedFile]:
@@ -122,7 +142,8 @@ def _lines_with(rule: str, file: ScopedFile, uses: list[tuple[str, int]], *, req
     if rule == RECURSION:
         yield from filter(None, [recursive_line(file, certain=not required)])
     elif rule in CONSTRUCTS:
-        yield from (getattr(node, "lineno", 1) for node in file.scopes if isinstance(node, CONSTRUCTS[rule]))
+        found = (node for node in file.scopes if isinstance(node, CONSTRUCTS[rule]))
+        yield from (getattr(node, "lineno", 1) for node in found if not _is_main_guard(node))
         if rule == "if":
             yield from (
                 test.lineno
@@ -163,12 +184,18 @@ def _forbidden(rule: str, file: ScopedFile, line: int) -> Finding:
     return Finding(Verdict.RULE_VIOLATION, message, error=shown, signature=f"forbid {rule}")
 
 
-def _absent(rule: str) -> Finding:
+def _absent(rule: str, files: list[ScopedFile]) -> Finding:
     if rule == RECURSION:
         message = say("This exercise requires recursion, but no function calls itself.")
     else:
         message = say("This exercise requires {name}, which the program does not have.", name=rule)
-    return Finding(Verdict.RULE_VIOLATION, message, signature=f"require {rule}")
+    nodes = [node for file in files for node in file.scopes]
+    advice = []
+    if rule == "yield" and any(isinstance(node, ast.GeneratorExp) for node in nodes):
+        advice.append(say("A generator expression does not count. Write a function that uses yield."))
+    if rule == "if" and any(map(_is_main_guard, nodes)):
+        advice.append(say('The line if __name__ == "__main__": does not count.'))
+    return Finding(Verdict.RULE_VIOLATION, message, tuple(advice), signature=f"require {rule}")
 
 
 def _syntax_failure(error: SyntaxError) -> Finding:

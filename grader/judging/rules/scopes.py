@@ -48,7 +48,7 @@ class ScopedFile:
         self.scope = Scope(tree, None)
         self.parents: dict[ast.AST, ast.AST] = {}
         self.scopes: dict[ast.AST, Scope] = {}
-        """Every node, with the scope in which it is evaluated."""
+        """Every node outside type hints, with the scope in which it is evaluated."""
         # Not recursive: a long sum or `elif` chain is a very deep tree.
         waiting: list[tuple[ast.AST, Scope]] = [(tree, self.scope)]
         while waiting:
@@ -99,5 +99,8 @@ def _children(node: ast.AST, scope: Scope) -> Iterator[tuple[ast.AST, Scope]]:
     else:
         outside = []
     outside_nodes = set(outside)
+    hint = getattr(node, "annotation", None) or getattr(node, "returns", None)
     for child in ast.iter_child_nodes(node):
-        yield child, outer if child in outside_nodes else scope
+        # A type hint does nothing, unless code is hidden in it.
+        if child is not hint or any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(child)):
+            yield child, outer if child in outside_nodes else scope
