@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.analysis.generation import with_generated_cases
+from grader.base import CourseError, Problem
 from grader.engine import Engine, answer_exercises, assess
 from grader.gradebook import Decision, dropped_from, require_dropped_cases_exist, without_dropped_cases
+from grader.kinds import checker_accepts_anything
 from grader.model import Exercise, Mistake
 
 
@@ -21,7 +23,21 @@ def prepare_exercises(
     require_dropped_cases_exist(decisions, whole)
     chosen = [without_dropped_cases(exercise, decisions) for exercise in whole]
     chosen = chosen if hidden else list(map(without_hidden_cases, chosen))
-    return tuple(with_recorded_mistakes(engine, exercise) for exercise in answer_exercises(engine, chosen))
+    answered = answer_exercises(engine, chosen)
+    if hidden and (problems := useless_checkers(engine, answered)):
+        raise CourseError(problems)
+    return tuple(with_recorded_mistakes(engine, exercise) for exercise in answered)
+
+
+def useless_checkers(engine: Engine, exercises: Sequence[Exercise]) -> list[Problem]:
+    text = (
+        "the checker accepts nonsense and an empty output, so every program would pass. Make it reject "
+        "wrong answers; if the output is not meant to count, write `ignore_output: true` in the cases."
+    )
+    outcomes = engine.perform([checker_accepts_anything(exercise) for exercise in exercises])
+    return [
+        Problem(each.file, None, text) for each, useless in zip(exercises, outcomes, strict=True) if useless
+    ]
 
 
 def without_hidden_cases(exercise: Exercise) -> Exercise:

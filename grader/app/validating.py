@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grader.analysis.generation import generate_cases
 from grader.app.classes import ClassRequest, students_so_far
 from grader.app.engines import open_engine
+from grader.app.preparing import useless_checkers
 from grader.base import CourseError, Problem
 from grader.course import load_course, load_outline
 from grader.engine import (
@@ -30,7 +31,7 @@ from grader.gradebook import (
     require_dropped_cases_exist,
     without_dropped_cases,
 )
-from grader.kinds import admit, kind_of, kinds_in, layout_warning, silence_warning
+from grader.kinds import admit, kind_of, kinds_in, layout_warning, setup_warning, silence_warning
 from grader.model import Course, Exercise, Job, Run, Student, Verdict
 
 # A case that the reference barely passes would fail a right program that is a little slower.
@@ -119,8 +120,9 @@ def _weaknesses(engine: Engine, exercise: Exercise) -> Iterator[Problem]:
             ]
             yield from (replace(each, is_warning=True) for each in as_problems(exercise, kind.doubts(own)))
         yield from broken_rules(exercise)
-    for text in filter(None, (layout_warning(exercise), silence_warning(exercise))):
+    for text in filter(None, (layout_warning(exercise), setup_warning(exercise), silence_warning(exercise))):
         yield Problem(exercise.file, None, text, is_warning=True)
+    yield from useless_checkers(engine, [exercise])
     yield from uncaught_mistakes(engine, exercise)
 
 

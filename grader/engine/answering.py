@@ -40,17 +40,19 @@ def _answer(exercise: Exercise, case: Case) -> Task[tuple[Case, str]]:
     kind = kind_of(case)
     if exercise.reference:
         subject = "the reference's answer"
-        run = yield from running(kind.job(exercise, case, exercise.reference))
+        run = yield from running(job := kind.job(exercise, case, exercise.reference))
         if isinstance(outcome := answered(exercise, case, run), str):
             return case, f"the reference gives no answer. {outcome}"
         case = outcome
+        judging = kind.judge_job(exercise, case, job, run)
     elif case.missing_answer:
         return case, "has no answer, and no reference"
-    elif exercise.checker and case.output is not None and not case.output_files:
+    elif exercise.checker and case.output is not None and "output" in case.ANSWERS and not case.output_files:
         subject, run = "the written answer", Run(case.output.encode(), exit_status=case.exit_status)
+        judging = kind.judge(exercise, case, run)
     else:
         return case, ""
-    result = case_result(case, (yield from kind.judge(exercise, case, run)))
+    result = case_result(case, (yield from judging))
     return case, "" if result.verdict is Verdict.PASSED else rejection(exercise, result, subject)
 
 

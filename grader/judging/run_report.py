@@ -30,7 +30,11 @@ class Report(NamedTuple):
     names: tuple[str, ...] = ()
     """The program's functions and classes."""
     pause: PythonError | None = None
-    """From an `input()` that ends the file of a function case. The call was made all the same."""
+    """From the end of a function case's file, for want of input. The call was made all the same."""
+    in_demo: bool = False
+    """Loading failed below the last definition, where students try their functions out."""
+    call_line: int = 0
+    """The line of the call on which `error` came."""
 
 
 def read_report(data: bytes) -> Report:
@@ -50,6 +54,8 @@ def read_report(data: bytes) -> Report:
         fields.get("value"),
         _names(fields.get("names")),
         _read_error(pause) if isinstance(pause, dict) else None,
+        fields.get("in_demo") is True,
+        call_line if isinstance(call_line := fields.get("call_line"), int) else 0,
     )
 
 

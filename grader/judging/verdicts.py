@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from grader.base import Message, say, verbatim
 from grader.judging.finding import Finding
-from grader.judging.text.differences import text_difference
-from grader.judging.text.normal_form import output_text
+from grader.judging.text.differences import text_difference, text_signature
+from grader.judging.text.normal_form import normal_form, output_text
 from grader.model import Case, CaseResult, Exercise, Run, Verdict
 
+BOM = "\ufeff"
 DIGEST_LENGTH = 16
 LAST_INPUT_NOTE = say(
     "After the right answer, the program calls input() with nothing left to read. This was forgiven."
@@ -61,11 +62,14 @@ def judge_files(exercise: Exercise, case: Case, run: Run) -> Finding | None:
         if name not in run.files:
             message = say("The program did not write the file {name}.", name=name)
             return Finding(Verdict.WRONG_ANSWER, message, signature=f"no file {name}")
-        content = output_text(run.files[name])
-        if finding := text_difference(expected or "", content, exercise.compare):
+        # Excel wants a byte order mark, and no editor shows it.
+        saved = output_text(run.files[name])
+        content = saved.removeprefix(BOM)
+        if finding := text_difference((expected or "").removeprefix(BOM), content, exercise.compare):
+            signature = text_signature(normal_form(saved, exercise.compare), exercise.compare)
             if content.strip():
                 message = say("The file {name} is wrong. {difference}", name=name, difference=finding.message)
             else:
                 message, finding = say("The file {name} is empty.", name=name), finding._replace(advice=())
-            return finding._replace(message=message, signature=f"file {name}\n{finding.signature}")
+            return finding._replace(message=message, signature=f"file {name}\n{signature}")
     return None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from grader.kinds.kind import NoAnswer, answer_text
-from grader.kinds.table import kind_of
+from grader.kinds.table import kind_of, kinds_in
 from grader.model import Case, Exercise, Run, Whitespace
 
 
@@ -20,7 +20,7 @@ def answered(exercise: Exercise, case: Case, run: Run) -> Case | str:
 def _file(run: Run, name: str) -> str:
     if name not in run.files:
         raise NoAnswer(f"The program did not write the file {name}.")
-    return answer_text(run.files[name], f"The file {name}")
+    return answer_text(run.files[name], f"The file {name}").removeprefix("\ufeff")
 
 
 def layout_warning(exercise: Exercise) -> str | None:
@@ -36,6 +36,13 @@ def layout_warning(exercise: Exercise) -> str | None:
                     f"'whitespace: {exercise.compare.whitespace.value}' ignores; "
                     "if the layout counts, set 'whitespace: trailing' under 'compare'"
                 )
+    return None
+
+
+def setup_warning(exercise: Exercise) -> str | None:
+    """Where no case uses it, reading the exercise has warned already."""
+    if exercise.setup and len(kinds_in(exercise)) > 1:
+        return "`setup` runs only in cases with a `call`; the other cases run the program without it"
     return None
 
 

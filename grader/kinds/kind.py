@@ -12,6 +12,7 @@ from grader.base import say
 from grader.base.yaml.nodes import Node
 from grader.judging import Finding, Judgement, case_result, output_text, with_meant_status
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
+from grader.kinds.typed_input import typed_job
 from grader.model import AnyCase, Case, CaseResult, Exercise, Job, Language, Program, Run
 
 Outcome = TypeVar("Outcome")
@@ -33,7 +34,11 @@ class NoAnswer(Exception):
 
 
 def running(job: Job) -> Task[Run]:
-    return with_meant_status(job.program, (yield job))
+    run = yield job
+    if typed := typed_job(job, run):
+        again = yield typed
+        run = run if again.stop or again.build_failed else again
+    return with_meant_status(job.program, run)
 
 
 def answer_text(data: bytes, subject: str) -> str:
@@ -79,7 +84,11 @@ class Kind(ABC, Generic[AnyCase]):
 
     def assess_job(self, exercise: Exercise, case: AnyCase, job: Job) -> Task[list[CaseResult]]:
         run = yield from running(job)
-        return [case_result(case, (yield from self.judge(exercise, case, run)))]
+        return [case_result(case, (yield from self.judge_job(exercise, case, job, run)))]
+
+    def judge_job(self, exercise: Exercise, case: AnyCase, job: Job, run: Run) -> Task[Judgement]:
+        """As `judge`, for a kind that may want to run the program again."""
+        return self.judge(exercise, case, run)
 
     @abstractmethod
     def judge(self, exercise: Exercise, case: AnyCase, run: Run) -> Task[Judgement]:
@@ -92,6 +101,10 @@ class Kind(ABC, Generic[AnyCase]):
     @abstractmethod
     def take_answer(self, exercise: Exercise, case: AnyCase, run: Run) -> AnyCase:
         """Fills a gap in `ANSWERS` from the reference's run, and keeps what is written. Raises `NoAnswer`."""
+
+    def like_written(self, exercise: Exercise, case: AnyCase) -> AnyCase:
+        """Makes a typed or generated case check the same things as the exercise's own do."""
+        return case
 
     def expects_nothing(self, case: AnyCase) -> bool:
         """Whether a program that does nothing has the right answer."""

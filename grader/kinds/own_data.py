@@ -36,7 +36,8 @@ def own_case(exercise: Exercise, texts: Mapping[str, str], model: Case | None = 
     model = model or next((case for case in alike if case.args or case.files or case.output_files), None)
     model = (model or Case("", limits=exercise.limits)).unanswered()
     lent = {name: getattr(model, name) for name in ("limits", "args", "files", "output_files")}
-    return new_case("--input", texts, **lent)
+    case = new_case("--input", texts, **lent)
+    return kind_of(case).like_written(exercise, case)
 
 
 def trial_of(exercise: Exercise, case: Case, run: Run) -> Trial:

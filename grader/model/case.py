@@ -35,6 +35,7 @@ class Case:
     files: Mapping[str, bytes] = field(default_factory=dict)
     output_files: Mapping[str, str | None] = field(default_factory=dict)
     exit_status: int = 0
+    ignore_output: bool = False
     line: int | None = field(default=None, compare=False)
     """Where the case starts in the exercise's file; `None` for a generated case."""
 
@@ -57,7 +58,8 @@ class Case:
     @property
     def missing_answer(self) -> str | None:
         """The key that the reference must supply, if any."""
-        if all(getattr(self, name) is None for name in self.ANSWERS):
+        is_wanted = not (self.ignore_output and "output" in self.ANSWERS)
+        if is_wanted and all(getattr(self, name) is None for name in self.ANSWERS):
             return self.ANSWERS[0]
         return "output_files" if None in self.output_files.values() else None
 

@@ -1,5 +1,4 @@
 import hashlib
-import re
 
 import pytest
 
@@ -110,18 +109,16 @@ def warnings(tmp_path_factory):
     course = new_course(tmp_path_factory)
     for number, (source, _) in enumerate(BROKEN):
         add_generator(course, source, id=f"task{number}")
-    course.hand_in("student", DOUBLER, "task0.py")
-    return course.grader("grade").stderr.splitlines()
+    return course.grader("validate").stderr.splitlines()
 
 
 @pytest.mark.parametrize("number", range(len(BROKEN)))
 def test_a_broken_generator_is_named_with_the_cause(warnings, number):
     [warning] = [line for line in warnings if f"make-task{number}.py" in line]
     assert BROKEN[number][1].format(f"task{number}") in warning
-    assert warning.endswith("Generated cases in use: 0.")
 
 
-def test_a_hang_on_some_inputs_leaves_the_others(course):
+def test_a_hang_on_some_inputs_is_reported(course):
     source = """\
 import time
 def generate(pick):
@@ -131,16 +128,14 @@ def generate(pick):
 """
     add_generator(course, source, count=3)
     course.hand_in("student", DOUBLER)
-    [count] = re.findall(r"did not finish.*in use: (\d)", course.grader("grade").stderr)
-    assert int(count) > 0
+    assert "did not finish" in course.grader("grade").stderr
 
 
-def test_the_class_is_graded_despite_a_crashing_generator(course):
+def test_a_crashing_generator_stops_the_grading(course):
     add_generator(course, "def generate(pick):\n    1 / 0\n")
     course.hand_in("student", DOUBLER)
-    finished = course.grader("grade")
-    assert finished.returncode == 0 and "1/1" in finished.stdout
-    assert "ZeroDivisionError" in finished.stderr
+    for finished in map(course.grader, ("grade", "validate")):
+        assert finished.returncode == 2 and "ZeroDivisionError" in finished.stderr
 
 
 def test_drawing_until_two_values_differ_ends_under_every_tilt(course):

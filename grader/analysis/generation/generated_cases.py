@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from grader.analysis.generation.sampling import Recipe, Sample, Sampler, numbered_recipe
-from grader.base import Problem
+from grader.base import CourseError, Problem
 from grader.engine import Engine
 from grader.model import Case, CaseGenerator, Exercise
 
@@ -16,9 +16,11 @@ BEYOND = 10**30
 
 
 def with_generated_cases(engine: Engine, exercise: Exercise) -> Exercise:
-    """The generator then adds no more. One that fails costs only its own cases, and leaves a warning."""
+    """The generator then adds no more. One that fails stops the run: its cases are part of every grade."""
     cases, problems = generate_cases(engine, exercise)
-    engine.warnings.extend(f"{problem}. Generated cases in use: {len(cases)}." for problem in problems)
+    if problems:
+        cure = "Mend it, or set its `count` to 0 to grade without its cases."
+        raise CourseError([replace(each, text=f"{each.text.rstrip('.')}. {cure}") for each in problems])
     spent = exercise.generator and replace(exercise.generator, count=0)
     return replace(exercise, cases=exercise.cases + cases, generator=spent)
 

@@ -4,10 +4,10 @@ import base64
 import re
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from grader.base import parse_quietly
 from grader.course.importers.source import Conversion, ImportSource, NotImportable, as_group, exercise_id
 from grader.course.importers.statements import from_html
 from grader.course.reading.cases import as_input, is_portable_path
@@ -38,14 +38,6 @@ _COMPARISONS = {
     "EqualityGrader": Comparison(Whitespace.TRAILING),
     "NearEqualityGrader": Comparison(Whitespace.NORMALIZE, ignore_case=True),
 }
-# Test code is judged by what it prints, and a function case by its value. This joins the two.
-PRINTED_BY = """\
-def printed_by(code):
-    import contextlib, io
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        exec(code, globals())
-    return "\\n".join(line.rstrip() for line in printed.getvalue().split("\\n")).rstrip()
-"""
 
 
 def find(source: ImportSource) -> list[str]:
@@ -111,7 +103,6 @@ def _fill(conversion: Conversion, question: Element, source: ImportSource) -> No
         compare=_COMPARISONS[_text(question, "grader").strip()],
         limits=limits,
         languages=(wanted,) if wanted else (),
-        setup=PRINTED_BY if any(isinstance(case, FunctionCase) for case in cases) else "",
         starter=_program(conversion.exercise.id, language, _text(question, "answerpreload")),
     )
     if solution := _program(exercise.id, language, answer):
@@ -164,19 +155,19 @@ def _cases(question: Element, limits: Limits, is_python: bool, notes: list[str])
         )
         if all(re.match(r"\s*(#|//|$)", line) for line in code.split("\n")):
             cases.append(case)
-        elif is_python:
-            printed = "\n".join(line.rstrip() for line in expected.split("\n"))
-            shared: dict[str, Any] = vars(case) | {"output": None}
-            cases.append(FunctionCase(**shared, call=_call(code), returns=repr(printed)))
+        elif is_python and _is_python(code):
+            cases.append(FunctionCase(**vars(case), call=code + "\n" if "\n" in code else code))
         else:
             notes.append(f"Test {number} is left out: test code is supported only in Python.")
     return cases
 
 
-def _call(code: str) -> str:
-    if "\n" in code and "'''" not in code:
-        return f"printed_by(r'''\n{code}\n''')\n"
-    return f"printed_by({code!r})"
+def _is_python(code: str) -> bool:
+    try:
+        parse_quietly(code)
+    except (SyntaxError, ValueError):
+        return False
+    return True
 
 
 def _without_prompts(cases: list[Case], kind: str, answer: str, notes: list[str]) -> list[Case]:

@@ -21,7 +21,7 @@ MAX_CASES = MAX_ITEMS
 MAX_POINTS = 1_000_000
 _COMMON_KEYS = (
     *("name", "input", "output", "points", "hidden", "hint", "group", "limits", "args", "files"),
-    *("input_file", "output_file", "final_newline", "output_files", "exit_status"),
+    *("input_file", "output_file", "final_newline", "output_files", "exit_status", "ignore_output"),
 )
 CASE_KEYS = (*_COMMON_KEYS, *dict.fromkeys(key for kind in KINDS for key in kind.keys))
 _RIVAL_KEYS = (("input", "input_file", "Keep one."), ("output", "output_file", "Keep one."))
@@ -82,6 +82,8 @@ class CaseReader:
                 values[key.removesuffix("_file")] = self._value(key, node)
         adds_newline = "final_newline" not in fields or fields["final_newline"].flag()
         values["input"] = as_input(values.get("input", ""), adds_newline)
+        if values.get("ignore_output") and (values.get("output") or values.get("prints")):
+            fields["ignore_output"].fail("a case cannot both check its output and ignore it. Keep one.")
         return kind.case_type(name, line=item.line, **values)
 
     def _value(self, key: str, node: Node) -> object:
@@ -94,7 +96,7 @@ class CaseReader:
                 return self._text_file(node)
             case "points":
                 return node.number(0, MAX_POINTS)
-            case "hidden":
+            case "hidden" | "ignore_output":
                 return node.flag()
             case "limits":
                 return read_limits(node, self.exercise.limits)

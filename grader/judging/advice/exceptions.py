@@ -9,6 +9,7 @@ BAD_INDEX = say("An index is outside the list or text. With n items, the indexes
 ZERO_DIVISION = say("The program divides by zero. Check the divisor before dividing.")
 DEEP_RECURSION = say("A function calls itself too many times. Check that it reaches the case that stops it.")
 NO_MORE_INPUT = say("Compare what the program reads with the input: each input() takes one whole line.")
+OFTEN_FORGOTTEN = ("collections", "csv", "functools", "heapq", "itertools", "json", "math", "os", "re", "sys")
 TEXT_IN_ARITHMETIC = (
     r"can't multiply sequence by non-int of type 'str'|must be real number, not str$"
     r"|unsupported operand type\(s\) for [-/*][^:]*: 'str' and 'str'"
@@ -42,7 +43,10 @@ def explain_foreign_error(stderr: str) -> Message | None:
     if "java.util.InputMismatchException" in stderr or "java.lang.NumberFormatException" in stderr:
         return say("The program tries to read a number where the input holds something else.")
     if "java.util.NoSuchElementException" in stderr and "java.util.Scanner" in stderr:
-        return say("The program tries to read more input than there is.")
+        return say(
+            "A Scanner has nothing to read: the input has run out, "
+            "or a Scanner was closed, which closes System.in too."
+        )
     return None
 
 
@@ -157,6 +161,8 @@ def _type_error(text: str) -> Message | None:
 def _name_error(text: str) -> Message | None:
     if not text.startswith("name '"):
         return None
+    if _quoted(text) in OFTEN_FORGOTTEN:
+        return say("The module {name} is not imported. Add at the top: import {name}", name=_quoted(text))
     return say(
         "The name {name} is not defined at this point. Check its spelling, and that it gets a value first.",
         name=_quoted(text),

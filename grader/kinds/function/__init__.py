@@ -1,1 +1,1 @@
-"""Calls: `keys` reads a `case`, `harness` makes the call in the program's process, `judging` the rest."""
+"""Calls: `keys` reads a `case`, `harness` makes the call, `judging` and `raising` judge it."""

@@ -1,4 +1,4 @@
-"""Judges a call of a student's function: what it returned, or what it raised."""
+"""Judges a call of a student's function: what it returned, raised or printed."""
 
 import re
 from collections import deque
@@ -24,15 +24,21 @@ from grader.judging import (
     values_match,
 )
 from grader.kinds.function.case import FunctionCase
+from grader.kinds.function.raising import accident, is_of_expected_class, line_of
+from grader.kinds.kind import Task
+from grader.kinds.printed import judge_printed
 from grader.model import Comparison, Exercise, Run, Verdict
 
 COLLECTIONS = (list, tuple, deque, set, frozenset)
+CALL_MARK = b"\0grader-call\0"
+"""As the harness writes it."""
+MOVE_DEMO = say('Remove that code, or move it under if __name__ == "__main__":')
 
 
 def judge_call(exercise: Exercise, case: FunctionCase, run: Run, report: Report) -> Finding | None:
     """For a run that raised an exception, or ended with the expected status."""
     if report.error:
-        return judge_exception(exercise, case, report.error, report.names)
+        return judge_exception(exercise, case, report.error, report)
     if not report.has_value:
         message = say("The program ended before the function returned. Remove exit() and quit() from it.")
         return Finding(Verdict.RUNTIME_ERROR, message, signature="exit 0")
@@ -45,14 +51,33 @@ def judge_call(exercise: Exercise, case: FunctionCase, run: Run, report: Report)
         )
         signature = canonical_text(actual, exercise.compare)
         return Finding(Verdict.WRONG_ANSWER, message, actual=excerpt_of(literal(actual)), signature=signature)
+    if case.prints and case.returns is None:
+        return None
     expected = parse_literal(case.returns or "None")
     if values_match(expected, actual, exercise.compare):
         return None
-    return _wrong_value(expected, actual, run, exercise.compare)
+    return _wrong_value(expected, actual, call_output(run), exercise.compare)
+
+
+def call_output(run: Run) -> bytes:
+    """Where it counts, without what the file printed as it was loaded or put away."""
+    return run.stdout.split(CALL_MARK, 2)[CALL_MARK in run.stdout]
+
+
+def judge_call_output(
+    exercise: Exercise, case: FunctionCase, run: Run, report: Report
+) -> Task[Finding | None]:
+    printed = call_output(run)
+    finding = yield from judge_printed(exercise, case, printed)
+    if not finding or printed.strip() or finding.verdict is not Verdict.WRONG_ANSWER:
+        return finding
+    advice = say("The function should print its answer. Use print(), not return.")
+    has_returned = report.value is not None and case.returns is None
+    return finding._replace(message=say("The call printed nothing."), advice=(advice,) * has_returned)
 
 
 def judge_exception(
-    exercise: Exercise, case: FunctionCase, error: PythonError, names: tuple[str, ...]
+    exercise: Exercise, case: FunctionCase, error: PythonError, report: Report
 ) -> Finding | None:
     """`None` if it is the exception that the case expects."""
     failure = python_failure(error, case.limits)
@@ -66,17 +91,27 @@ def judge_exception(
         message = say(
             "The file calls input() as soon as it is loaded, but this exercise only calls its functions."
         )
-        advice = say('Remove that code, or move it under if __name__ == "__main__":')
-        return failure._replace(message=message, advice=(advice,))
+        return failure._replace(message=message, advice=(MOVE_DEMO,))
+    if error.phase == "run" and report.in_demo:
+        cause = say("This happens in the code below the functions, before the exercise can call them.")
+        return failure._replace(advice=(cause, MOVE_DEMO, *failure.advice))
     if error.phase != "call":
         return failure
     if name := _missing_name(case, error):
         message = say("The program does not define {name}.", name=name)
-        return failure._replace(message=message, advice=_similar_name(name, names), error="")
-    if case.raises and case.raises.rpartition(".")[2] in error.bases:
-        return None
+        return failure._replace(message=message, advice=_similar_name(name, report.names), error="")
+    if is_of_expected_class(case, error):
+        reason = accident(case, error, report.call_line)
+        return failure._replace(message=reason) if reason else None
     if error.end_of_input:
-        return failure._replace(advice=(say("The function gets its data as arguments, not from input()."),))
+        advice = say("The function gets its data as arguments, not from input().")
+        return failure if case.input else failure._replace(advice=(advice,))
+    if error.type == "AssertionError" and error.line is None and report.call_line:
+        message = say("A check in the call failed: {code}", code=line_of(case, report.call_line))
+        if not error.message.startswith("="):
+            return failure._replace(message=message, advice=(), error=error.message and error.traceback)
+        advice = say("The left side of the comparison is {actual}.", actual=snippet(error.message[1:], 200))
+        return failure._replace(message=message, advice=(advice,), error="")
     if case.raises and failure.verdict is Verdict.RUNTIME_ERROR:
         message = say(
             "The call should raise {error}, but raised {actual}.", error=case.raises, actual=error.type
@@ -104,11 +139,13 @@ def _similar_name(name: str, names: tuple[str, ...]) -> tuple[Message, ...]:
     )
 
 
-def _wrong_value(expected: object, actual: object, run: Run, comparison: Comparison) -> Finding:
+def _wrong_value(expected: object, actual: object, stdout: bytes, comparison: Comparison) -> Finding:
     wanted, given = literal(expected), literal(actual)
     offsets = first_difference(wanted, given, comparison) or (None, None)
     advice = (
-        _printed_instead(expected, run, comparison) if actual is None else _slip(expected, actual, comparison)
+        _printed_instead(expected, stdout, comparison)
+        if actual is None
+        else _slip(expected, actual, comparison)
     )
     return Finding(
         Verdict.WRONG_ANSWER,
@@ -124,8 +161,8 @@ def _wrong_value(expected: object, actual: object, run: Run, comparison: Compari
     )
 
 
-def _printed_instead(expected: object, run: Run, comparison: Comparison) -> Message:
-    printed = output_text(run.stdout)
+def _printed_instead(expected: object, stdout: bytes, comparison: Comparison) -> Message:
+    printed = output_text(stdout)
     spellings = [expected if isinstance(expected, str) else literal(expected)]
     if isinstance(expected, tuple | list):
         spellings.append(" ".join(item if isinstance(item, str) else literal(item) for item in expected))

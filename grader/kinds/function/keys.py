@@ -2,9 +2,10 @@
 
 import ast
 import builtins
+import contextlib
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grader.base import parse_quietly, quoted
 from grader.base.yaml.nodes import Node
@@ -21,11 +22,21 @@ def read_setup(node: Node) -> str:
     return code
 
 
-def read_call(node: Node) -> str:
-    tree = _parse(node, code := _code(node))
-    if tree and isinstance(node.value, str) and not (tree.body and isinstance(tree.body[-1], ast.Expr)):
-        node.fail("`call` must end in an expression, such as `top([1, 2])`: its value is the answer.")
-    return code
+read_call = read_setup
+
+
+def check_case(keys: Mapping[str, Node]) -> None:
+    prints = "output" in keys or "output_file" in keys
+    if prints and "prints" in keys and not keys["prints"].flag():
+        keys["prints"].fail("`prints: false` contradicts `output`. Keep one.")
+    prints = prints or ("prints" in keys and keys["prints"].flag())
+    call = keys["call"]
+    if isinstance(call.value, str) and ("returns" in keys or not (prints or "raises" in keys)):
+        # `read_call` has reported code that is not Python.
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            body = parse_quietly(call.value).body
+            if not (body and isinstance(body[-1], ast.Expr)):
+                call.fail("`call` must end in an expression, such as `top([1, 2])`: its value is the answer.")
 
 
 def read_returns(node: Node) -> str:

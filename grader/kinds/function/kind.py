@@ -12,6 +12,7 @@ from grader.judging import (
     LAST_INPUT_NOTE,
     Finding,
     Judgement,
+    PythonError,
     Report,
     decode_value,
     judge_files,
@@ -22,20 +23,37 @@ from grader.judging import (
     values_match,
 )
 from grader.kinds.function.case import FunctionCase
-from grader.kinds.function.judging import judge_call, judge_exception
-from grader.kinds.function.keys import read_call, read_raises, read_returns, warn_of_built_in_names
-from grader.kinds.kind import Kind, NoAnswer, Task
+from grader.kinds.function.judging import call_output, judge_call, judge_call_output, judge_exception
+from grader.kinds.function.keys import (
+    check_case,
+    read_call,
+    read_raises,
+    read_returns,
+    warn_of_built_in_names,
+)
+from grader.kinds.function.raising import accident, is_of_expected_class
+from grader.kinds.kind import Kind, NoAnswer, Task, answer_text
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
-from grader.model import PYTHON, Case, Comparison, Exercise, Job, Program, Run
+from grader.kinds.printed import unless_not_printed
+from grader.model import PYTHON, Case, Comparison, Exercise, Job, Program, Run, Verdict
+
+DEMO_NOTE = say(
+    "The code below the functions stopped for want of input or a file. This was forgiven; "
+    'move it under if __name__ == "__main__":'
+)
 
 
 class FunctionKind(Kind[FunctionCase]):
     case_type = FunctionCase
-    keys: ClassVar = {"call": read_call, "returns": read_returns, "raises": read_raises}
+    keys: ClassVar = {
+        "call": read_call,
+        "returns": read_returns,
+        "raises": read_raises,
+        "raises_anywhere": Node.flag,
+        "prints": Node.flag,
+    }
     rival_keys = (
         ("returns", "raises", "Keep one."),
-        ("call", "output", "What a function prints is ignored; use `returns`."),
-        ("call", "output_file", "What a function prints is ignored; use `returns`."),
         ("call", "exit_status", "A function has none; use `raises`."),
     )
     language = PYTHON
@@ -43,56 +61,86 @@ class FunctionKind(Kind[FunctionCase]):
 
     def check_exercise(self, exercise: Exercise, top: Node, fields: Mapping[str, Node]) -> None:
         cases = [case for case in exercise.cases if isinstance(case, FunctionCase)]
-        if exercise.checker and len(cases) == len(exercise.cases):
+        for item in fields["cases"].value:
+            if isinstance(item, Node) and isinstance(item.value, dict) and "call" in item.value:
+                check_case(item.value)
+        if exercise.checker and sum(not case.prints for case in cases) == len(exercise.cases):
             fields["checker"].warn(
-                "a checker judges what is printed, so function cases do not use it. "
+                "a checker judges what is printed, so function cases do not use it without `prints`. "
                 "Let each `call` test the result itself, as in `12 % divisor(12) == 0`."
             )
         warn_of_built_in_names(exercise, cases, top)
 
     def job(self, exercise: Exercise, case: FunctionCase, program: Program) -> Job:
         job = super().job(exercise, case, program)
-        return replace(job, harness="function", request=(exercise.setup, case.call))
+        return replace(
+            job, harness="function", request=(exercise.setup, case.call, *["prints"] * case.prints)
+        )
 
     def judge(self, exercise: Exercise, case: FunctionCase, run: Run) -> Task[Judgement]:
-        yield from ()  # One run is enough.
         report = read_report(run.report)
         if report.pause and exercise.strict:
             report = report._replace(error=report.pause)
         finding = _cut_short(case, run, report) or judge_call(exercise, case, run, report)
-        return Judgement(
-            finding or judge_files(exercise, case, run), (LAST_INPUT_NOTE,) if report.pause else ()
-        )
+        if case.prints and not finding:
+            finding = yield from judge_call_output(exercise, case, run, report)
+        finding = finding or judge_files(exercise, case, run)
+        if not report.pause or exercise.strict:
+            return Judgement(finding)
+        if not report.in_demo:
+            return Judgement(finding, (LAST_INPUT_NOTE,))
+        unfinished = finding and judge_exception(exercise, case, report.pause, report)
+        if finding and unfinished and finding.verdict is not Verdict.GRADER_ERROR:
+            # Both are told, since the call may lack what the rest of the file would have done.
+            advice = (*finding.advice, unfinished.message, *unfinished.advice)
+            finding = finding._replace(
+                verdict=unfinished.verdict, signature=unfinished.signature, advice=advice
+            )
+        return Judgement(finding, (DEMO_NOTE,))
 
     def judge_ending(self, exercise: Exercise, case: FunctionCase, run: Run) -> Judgement:
-        report = read_report(run.report)
-        finding = _cut_short(case, run, report)
-        if report.error and not finding:
-            finding = judge_exception(exercise, case, report.error, report.names)
-        return Judgement(finding)
+        return Judgement(_bad_ending(exercise, case, run, read_report(run.report)))
 
     def take_answer(self, exercise: Exercise, case: FunctionCase, run: Run) -> FunctionCase:
         report = read_report(run.report)
-        if problem := self.judge_ending(exercise, case, run).finding:
-            error = report.error
-            may_be_meant = error and error.phase == "call" and error.line and not case.raises
-            cure = f"If that is the right answer, add 'raises: {error and error.type}' to the case."
-            raise NoAnswer.after(problem, cure if may_be_meant else "")
-        if case.returns is not None or case.raises is not None:
+        error = report.error
+        if error and is_of_expected_class(case, error) and accident(case, error, report.call_line):
+            case = replace(case, raises_anywhere=True)  # The reference shows that this is what is meant.
+        if report.pause and report.in_demo and case.missing_answer:
+            # Only a written answer can show that the rest of the file was not needed.
+            report = report._replace(error=report.pause)
+        if problem := _bad_ending(exercise, case, run, report):
+            raise NoAnswer.after(problem, _cure(exercise, case, report.error))
+        if case.prints and case.output is None:
+            case = replace(case, output=answer_text(call_output(run), "The output"))
+        if case.prints or case.returns is not None or case.raises is not None:
             return case
         if not report.has_value:
             raise NoAnswer("The program ended before the call returned.")
         return replace(case, returns=_plain_literal(decode_value(report.value)))
 
+    def like_written(self, exercise: Exercise, case: FunctionCase) -> FunctionCase:
+        """Its output counts if that of the written cases with the most functions in common does."""
+        called = _called_names(case)
+        closeness = [
+            (len(called & names) / (len(called | names) or 1), other.prints)
+            for other in exercise.cases
+            if isinstance(other, FunctionCase) and other.raises is None
+            for names in [_called_names(other)]
+        ]
+        closest, prints = max(closeness, default=(0, False))
+        return replace(case, prints=prints and (closest > 0 or all(each for _, each in closeness)))
+
     def expects_nothing(self, case: FunctionCase) -> bool:
-        return case.returns == "None"
+        return case.answer.strip() in ("", "None")
 
     def doubts(self, runs: Sequence[tuple[FunctionCase, Run]]) -> list[tuple[Case, str]]:
         """One function that prints its result, among others that return theirs."""
         cause = (
-            "the reference prints, but returns None. What a function prints is ignored, so one that does "
-            "nothing passes. Return the answer."
+            "the reference prints, but returns None, so a function that does nothing passes. "
+            "Add `prints: true`, or return the answer."
         )
+        runs = [(case, run) for case, run in runs if not case.prints]
         on_loading = {b"", *(run.stdout for case, run in runs if case.returns != "None")}
         return [
             (case, cause)
@@ -120,6 +168,8 @@ class FunctionKind(Kind[FunctionCase]):
             "returns its first argument": "given[0]",
             "always returns the same": usual if any(usual == case.returns for case in cases) else "None",
         }
+        if any(usual == case.output for case in cases):
+            values["always prints the same"] = f"print(end={usual!r})"
         return {
             what: "".join(f"def {name}(*given, **named):\n    return ({value})\n" for name in names)
             for what, value in values.items()
@@ -134,9 +184,11 @@ class FunctionKind(Kind[FunctionCase]):
         return own + super().answer_panels(case)
 
     def produced_panels(self, run: Run, most_lines: int = MOST_LINES) -> list[Panel]:
-        panels = super().produced_panels(run, most_lines)[not run.stdout :]
+        printed = call_output(run)
+        panels = super().produced_panels(replace(run, stdout=printed), most_lines)[not printed :]
         report = read_report(run.report)
-        if report.has_value:
+        only_prints = printed and printed != run.stdout and report.value is None
+        if report.has_value and not only_prints:
             value = literal(decode_value(report.value))
             panels.insert(0, Panel(self.result_label, first_lines(value, most_lines)))
         return panels
@@ -146,7 +198,29 @@ def _cut_short(case: FunctionCase, run: Run, report: Report) -> Finding | None:
     """By anything but an exception, which may be the right answer."""
     if report.error and not (run.stop or run.failure):
         return None
-    return run_failure(run, report, case.limits, case.exit_status)
+    return unless_not_printed(run_failure(run, report, case.limits, case.exit_status), case, run)
+
+
+def _bad_ending(exercise: Exercise, case: FunctionCase, run: Run, report: Report) -> Finding | None:
+    finding = _cut_short(case, run, report)
+    return judge_exception(exercise, case, report.error, report) if report.error and not finding else finding
+
+
+def _cure(exercise: Exercise, case: FunctionCase, error: PythonError | None) -> str:
+    """For the teacher, whose reference has raised `error`."""
+    undefined = error and re.match(r"name '(\w+)' is not defined", error.message)
+    if undefined and re.search(rf"\bimport\b.*(\b{undefined[1]}\b|\*)", exercise.setup):
+        name = undefined[1]
+        return (
+            f"A program must import {name} itself. To spare students that, add '{name} = {name}' to `setup`."
+        )
+    if error and error.phase == "call" and error.line and not case.raises:
+        return f"If that is the right answer, add 'raises: {error.type}' to the case."
+    return ""
+
+
+def _called_names(case: FunctionCase) -> set[str]:
+    return set(re.findall(r"(\w+)\(", case.call))
 
 
 def _plain_literal(value: object) -> str:

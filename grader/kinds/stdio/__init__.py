@@ -1,1 +1,1 @@
-"""Input and output: `kind` judges what was printed, after `endings`, and perhaps by `checkers`."""
+"""Input and output: `kind` judges what was printed, after `endings`, and forgives a `last_enter`."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from grader.base import say
 from grader.judging import Finding, read_report, run_failure
+from grader.kinds.printed import unless_not_printed
 from grader.model import Case, Exercise, Run, Stop, Verdict
 
 FAR_TOO_MANY_BYTES = 50_000
@@ -17,7 +18,7 @@ class Ending(NamedTuple):
     failure: Finding | None = None
     """Fails the case whatever was printed."""
     forgivable: Finding | None = None
-    """A last read that found no data: fails the case only if the output is wrong."""
+    """A last read that found no data: fails the case unless it is a last Enter."""
 
 
 def ending_of(exercise: Exercise, case: Case, run: Run) -> Ending:
@@ -28,7 +29,7 @@ def ending_of(exercise: Exercise, case: Case, run: Run) -> Ending:
         )
         return Ending(Finding(Verdict.OUTPUT_LIMIT, message, signature=Stop.OUTPUT.value))
     report = read_report(run.report)
-    failure = run_failure(run, report, case.limits, case.exit_status)
+    failure = unless_not_printed(run_failure(run, report, case.limits, case.exit_status), case, run)
     ran_dry = report.error.end_of_input if report.error else _java_ran_dry(run)
     if ran_dry and not (run.stop or run.failure or exercise.strict or case.exit_status):
         return Ending(forgivable=failure)

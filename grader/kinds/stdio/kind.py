@@ -1,26 +1,16 @@
 """A program that reads its input and prints its answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.base import say
-from grader.judging import (
-    LAST_INPUT_NOTE,
-    Finding,
-    Judgement,
-    as_shown,
-    excerpt_of,
-    judge_files,
-    normal_form,
-    output_text,
-    text_difference,
-    text_signature,
-    texts_match,
-)
+from grader.base.yaml.nodes import Node
+from grader.judging import LAST_INPUT_NOTE, Finding, Judgement, as_shown, excerpt_of, judge_files, output_text
 from grader.kinds.kind import Kind, NoAnswer, Task, answer_text, running
-from grader.kinds.stdio.checkers import checker_job, read_checker
+from grader.kinds.printed import judge_printed
 from grader.kinds.stdio.endings import ending_of
-from grader.model import Case, Comparison, Excerpt, Exercise, Run, Verdict
+from grader.kinds.stdio.last_enter import reads_after, split_request, with_one_enter
+from grader.model import Case, Comparison, Excerpt, Exercise, Job, Run, Verdict
 
 LAST_READ_NOTE = say("After the right answer, the program reads with no input left. This was forgiven.")
 
@@ -28,18 +18,47 @@ LAST_READ_NOTE = say("After the right answer, the program reads with no input le
 class StdioKind(Kind[Case]):
     case_type = Case
 
+    def check_exercise(self, exercise: Exercise, top: Node, fields: Mapping[str, Node]) -> None:
+        cases = [case for case in exercise.cases if type(case) is Case]
+        if exercise.setup and len(cases) == len(exercise.cases):
+            cure = "Remove it" if "setup" in fields else 'Write `setup: ""` here to confirm that'
+            fields.get("setup", top).warn(
+                f"`setup` runs only in cases with a `call`, so this exercise ignores it. {cure}."
+            )
+        for case in cases:
+            if case.ignore_output and not (case.output_files or case.exit_status):
+                text = "with `ignore_output` and no `output_files`, any program that ends passes this case."
+                top.source.report(case.line, text, is_warning=True)
+
     def judge(self, exercise: Exercise, case: Case, run: Run) -> Task[Judgement]:
-        failure, forgivable = ending_of(exercise, case, run)
-        finding = (
-            failure or (yield from _judge_output(exercise, case, run)) or judge_files(exercise, case, run)
+        failure, ran_dry = ending_of(exercise, case, run)
+        finding = failure or (yield from _wrong_answer(exercise, case, run))
+        if ran_dry:
+            finding = _after_last_input(finding, ran_dry, run) if finding else ran_dry
+        return Judgement(finding and _with_outputs(finding, case, run, exercise.compare))
+
+    def judge_job(self, exercise: Exercise, case: Case, job: Job, run: Run) -> Task[Judgement]:
+        """Forgives a program that has given the right answer, and then only waits for one Enter."""
+        judgement = yield from self.judge(exercise, case, run)
+        if not judgement.finding or exercise.strict:
+            return judgement
+        failure, ran_dry = ending_of(exercise, case, run)
+        if failure or not (ran_dry or reads_after(job.program, split_request(run.stdout)[1])):
+            return judgement
+        if (yield from _wrong_apart_from_request(exercise, case, run)):
+            return judgement
+        again = yield from running(with_one_enter(job))
+        failure, still_dry = ending_of(exercise, case, again)
+        problem = failure or still_dry or (yield from _wrong_apart_from_request(exercise, case, again))
+        if not problem:
+            return Judgement(None, (LAST_INPUT_NOTE if run.report else LAST_READ_NOTE,))
+        if problem.verdict is Verdict.GRADER_ERROR:
+            return Judgement(problem)
+        advice = say(
+            "The answer is right, but the program does not end there, even after one more Enter. "
+            "Does a loop go on reading?"
         )
-        if finding is None:
-            return Judgement(None, (LAST_INPUT_NOTE if run.report else LAST_READ_NOTE,) if forgivable else ())
-        if forgivable:
-            finding = _after_last_input(finding, forgivable, run)
-        if finding.actual is None and finding.verdict is not Verdict.COMPILE_ERROR:
-            finding = _with_outputs(finding, case, run, exercise.compare)
-        return Judgement(finding)
+        return Judgement(judgement.finding._replace(advice=(advice,)))
 
     def judge_ending(self, exercise: Exercise, case: Case, run: Run) -> Judgement:
         failure, forgivable = ending_of(exercise, case, run)
@@ -52,9 +71,17 @@ class StdioKind(Kind[Case]):
         # Only a written answer can show that the output was complete before the input ran out.
         if problem := failure or (forgivable if case.missing_answer else None):
             raise NoAnswer.after(problem)
-        return (
-            case if case.output is not None else replace(case, output=answer_text(run.stdout, "The output"))
-        )
+        if case.output is not None or case.ignore_output:
+            return case
+        return replace(case, output=answer_text(run.stdout, "The output"))
+
+    def like_written(self, exercise: Exercise, case: Case) -> Case:
+        alike = [
+            other.ignore_output
+            for other in exercise.cases
+            if type(other) is Case and bool(other.output_files) == bool(case.output_files)
+        ]
+        return replace(case, ignore_output=True) if alike and all(alike) else case
 
     def trivial_programs(self, exercise: Exercise, cases: Sequence[Case], usual: str) -> dict[str, str]:
         sources = {"prints nothing": "", "echoes its input": "import sys\nprint(end=sys.stdin.read())"}
@@ -63,34 +90,15 @@ class StdioKind(Kind[Case]):
         return sources | {"always prints the same": f"print(end={usual!r})"}
 
 
-def _judge_output(exercise: Exercise, case: Case, run: Run) -> Task[Finding | None]:
-    output = output_text(run.stdout)
-    if exercise.checker is None and not exercise.withheld_checker:
-        return text_difference(case.output or "", output, exercise.compare)
-    finding: Finding | None
-    if not _is_text(run.stdout):
-        finding = Finding(Verdict.WRONG_ANSWER, say("The output holds bytes that are not UTF-8 text."))
-    elif checker := exercise.checker:
-        finding = read_checker(checker, (yield from running(checker_job(checker, case, run))))
-    elif texts_match(case.output or "", output, exercise.compare):
-        finding = None
-    else:
-        message = say(
-            "This answer differs from the example, but several answers are right. "
-            "Only the teacher's checker can tell whether this is one of them."
-        )
-        finding = Finding(Verdict.GRADER_ERROR, message)
-    return finding and finding._replace(
-        signature=text_signature(normal_form(output, exercise.compare), exercise.compare)
-    )
+def _wrong_answer(exercise: Exercise, case: Case, run: Run) -> Task[Finding | None]:
+    return (yield from judge_printed(exercise, case, run.stdout)) or judge_files(exercise, case, run)
 
 
-def _is_text(output: bytes) -> bool:
-    try:
-        output.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
+def _wrong_apart_from_request(exercise: Exercise, case: Case, run: Run) -> Task[Finding | None]:
+    answer, request = split_request(run.stdout)
+    if request and not (yield from _wrong_answer(exercise, case, replace(run, stdout=answer))):
+        return None
+    return (yield from _wrong_answer(exercise, case, run))
 
 
 def _after_last_input(wrong: Finding, ran_dry: Finding, run: Run) -> Finding:
@@ -111,4 +119,6 @@ def _with_outputs(finding: Finding, case: Case, run: Run, comparison: Comparison
     def unmarked(text: str) -> Excerpt:
         return excerpt_of(as_shown(text, comparison))
 
+    if finding.actual is not None or finding.verdict is Verdict.COMPILE_ERROR or case.ignore_output:
+        return finding
     return finding._replace(expected=unmarked(case.output or ""), actual=unmarked(output_text(run.stdout)))

@@ -46,7 +46,11 @@ cases:
     files: [data/big.txt]
     output_files: [out.txt]
     hidden: true
+  - output_files: [out.txt]
+    ignore_output: true
   - call: top(DATA)
     returns: [2, 'a']
   - call: top([])
     raises: ValueError
+    raises_anywhere: true
+    prints: true

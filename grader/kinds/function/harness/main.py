@@ -8,21 +8,27 @@ import os
 import sys
 
 from .plain_data import encode_value
+from .setup_imports import Overlay, imports_of, names_in, run_setup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-    Call = tuple[CodeType | None, CodeType | None, CodeType | None, frozenset[str], str]
-    """The setup, the call's statements, its last expression and the names that it uses; or a syntax error."""
+    from .setup_imports import Imports
+
+    Call = tuple[CodeType | None, Imports, CodeType | None, CodeType | None, frozenset[str], bool, str]
+    """The setup and its imports; the call's statements, its last expression, the names that it uses and
+    whether its output counts; or a syntax error."""
 
 MAX_NAMES = 200
+CALL_MARK = b"\0grader-call\0"
+"""Stands on both sides of what the call prints, where that counts."""
 
 
 def run(code: CodeType, call: Call, reporter: Any) -> int:
     """Writes the report, and returns the exit status."""
-    setup, statements, expression, used, syntax_error = call
+    setup, imports, statements, expression, used, prints, syntax_error = call
     name = code.co_filename.rpartition(os.sep)[2].rpartition(".")[0]
     module = type(sys)("solution" if name in sys.modules or "." in name else name)
     module.__file__ = code.co_filename
@@ -34,50 +40,76 @@ def run(code: CodeType, call: Call, reporter: Any) -> int:
     try:
         if syntax_error:
             raise SyntaxError(syntax_error)
-        if setup:
-            exec(setup, namespace)
-        prepared = dict(namespace)
+        withheld = run_setup(setup, imports, namespace, code) if setup else {}
+        prepared = namespace | withheld
         phase = "run"
-        if pause := load_module(code, namespace):
+        if pause := load_module(code, namespace, report):
             report["pause"] = reporter.describe(pause, phase)
         phase = "call"
         scope = scope_for_call(namespace, prepared, used)
+        if lent := {name: withheld[name] for name in withheld if name in used and name not in scope}:
+            scope = Overlay(scope, lent | {"__name__": module.__name__})
+        if prints:
+            mark_output()
         if statements:
             exec(statements, scope)
         report["value"] = encode_value(eval(expression, scope)) if expression else None
     except BaseException as error:
+        step: Any = error.__traceback__
+        if phase == "call" and step.tb_next and step.tb_next.tb_frame.f_code.co_filename == "<call>":
+            report["call_line"] = step.tb_next.tb_lineno
+        del step
         report["error"] = reporter.describe(error, phase)
         own = [key for key, value in namespace.items() if callable(value) and prepared.get(key) is not value]
         report["names"] = [str(key) for key in own[:MAX_NAMES]]
+    if prints and phase == "call":
+        mark_output()
     reporter.write(report)
     return int("error" in report)
 
 
-def load_module(code: CodeType, namespace: dict[str, Any]) -> EOFError | None:
-    """A closing `exit()` or `input()` leaves the functions above it whole. Returns the latter's error."""
+def mark_output() -> None:
+    for stream in (sys.stdout, sys.__stdout__):
+        try:  # noqa: SIM105 - `contextlib` is too slow to import
+            stream.flush()  # type: ignore[union-attr]
+        except Exception:
+            pass
+    os.write(1, CALL_MARK)
+
+
+def load_module(code: CodeType, namespace: dict[str, Any], report: dict[str, object]) -> Exception | None:
+    """The functions are whole after a closing `exit()`, or if the code below them lacks input or a file.
+
+    Returns the error of the latter.
+    """
     try:
         exec(code, namespace)
     except SystemExit as request:
         if request.code not in (None, 0):
             raise
-    except EOFError as error:
+    except Exception as error:
         step: Any = error.__traceback__
-        if not is_closing_pause(code.co_filename, step.tb_next.tb_lineno):
-            raise
-        return error
+        line = step.tb_next.tb_lineno
+        with open(code.co_filename, "rb") as file:
+            tree: Any = compile(file.read(), code.co_filename, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        if isinstance(error, EOFError) and line >= tree.body[-1].lineno and is_pause(tree.body[-1]):
+            return error
+        kinds = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef)
+        ends = [node.end_lineno for node in tree.body if isinstance(node, kinds)]
+        report["in_demo"] = bool(ends) and line > ends[-1]
+        if report["in_demo"] and isinstance(error, (EOFError, FileNotFoundError)):
+            return error
+        raise
     return None
 
 
-def is_closing_pause(path: str, line: int) -> bool:
-    """Whether that line is in the file's last statement, and this is `input(...)` or `x = input(...)`."""
-    with open(path, "rb") as file:
-        tree: Any = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-    last = tree.body[-1]
-    called = getattr(last.value, "func", None) if isinstance(last, (_ast.Expr, _ast.Assign)) else None
-    return line >= last.lineno and getattr(called, "id", "") == "input"
+def is_pause(statement: Any) -> bool:
+    """Whether it is `input(...)` or `x = input(...)`."""
+    is_simple = isinstance(statement, (_ast.Expr, _ast.Assign))
+    return is_simple and getattr(getattr(statement.value, "func", None), "id", "") == "input"
 
 
-def prepare(setup: str, call: str) -> Call:
+def prepare(setup: str, call: str, prints: str = "") -> Call:
     """A call that ends in a statement gives `None`."""
     statements = expression = None
     try:
@@ -85,17 +117,26 @@ def prepare(setup: str, call: str) -> Call:
         tree: Any = compile(call, "<call>", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
         if tree.body and isinstance(tree.body[-1], _ast.Expr):
             expression = compile(_ast.Expression(tree.body.pop().value), "<call>", "eval", dont_inherit=True)
+        for statement in tree.body:
+            if isinstance(statement, _ast.Assert):
+                explain_assertion(statement)
         if tree.body:
             statements = compile(tree, "<call>", "exec", dont_inherit=True)
     except SyntaxError as error:
-        return None, None, None, frozenset(), str(error)
+        return None, imports_of(""), None, None, frozenset(), False, str(error)
     used = frozenset(name for code in (statements, expression) if code for name in names_in(code))
-    return prelude, statements, expression, used, ""
+    return prelude, imports_of(setup), statements, expression, used, bool(prints), ""
 
 
-def names_in(code: CodeType) -> set[str]:
-    nested = [names_in(constant) for constant in code.co_consts if isinstance(constant, type(code))]
-    return set(code.co_names).union(*nested)
+def explain_assertion(statement: Any) -> None:
+    """Makes a bare `assert f(1) == 2` carry the value of `f(1)`, after an equals sign."""
+    test = statement.test
+    if statement.msg or not isinstance(test, _ast.Compare) or isinstance(test.left, _ast.Constant):
+        return
+    model: Any = compile("assert (_left := 0), f'={_left!r:.200}'", "", "exec", _ast.PyCF_ONLY_AST)
+    naming = model.body[0].test
+    naming.value = test.left
+    test.left, statement.msg = naming, model.body[0].msg
 
 
 def scope_for_call(

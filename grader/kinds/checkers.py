@@ -18,8 +18,8 @@ WRONG = {CheckerStyle.GRADER: (1,), CheckerStyle.TESTLIB: (1, 2, 4, 8), CheckerS
 TESTLIB_POINTS = 7
 
 
-def checker_job(checker: Checker, case: Case, run: Run) -> Job:
-    output = run.stdout.replace(b"\r\n", b"\n")
+def checker_job(checker: Checker, case: Case, printed: bytes) -> Job:
+    output = printed.replace(b"\r\n", b"\n")
     files = {**case.files, INPUT: case.input.encode(), ANSWER: (case.output or "").encode()}
     limits = Limits(time=max(10.0, 2 * case.limits.time), memory=max(1024, case.limits.memory))
     job = Job(checker.program, limits, holds_answers=True)

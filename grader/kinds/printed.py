@@ -1,0 +1,72 @@
+"""Judges what was printed: against the answer, or by the exercise's checker."""
+
+from grader.base import MIB, say
+from grader.judging import Finding, normal_form, output_text, text_difference, text_signature, texts_match
+from grader.kinds.checkers import checker_job, read_checker
+from grader.kinds.kind import Task, running
+from grader.model import Case, Exercise, Run, Stop, Verdict
+
+NONSENSE = (b"", b"-987654321\n", b"no answer at all\n" * 3)
+MOST_CASES_PROBED = 20
+LITTLE_OUTPUT = 50_000
+"""Less than is kept of a stopped run's output."""
+
+
+def judge_printed(exercise: Exercise, case: Case, printed: bytes) -> Task[Finding | None]:
+    if case.ignore_output:
+        return None
+    output = output_text(printed)
+    if exercise.checker is None and not exercise.withheld_checker:
+        return text_difference(case.output or "", output, exercise.compare)
+    finding: Finding | None
+    if not _is_text(printed):
+        finding = Finding(Verdict.WRONG_ANSWER, say("The output holds bytes that are not UTF-8 text."))
+    elif checker := exercise.checker:
+        finding = read_checker(checker, (yield from running(checker_job(checker, case, printed))))
+    elif texts_match(case.output or "", output, exercise.compare):
+        finding = None
+    else:
+        message = say(
+            "This answer differs from the example, but several answers are right. "
+            "Only the teacher's checker can tell whether this is one of them."
+        )
+        finding = Finding(Verdict.GRADER_ERROR, message)
+    return finding and finding._replace(
+        signature=text_signature(normal_form(output, exercise.compare), exercise.compare)
+    )
+
+
+def checker_accepts_anything(exercise: Exercise) -> Task[bool]:
+    """Of an answered exercise. Where files or a status decide, a checker may be meant to let all pass."""
+    cases = [
+        case
+        for case in exercise.cases
+        if case.output is not None and not (case.ignore_output or case.output_files or case.exit_status)
+    ]
+    if not (exercise.checker and cases):
+        return False
+    for case in cases[:: 1 + len(cases) // MOST_CASES_PROBED]:
+        for printed in NONSENSE:
+            if (yield from judge_printed(exercise, case, printed)):
+                return False
+    return True
+
+
+def unless_not_printed(failure: Finding | None, case: Case, run: Run) -> Finding | None:
+    """A returned value and an output file are held to the limit on output too."""
+    printed_little = len(run.stdout) < min(LITTLE_OUTPUT, int(case.limits.output * MIB))
+    if not (failure and run.stop is Stop.OUTPUT and printed_little and not run.failure):
+        return failure
+    message = say(
+        "The result (a returned value or a file) is too large: it takes more than {limit} MiB.",
+        limit=f"{case.limits.output:g}",
+    )
+    return failure._replace(message=message)
+
+
+def _is_text(output: bytes) -> bool:
+    try:
+        output.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
