@@ -1,14 +1,14 @@
 """Makes exercises ready for students' programs: generated cases, answers, known mistakes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grader.analysis.generation import with_generated_cases
 from grader.base import CourseError, Problem
 from grader.engine import Engine, answer_exercises, assess
 from grader.gradebook import Decision, dropped_from, require_dropped_cases_exist, without_dropped_cases
-from grader.kinds import checker_accepts_anything
-from grader.model import Exercise, Mistake
+from grader.kinds import verdicts_on_nonsense
+from grader.model import Exercise, Mistake, Verdict
 
 
 def prepare_exercises(
@@ -24,20 +24,26 @@ def prepare_exercises(
     chosen = [without_dropped_cases(exercise, decisions) for exercise in whole]
     chosen = chosen if hidden else list(map(without_hidden_cases, chosen))
     answered = answer_exercises(engine, chosen)
-    if hidden and (problems := useless_checkers(engine, answered)):
+    if hidden and (problems := [each for each in lax_checkers(engine, answered) if not each.is_warning]):
         raise CourseError(problems)
     return tuple(with_recorded_mistakes(engine, exercise) for exercise in answered)
 
 
-def useless_checkers(engine: Engine, exercises: Sequence[Exercise]) -> list[Problem]:
-    text = (
-        "the checker accepts nonsense and an empty output, so every program would pass. Make it reject "
-        "wrong answers; if the output is not meant to count, write `ignore_output: true` in the cases."
-    )
-    outcomes = engine.perform([checker_accepts_anything(exercise) for exercise in exercises])
-    return [
-        Problem(each.file, None, text) for each, useless in zip(exercises, outcomes, strict=True) if useless
-    ]
+def lax_checkers(engine: Engine, exercises: Sequence[Exercise]) -> Iterator[Problem]:
+    outcomes = engine.perform([verdicts_on_nonsense(exercise) for exercise in exercises])
+    for exercise, verdicts in zip(exercises, outcomes, strict=True):
+        if verdicts == {Verdict.PASSED}:
+            text = (
+                "the checker accepts nonsense and an empty output, so every program would pass. "
+                "Make it reject wrong answers, or write `ignore_output: true` in the cases."
+            )
+            yield Problem(exercise.file, None, text)
+        elif verdicts == {Verdict.PASSED, Verdict.GRADER_ERROR}:
+            text = (
+                "the checker rejected none of the made-up answers: it accepts some, and fails on the rest. "
+                "Check that it ever says that an answer is wrong."
+            )
+            yield Problem(exercise.file, None, text, is_warning=True)
 
 
 def without_hidden_cases(exercise: Exercise) -> Exercise:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.analysis.generation import generate_cases
 from grader.app.classes import ClassRequest, students_so_far
 from grader.app.engines import open_engine
-from grader.app.preparing import useless_checkers
+from grader.app.preparing import lax_checkers
 from grader.base import CourseError, Problem
 from grader.course import load_course, load_outline
 from grader.engine import (
@@ -122,7 +122,7 @@ def _weaknesses(engine: Engine, exercise: Exercise) -> Iterator[Problem]:
         yield from broken_rules(exercise)
     for text in filter(None, (layout_warning(exercise), setup_warning(exercise), silence_warning(exercise))):
         yield Problem(exercise.file, None, text, is_warning=True)
-    yield from useless_checkers(engine, [exercise])
+    yield from lax_checkers(engine, [exercise])
     yield from uncaught_mistakes(engine, exercise)
 
 

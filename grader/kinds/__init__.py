@@ -10,7 +10,7 @@ from grader.kinds.answers import answered, layout_warning, setup_warning, silenc
 from grader.kinds.kind import Outcome, Task, running
 from grader.kinds.own_data import Trial, new_case, own_case, trial_of
 from grader.kinds.panels import MOST_LINES, Panel
-from grader.kinds.printed import checker_accepts_anything
+from grader.kinds.printed import verdicts_on_nonsense
 from grader.kinds.student_view import course_for_students, exercise_for_students, result_for_students
 from grader.kinds.table import (
     KINDS,

@@ -1,12 +1,14 @@
 """Judges what was printed: against the answer, or by the exercise's checker."""
 
+import re
+
 from grader.base import MIB, say
 from grader.judging import Finding, normal_form, output_text, text_difference, text_signature, texts_match
 from grader.kinds.checkers import checker_job, read_checker
 from grader.kinds.kind import Task, running
 from grader.model import Case, Exercise, Run, Stop, Verdict
 
-NONSENSE = (b"", b"-987654321\n", b"no answer at all\n" * 3)
+NONSENSE = (b"", b"-987654320\n", b"no answer at all\n" * 3)
 MOST_CASES_PROBED = 20
 LITTLE_OUTPUT = 50_000
 """Less than is kept of a stopped run's output."""
@@ -36,20 +38,25 @@ def judge_printed(exercise: Exercise, case: Case, printed: bytes) -> Task[Findin
     )
 
 
-def checker_accepts_anything(exercise: Exercise) -> Task[bool]:
-    """Of an answered exercise. Where files or a status decide, a checker may be meant to let all pass."""
+def verdicts_on_nonsense(exercise: Exercise) -> Task[set[Verdict]]:
+    """The checker's, up to the first `WRONG_ANSWER`. The exercise must have its answers.
+
+    Where files or a status decide, a checker may be meant to let any output pass, so it is not asked.
+    """
     cases = [
         case
-        for case in exercise.cases
+        for case in (exercise.cases if exercise.checker else ())
         if case.output is not None and not (case.ignore_output or case.output_files or case.exit_status)
     ]
-    if not (exercise.checker and cases):
-        return False
+    verdicts = set()
     for case in cases[:: 1 + len(cases) // MOST_CASES_PROBED]:
-        for printed in NONSENSE:
-            if (yield from judge_printed(exercise, case, printed)):
-                return False
-    return True
+        answer = (case.output or "").encode(errors="replace")
+        for printed in (re.sub(rb"\d+", b"987654321", answer), *NONSENSE):
+            finding = yield from judge_printed(exercise, case, printed)
+            verdicts.add(finding.verdict if finding else Verdict.PASSED)
+            if Verdict.WRONG_ANSWER in verdicts:
+                return verdicts
+    return verdicts
 
 
 def unless_not_printed(failure: Finding | None, case: Case, run: Run) -> Finding | None:

@@ -152,7 +152,9 @@ def programs_of(course, id):
 def test_a_program_brings_only_the_files_that_it_needs(course):
     require_tool("g++")
     course.put(
-        "reference/check.cpp", '#include <stddef.h>\n#include "testlib.h"\n#include "tree.h"\nint main() {}'
+        "reference/check.cpp",
+        '#include <stdio.h>\n#include "testlib.h"\n#include "tree.h"\n'
+        'int main(int, char **files) { return getc(fopen(files[2], "r")) == EOF; }',
     )
     for name in ("testlib.h", "tree.h", "tree.cpp", "other.cpp", "board.py", "rules.py", "unused.py"):
         course.put(f"reference/{name}", "import rules\n" if name == "board.py" else "")

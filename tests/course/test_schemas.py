@@ -120,7 +120,7 @@ def test_sound_files_pass(course, schemas, new_course):
         "cases: [{output: }]",
         "cases: [{points: many}]",
         "cases: [{returns: 1}]",
-        "cases: [{call: f(), output: 1}]",
+        "cases: [{call: f(), exit_status: 1}]",
         "cases: [{exit_status: 256}]",
         "{cases: [{}], format: 2}",
         "{cases: [{}], limits: {memory: 1.5}}",

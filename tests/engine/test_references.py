@@ -88,7 +88,7 @@ def test_a_closing_pause_is_forgiven_in_function_cases_too(course, strict, pausi
     course.hand_in("pauses", function + "input('Press Enter')\n")
     course.hand_in("reads", function + "print(double(input()))\n")
     results = course.results()
-    assert (results["pauses"]["score"], results["reads"]["score"]) == (pausing_score, 0)
+    assert (results["pauses"]["score"], results["reads"]["score"]) == (pausing_score, pausing_score)
     assert bool(results["pauses"]["notes"]) is not strict
 
 

@@ -6,11 +6,13 @@ from support.tables import advice_of, grade_rows, new_course, row
 from support.tools import require_tool
 
 CASE = {"input": "12", "output": "2", "points": 4}
-# A checker is tried on the written answer first, so each of these misbehaves only on another.
+# A checker is tried on the written answer and on none first, so each of these misbehaves only on another.
 ACCEPTS_THE_ANSWER = """\
 import sys
 is_kattis = sys.argv[3].endswith('/')
-if (input() if is_kattis else open(sys.argv[2]).read()) == '2': sys.exit(42 * is_kattis)
+printed = sys.stdin.read() if is_kattis else open(sys.argv[2]).read()
+if printed == '2': sys.exit(42 * is_kattis)
+if not printed: sys.exit(1 + 42 * is_kattis)
 """
 TELLS = """\
 print('secret', flush=True)
@@ -89,6 +91,14 @@ def test_a_checker_that_cannot_be_built_fails_nobody(course, compiler, cause):
     finished = course.grader("grade")
     assert (finished.returncode, finished.stdout) == (2, "")
     assert "can judge nobody" in finished.stderr and cause in finished.stderr
+
+
+def test_a_checker_that_never_rejects_is_pointed_out(course):
+    course.put(
+        "reference/check.py", "import sys\nprint('OK' if int(open(sys.argv[2]).read()) == 42 else 'No')"
+    )
+    course.add_doubling(checker="check.py")
+    assert "rejected none" in course.grader("validate").stderr
 
 
 def test_students_see_what_a_checker_writes_for_them_and_nothing_else(cases):

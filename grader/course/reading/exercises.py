@@ -157,7 +157,8 @@ class ExerciseReader:
         if "checker" in fields:
             # A checker can judge from the input alone.
             cases = (
-                replace(c, output=c.output or "") if "output" in c.ANSWERS else c for c in exercise.cases
+                replace(c, output=c.output or "") if "output" in c.ANSWERS and not c.ignore_output else c
+                for c in exercise.cases
             )
             exercise = replace(exercise, cases=tuple(cases))
         absent = f"there is no reference (reference/{exercise.id}.py, or another language's)"

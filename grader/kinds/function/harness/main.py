@@ -133,7 +133,8 @@ def explain_assertion(statement: Any) -> None:
     test = statement.test
     if statement.msg or not isinstance(test, _ast.Compare) or isinstance(test.left, _ast.Constant):
         return
-    model: Any = compile("assert (_left := 0), f'={_left!r:.200}'", "", "exec", _ast.PyCF_ONLY_AST)
+    source = "\n" * (statement.lineno - 1) + "assert (_left := 0), f'={_left!r:.200}'"
+    model: Any = compile(source, "", "exec", _ast.PyCF_ONLY_AST)
     naming = model.body[0].test
     naming.value = test.left
     test.left, statement.msg = naming, model.body[0].msg
