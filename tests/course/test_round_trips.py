@@ -136,7 +136,7 @@ PROGRAMS = {
     "reference/helper.py": "x = 1\n",
     "reference/gen.py": "def generate(pick): print(pick.integer('n', 1, 99))\n",
     "reference/check.py": "import testlib\n",
-    "reference/testlib.py": "import sys\nsys.exit(not open(sys.argv[2]).read() and bool(open(sys.argv[3]).read()))\n",
+    "reference/testlib.py": "import sys\nsys.exit('no answer' in open(sys.argv[2]).read())\n",
     "reference/mistakes/off.py": "print(0)\n",
     "starter/begin/main.py": "import tools\n",
     "starter/begin/data/words.txt": "a\n",

@@ -15,10 +15,11 @@ EXERCISES = {
     "double": {"limits": {"memory": 128, "output": 0.1, "disk": 1}, "cases": DOUBLING, "forbid": ["eval"]},
     "hurried": {"limits": {"time": 0.5}, "cases": DOUBLING},
     "function": {
-        "setup": "from collections import Counter",
+        "setup": "from collections import Counter\nLETTERS = Counter('ab')",
         "compare": {"tolerance": 0.01},
         "cases": [{"call": "half(5)", "returns": "2.5"}, {"call": "half('x')", "raises": "TypeError"}],
     },
+    "printing": {"cases": [{"call": "box(2)", "output": "##"}]},
     "files": {
         "cases": [
             {
@@ -94,7 +95,11 @@ PROGRAMS = [
     ("double", "output_limit", STUBBORN.format(10**6, "print('x' * 50)")),
     ("hurried", "time_limit", STUBBORN.format(99, "for _ in range(10**7): pass")),
     ("hurried", "time_limit", "import asyncio\nasyncio.run(asyncio.sleep(20))\n" + TWICE),
-    ("function", "passed", "def half(x):\n    print(Counter())\n    return x / 2 + 0.001\n"),
+    ("function", "passed", "def half(x):\n    print(LETTERS)\n    return x / 2 + 0.001\n"),
+    ("function", "runtime_error", "def half(x):\n    print(Counter())\n    return x / 2\n"),
+    ("printing", "passed", "def box(n):\n    print('#' * n)\nbox(5)\n"),
+    ("double", "passed", TWICE + "print('Press Enter')\ninput()\n"),
+    ("double", "runtime_error", "while True:\n    " + TWICE),
     ("function", "wrong_answer", "def half(x):\n    return [x]\nif __name__ == '__main__':\n    input()\n"),
     ("function", "runtime_error", "def halve(x):\n    return x / 2\n"),
     ("files", "passed", "import sys\nf = open('out.txt', 'w')\nf.write(open(sys.argv[1]).read().upper())"),

@@ -15,10 +15,11 @@ ROUNDING = 1e-12
 
 
 class Place(NamedTuple):
-    """Two keys that match have the same words, and lie on a line within `reach` of each other."""
+    """Two keys that match have the same words, and differ by at most `reach` in both directions."""
 
     words: frozenset[object]
     position: float
+    across: float
     reach: float
 
 
@@ -27,8 +28,8 @@ def can_be_paired(
 ) -> bool:
     """Whether each expected key can have a partner of its own."""
     lines: dict[frozenset[object], list[tuple[float, int]]] = defaultdict(list)
-    for number, key in enumerate(actual):
-        place = _place_of(key, comparison)
+    places = [_place_of(key, comparison) for key in actual]
+    for number, place in enumerate(places):
         lines[place.words].append((place.position, number))
     for line in lines.values():
         line.sort()
@@ -41,17 +42,22 @@ def can_be_paired(
         seekers = [first]
         for seeker in seekers:
             place = _place_of(expected[seeker], comparison)
+            taken = []
             for other in _nearest_first(lines[place.words], place):
-                if other in wanted_by or not match(expected[seeker], actual[other]):
+                if other in wanted_by or abs(places[other].across - place.across) > place.reach:
                     continue
-                wanted_by[other] = seeker
                 if other in owners:
+                    taken.append(other)
+                elif match(expected[seeker], actual[other]):
+                    wanted_by[other] = seeker
+                    while other >= 0:
+                        owner = owners[other] = wanted_by[other]
+                        partners[owner], other = other, partners.get(owner, -1)
+                    return True
+            for other in taken:
+                if match(expected[seeker], actual[other]):
+                    wanted_by[other] = seeker
                     seekers.append(owners[other])
-                    continue
-                while other >= 0:
-                    owner = owners[other] = wanted_by[other]
-                    partners[owner], other = other, partners.get(owner, -1)
-                return True
         return False
 
     return all(map(find_partner, range(len(expected))))
@@ -75,21 +81,23 @@ def _nearest_first(line: list[tuple[float, int]], place: Place) -> Iterator[int]
 
 def _place_of(key: object, comparison: Comparison) -> Place:
     absolute, relative = float(comparison.tolerance or 0), float(comparison.relative_tolerance or 0)
-    words, position, reach = set(), 0.0, 0.0
+    words, position, across, reach = set(), 0.0, 0.0, 0.0
     for leaf, weight in _leaves(key, 1.0):
         if not isinstance(leaf, int | float | complex | Decimal | Fraction):
             words.add(leaf)
         elif (real := leaf.real) == real and -LARGEST < real < LARGEST:
             number = float(real)
-            position += weight * number
-            reach += weight * (absolute + relative * abs(number) + ROUNDING * (absolute + abs(number)))
-    return Place(frozenset(words), position, min(reach, LARGEST))
+            position += abs(weight) * number
+            across += weight * number
+            reach += abs(weight) * (absolute + relative * abs(number) + ROUNDING * (absolute + abs(number)))
+    return Place(frozenset(words), position, across, min(reach, LARGEST))
 
 
 def _leaves(key: object, weight: float) -> Iterator[tuple[object, float]]:
     """The weights are unrelated to each other, so that the points of a grid fall on different places."""
     if isinstance(key, tuple | frozenset):
         for index, item in enumerate(key):
-            yield from _leaves(item, weight / math.log(3 + index) if isinstance(key, tuple) else weight)
+            factor = (-1) ** index / math.log(3 + index) if isinstance(key, tuple) else 1
+            yield from _leaves(item, weight * factor)
     else:
         yield key, weight
