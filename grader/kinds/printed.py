@@ -8,7 +8,7 @@ from grader.kinds.checkers import checker_job, read_checker
 from grader.kinds.kind import Task, running
 from grader.model import Case, Exercise, Run, Stop, Verdict
 
-NONSENSE = (b"", b"-987654320\n", b"no answer at all\n" * 3)
+NONSENSE = (b"", b"-700000002\n", b"no answer at all\n" * 3)
 MOST_CASES_PROBED = 20
 LITTLE_OUTPUT = 50_000
 """Less than is kept of a stopped run's output."""
@@ -51,7 +51,7 @@ def verdicts_on_nonsense(exercise: Exercise) -> Task[set[Verdict]]:
     verdicts = set()
     for case in cases[:: 1 + len(cases) // MOST_CASES_PROBED]:
         answer = (case.output or "").encode(errors="replace")
-        for printed in (re.sub(rb"\d+", b"987654321", answer), *NONSENSE):
+        for printed in (re.sub(rb"\d+", b"700000001", answer), *NONSENSE):
             finding = yield from judge_printed(exercise, case, printed)
             verdicts.add(finding.verdict if finding else Verdict.PASSED)
             if Verdict.WRONG_ANSWER in verdicts:

@@ -189,6 +189,7 @@ def test_every_key_survives(full_course):
     first |= {"input": "21", "output": "42", "args": ["--name", "Student A"]}
     first["output_files"]["log.txt"] = "log"
     second |= {"files": {"big.txt": BIG}, "output_files": {"out.txt": "done"}}
+    del second["ignore_output"]
     third["returns"] = "[2, 'a']"
     assert [meaning(case, files) for case in written_cases[:4]] == [
         meaning(case, {"testcases/data/big.txt": BIG.encode()}) for case in (first, second, third, fourth)

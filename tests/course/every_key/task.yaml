@@ -45,12 +45,12 @@ cases:
     output_file: data/big.txt
     files: [data/big.txt]
     output_files: [out.txt]
+    ignore_output: false
     hidden: true
-  - output_files: [out.txt]
-    ignore_output: true
   - call: top(DATA)
     returns: [2, 'a']
   - call: top([])
     raises: ValueError
     raises_anywhere: true
+    output: ''
     prints: true
