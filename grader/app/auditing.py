@@ -9,7 +9,7 @@ from grader.app.classes import ClassRequest, students_so_far
 from grader.app.engines import course_warnings, open_engine
 from grader.base import UsageError
 from grader.course import append_cases
-from grader.engine import Progress, RunOptions
+from grader.engine import Progress, RunOptions, with_listed_cases
 from grader.gradebook import read_decisions, without_dropped_cases
 from grader.model import Course, Exercise
 
@@ -38,7 +38,7 @@ def audit_course(
     students = students_so_far(course, request.work, warnings)
     audits = []
     with open_engine(course, options, warnings, request.work.paths(course), for_strangers=True) as engine:
-        for exercise in course.exercises:
+        for exercise in with_listed_cases(engine, course.exercises):
             with progress_of(exercise) as progress:
                 counting = without_dropped_cases(exercise, decisions)
                 audits.append(

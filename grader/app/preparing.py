@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.analysis.generation import with_generated_cases
 from grader.base import CourseError, Problem
-from grader.engine import Engine, answer_exercises, assess
+from grader.engine import Engine, answer_exercises, assess, with_listed_cases
 from grader.gradebook import Decision, dropped_from, require_dropped_cases_exist, without_dropped_cases
 from grader.kinds import verdicts_on_nonsense
 from grader.model import Exercise, Mistake, Verdict
@@ -18,7 +18,7 @@ def prepare_exercises(
     # A dropped case may be a generated one.
     whole = [
         with_generated_cases(engine, each) if hidden or dropped_from(each, decisions) else each
-        for each in exercises
+        for each in with_listed_cases(engine, exercises)
     ]
     require_dropped_cases_exist(decisions, whole)
     chosen = [without_dropped_cases(exercise, decisions) for exercise in whole]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from grader.analysis.generation import with_generated_cases
 from grader.app.engines import course_warnings, open_engine
 from grader.app.preparing import prepare_exercises
-from grader.engine import RunOptions, answer_exercises
+from grader.engine import RunOptions, answer_exercises, with_listed_cases
 from grader.gradebook import read_decisions, without_dropped_cases
 from grader.kinds import course_for_students, exercise_for_students
 from grader.model import Course, Exercise
@@ -47,6 +47,9 @@ def answered_copy(course: Course, options: RunOptions, warnings: list[str]) -> C
 def with_one_example(course: Course, options: RunOptions, warnings: list[str]) -> Exercise:
     """The students' view of the only exercise, with just its first visible case."""
     (exercise,) = course.exercises
+    if any(case.missing_answer and not case.ANSWERS for case in exercise.cases):
+        with open_engine(course, options, warnings) as engine:
+            [exercise] = with_listed_cases(engine, [exercise])
     exercise = without_dropped_cases(exercise, read_decisions(course))
     exercise = replace(exercise, cases=exercise_for_students(exercise).cases[:1])
     if any(case.missing_answer for case in exercise.cases):

@@ -21,6 +21,7 @@ from grader.engine import (
     assess,
     changed_answers,
     unsteady_answers,
+    with_listed_cases,
 )
 from grader.gradebook import (
     Decision,
@@ -60,6 +61,7 @@ def validate_course(path: Path, only: Sequence[str], options: RunOptions, warnin
             generated, found = generate_cases(engine, exercise)
             exercise = replace(exercise, cases=exercise.cases + generated)
             with _collected(found):
+                [exercise] = with_listed_cases(engine, [exercise])
                 require_dropped_cases_exist(decisions, [exercise])
                 exercise = without_dropped_cases(exercise, decisions)
                 # The class may be in a download, so nobody is missed while the usual folder is empty.
@@ -133,7 +135,7 @@ def hash_order(engine: Engine, exercise: Exercise, jobs: list[Job], runs: list[R
     seeds = (
         OTHER_HASH_SEEDS if sum(run.cpu_time for run in runs) < SECONDS_FOR_REPEATS else OTHER_HASH_SEEDS[:1]
     )
-    reseeded = [replace(job, hash_seed=seed) for seed in seeds for job in jobs]
+    reseeded = [{"hash_seed": seed} for seed in seeds]
     cause = "the reference's output varies with the order of a set. Sort it, or add a checker."
     return changed_answers(engine, exercise, reseeded, cause)
 

@@ -9,6 +9,7 @@ from grader.base import UsageError
 from grader.base.yaml.dumping import dump_yaml
 from grader.course.reading.programs import main_file
 from grader.course.reading.shared_settings import FORMAT
+from grader.kinds import kinds_in
 from grader.model import (
     BUILT_IN_LANGUAGES,
     Case,
@@ -39,9 +40,16 @@ def exercise_files(
     exercise: Exercise, languages: Sequence[Language], inherited: Comparison
 ) -> dict[str, bytes]:
     """`inherited` is the comparison that the course's `grader.yaml` sets."""
+    keys: dict[str, object] = {}
+    files: dict[str, bytes] = {}
+    for kind in kinds_in(exercise):
+        exercise, more_keys, more_files = kind.written(exercise)
+        keys, files = keys | more_keys, files | more_files
     writer = _ExerciseWriter(exercise, languages, inherited)
-    definition = dump_yaml(writer.definition())
-    return writer.files | {f"testcases/{exercise.id}.yaml": definition.encode()}
+    definition = dump_yaml(
+        {key: value for key, value in writer.definition().items() if value != [] or not keys} | keys
+    )
+    return writer.files | files | {f"testcases/{exercise.id}.yaml": definition.encode()}
 
 
 def case_definition(case: Case, limits: Limits, store: Store | None = None) -> dict[str, Any]:

@@ -5,7 +5,13 @@ leaves the rest to `scheduling`, here or on a `cluster`. `answer_exercises` and 
 the reference's answers, and everyone's results.
 """
 
-from grader.engine.answering import answer_exercises, as_problems, changed_answers, unsteady_answers
+from grader.engine.answering import (
+    answer_exercises,
+    as_problems,
+    changed_answers,
+    unsteady_answers,
+    with_listed_cases,
+)
 from grader.engine.assessing import admit_here, assess
 from grader.engine.building import build_job
 from grader.engine.engine import Engine, Progress

@@ -1,17 +1,47 @@
 """Runs the references: fills in missing answers, and refuses a course that contradicts itself."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import cycle
+from typing import Any
 
 from grader.base import CourseError, Problem
 from grader.engine.engine import Engine
 from grader.engine.steadiness import affordable_repeats, may_vary, reads_calendar
 from grader.judging import case_result
-from grader.kinds import Task, answered, kind_of, running
-from grader.model import Case, CaseResult, Excerpt, Exercise, Job, Run, Verdict
+from grader.kinds import NoAnswer, Task, answered, case_tasks, kind_of, running
+from grader.model import Case, CaseResult, Excerpt, Exercise, Run, Verdict
 
 MAX_QUOTED = 200
+
+
+def with_listed_cases(engine: Engine, exercises: Sequence[Exercise]) -> list[Exercise]:
+    """A case that stands for many, as a test file does, makes way for them."""
+
+    def expanded(exercise: Exercise, case: Case) -> Task[list[Case] | Problem]:
+        try:
+            return (yield from kind_of(case).expand(exercise, case))
+        except NoAnswer as reason:
+            return Problem(exercise.file, case.line, f"{case.name}: {reason}".replace("\n", "\n    "))
+
+    outcomes = engine.perform([expanded(each, case) for each in exercises for case in each.cases])
+    if problems := [outcome for outcome in outcomes if isinstance(outcome, Problem)]:
+        raise CourseError(problems)
+    stretches = (outcome for outcome in outcomes if isinstance(outcome, list))
+    return [
+        replace(each, cases=_named_apart([c for _ in each.cases for c in next(stretches)]))
+        for each in exercises
+    ]
+
+
+def _named_apart(cases: Sequence[Case]) -> tuple[Case, ...]:
+    uses, named = Counter(case.name for case in cases), dict[str, Case]()
+    for case in cases:
+        name = kind_of(case).longer_name(case) if uses[case.name] > 1 else case.name
+        while name in named:
+            name += "b"
+        named[name] = case if name == case.name else replace(case, name=name)
+    return tuple(named.values())
 
 
 def answer_exercises(engine: Engine, exercises: Sequence[Exercise]) -> tuple[Exercise, ...]:
@@ -22,6 +52,7 @@ def answer_exercises(engine: Engine, exercises: Sequence[Exercise]) -> tuple[Exe
         complete.append(replace(exercise, cases=tuple(case for case, _ in cases)))
         found = as_problems(exercise, [(case, fault) for case, fault in cases if fault])
         reference = exercise.reference
+        found += _failed_tests(engine, exercise)
         if reference and not found and may_vary(reference):
             found = unsteady_answers(engine, complete[-1])
         if reference and not found and reads_calendar(reference):
@@ -35,9 +66,25 @@ def answer_exercises(engine: Engine, exercises: Sequence[Exercise]) -> tuple[Exe
     return tuple(complete)
 
 
+def _failed_tests(engine: Engine, exercise: Exercise) -> list[Problem]:
+    """Of the cases that carry their own answers, those that the reference fails."""
+    tests = replace(exercise, cases=tuple(case for case in exercise.cases if not case.ANSWERS))
+    if not (tests.cases and tests.reference):
+        return []
+    results = (result for some in engine.perform(case_tasks(tests, tests.reference)) for result in some)
+    failures = [
+        (case, f"the reference fails this test. {result.message}\n{result.error}".strip())
+        for case, result in zip(tests.cases, results, strict=True)
+        if result.verdict is not Verdict.PASSED
+    ]
+    return as_problems(exercise, failures)
+
+
 def _answer(exercise: Exercise, case: Case) -> Task[tuple[Case, str]]:
     """The case with its answers, and what is wrong with them, if anything."""
     kind = kind_of(case)
+    if not case.ANSWERS:
+        return case, ""
     if exercise.reference:
         subject = "the reference's answer"
         run = yield from running(job := kind.job(exercise, case, exercise.reference))
@@ -93,18 +140,32 @@ def as_problems(exercise: Exercise, failures: list[tuple[Case, str]]) -> list[Pr
 def unsteady_answers(engine: Engine, exercise: Exercise) -> list[Problem]:
     """Runs the reference again and again. Nobody can be held to an answer that it does not repeat."""
     assert exercise.reference
-    jobs = [kind_of(case).job(exercise, case, exercise.reference) for case in exercise.cases]
+    jobs = [next(task) for task in case_tasks(exercise, exercise.reference)]
     repeats = affordable_repeats(sum(run.cpu_time for run in engine.run_all(jobs)))
     cause = (
         "the reference's output varies from run to run, so a right program would fail. Does it use random "
         "numbers or the clock? Give it the values as input, or judge with a `checker`."
     )
-    again = [replace(job, repeat=number + 1) for number in range(repeats) for job in jobs]
-    return changed_answers(engine, exercise, again, cause)
+    return changed_answers(engine, exercise, [{"repeat": number + 1} for number in range(repeats)], cause)
 
 
-def changed_answers(engine: Engine, exercise: Exercise, jobs: list[Job], cause: str) -> list[Problem]:
-    """`jobs` goes through the cases one or more times."""
-    tasks = [kind_of(case).assess_job(exercise, case, job) for case, job in zip(cycle(exercise.cases), jobs)]
-    failed = {result.name for [result] in engine.perform(tasks) if result.verdict is not Verdict.PASSED}
+def changed_answers(
+    engine: Engine, exercise: Exercise, changes: Sequence[Mapping[str, Any]], cause: str
+) -> list[Problem]:
+    """Assesses the reference once for each of these changes to its jobs."""
+    assert exercise.reference
+
+    def changed(task: Task[list[CaseResult]], change: Mapping[str, Any]) -> Task[list[CaseResult]]:
+        run: Any = None
+        try:
+            while True:
+                job = task.send(run)
+                run = yield job if job.holds_answers else replace(job, **change)
+        except StopIteration as end:
+            return list(end.value)
+
+    tasks = [changed(task, change) for change in changes for task in case_tasks(exercise, exercise.reference)]
+    failed = {
+        each.name for some in engine.perform(tasks) for each in some if each.verdict is not Verdict.PASSED
+    }
     return as_problems(exercise, [(case, cause) for case in exercise.cases if case.name in failed])

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import shlex
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from grader.base import say
 from grader.base.yaml.nodes import Node
-from grader.judging import Finding, Judgement, case_result, output_text, with_meant_status
+from grader.judging import (
+    Finding,
+    Judgement,
+    case_result,
+    output_text,
+    read_report,
+    run_failure,
+    with_meant_status,
+)
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
 from grader.kinds.typed_input import typed_job
 from grader.model import AnyCase, Case, CaseResult, Exercise, Job, Language, Program, Run
@@ -52,7 +59,28 @@ def answer_text(data: bytes, subject: str) -> str:
         ) from None
 
 
-class Kind(ABC, Generic[AnyCase]):
+class CourseFiles(Protocol):
+    """The course's files, for a kind that reads more than its own YAML. Trouble is reported on the node."""
+
+    def at(self, path: str, node: Node) -> dict[str, bytes]:
+        """By path: that file, or all below the folder `path/`; empty if there is none."""
+
+    def named_by(self, node: Node) -> dict[str, bytes]:
+        """The same for a path below `testcases/` that must be there."""
+
+    def in_utf8(self, path: str, data: bytes) -> bytes:
+        """Of a text file."""
+
+
+class Written(NamedTuple):
+    """How a kind's cases go back into a course's files, if not under `cases`."""
+
+    rest: Exercise
+    keys: dict[str, object]
+    files: dict[str, bytes]
+
+
+class Kind(Generic[AnyCase]):
     """One way to put a question to a program, and to judge what comes back.
 
     A case is read with `keys`, becomes a `job`, and gets its answer from the reference's run by
@@ -62,11 +90,36 @@ class Kind(ABC, Generic[AnyCase]):
     case_type: type[AnyCase]
     keys: ClassVar[Mapping[str, Callable[[Node], object]]] = {}
     """The YAML keys that only this kind has, each with its reader."""
+    exercise_keys: tuple[str, ...] = ()
+    """Those that give an exercise such cases, for `read_exercise`."""
+    typed_key = ""
+    """What a student's own data is, if it cannot be a question of this kind."""
     rival_keys: tuple[tuple[str, str, str], ...] = ()
     """Two keys that cannot stand together, and what to do instead."""
     language: Language | None = None
     """The only one that it works in, if it does not work in all."""
+    libraries: tuple[str, ...] = ()
+    """Those of the grader's own dependencies that its harness imports."""
     result_label = say("Your output")
+
+    def read_exercise(self, exercise: Exercise, fields: Mapping[str, Node], course: CourseFiles) -> Exercise:
+        return exercise
+
+    def written(self, exercise: Exercise) -> Written:
+        return Written(exercise, {}, {})
+
+    def expand(self, exercise: Exercise, case: AnyCase) -> Task[list[Case]]:
+        """The cases that one stands for. Raises `NoAnswer`."""
+        yield from ()
+        return [case]
+
+    def longer_name(self, case: AnyCase) -> str:
+        """For a case from `expand` whose name another has too."""
+        return case.name
+
+    def for_students(self, case: AnyCase) -> AnyCase:
+        """Of a case that is not hidden."""
+        return case
 
     def check_exercise(self, exercise: Exercise, top: Node, fields: Mapping[str, Node]) -> None:
         """Reports, on the nodes, what is wrong with an exercise that has such cases."""
@@ -90,17 +143,20 @@ class Kind(ABC, Generic[AnyCase]):
         """As `judge`, for a kind that may want to run the program again."""
         return self.judge(exercise, case, run)
 
-    @abstractmethod
     def judge(self, exercise: Exercise, case: AnyCase, run: Run) -> Task[Judgement]:
-        """`case` has its answers. It may ask for further runs, such as a checker's."""
+        """`case` has its answers. It may ask for further runs, such as a checker's.
 
-    @abstractmethod
+        A kind that runs its cases together has its own `assess` in place of this.
+        """
+        raise NotImplementedError
+
     def judge_ending(self, exercise: Exercise, case: AnyCase, run: Run) -> Judgement:
         """For a run that has no expected answer."""
+        return Judgement(run_failure(run, read_report(run.report), case.limits, case.exit_status))
 
-    @abstractmethod
     def take_answer(self, exercise: Exercise, case: AnyCase, run: Run) -> AnyCase:
         """Fills a gap in `ANSWERS` from the reference's run, and keeps what is written. Raises `NoAnswer`."""
+        return case
 
     def like_written(self, exercise: Exercise, case: AnyCase) -> AnyCase:
         """Makes a typed or generated case check the same things as the exercise's own do."""
@@ -108,7 +164,7 @@ class Kind(ABC, Generic[AnyCase]):
 
     def expects_nothing(self, case: AnyCase) -> bool:
         """Whether a program that does nothing has the right answer."""
-        return not case.answer.strip()
+        return bool(case.ANSWERS) and not case.answer.strip()
 
     def doubts(self, runs: Sequence[tuple[AnyCase, Run]]) -> list[tuple[Case, str]]:
         """What `validate` should say of the reference's runs."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from grader.base import UsageError
+from grader.kinds.table import kind_of
 from grader.model import CaseResult, Course, Exercise, ExerciseResult, Mistake, Verdict
 
 
@@ -49,7 +50,7 @@ def _refuse_revealing_checker(course: Course, exercise: Exercise) -> None:
 
 def exercise_for_students(exercise: Exercise) -> Exercise:
     """Names every field that it keeps, so that a new field stays private until it is added here."""
-    visible = tuple(case for case in exercise.cases if not case.hidden)
+    visible = tuple(kind_of(case).for_students(case) for case in exercise.cases if not case.hidden)
     names = {case.name for case in visible}
     mistakes = (
         Mistake(

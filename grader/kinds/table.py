@@ -7,10 +7,14 @@ from typing import Any
 from grader.kinds.function.kind import FunctionKind
 from grader.kinds.kind import Kind, Task
 from grader.kinds.stdio.kind import StdioKind
+from grader.kinds.suite.catching import CatchKind
+from grader.kinds.suite.kind import SuiteKind
 from grader.model import Case, CaseResult, Exercise, Program
 
 KINDS: tuple[Kind[Any], ...] = (
     FunctionKind(),
+    SuiteKind(),
+    CatchKind(),
     # Last, since a case that has no other kind's key is one of these.
     StdioKind(),
 )
@@ -31,8 +35,8 @@ def kinds_in(exercise: Exercise) -> list[Kind[Case]]:
 
 def usual_kind(exercise: Exercise) -> Kind[Case]:
     """What a bare text means in this exercise: a question of its only kind, or else input."""
-    kinds = kinds_in(exercise)
-    return kinds[0] if len(kinds) == 1 else KINDS[-1]
+    kinds = {kind_marked_by([kind.typed_key or kind.case_type.QUESTION]) for kind in kinds_in(exercise)}
+    return kinds.pop() if len(kinds) == 1 else KINDS[-1]
 
 
 def allowed_languages(exercise: Exercise) -> tuple[str, ...]:

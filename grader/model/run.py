@@ -46,6 +46,8 @@ class Job:
     """Python only: the folder in `kinds/` whose harness runs the program, in place of `python file.py`."""
     request: tuple[str, ...] = ()
     """What that harness is asked to do."""
+    libraries: tuple[str, ...] = ()
+    """The large ones that the harness imports. Such jobs have runners of their own, and slow no other."""
     holds_answers: bool = False
     """As a checker's does. Such a job never runs where students' programs may have been."""
     hash_seed: int = 0

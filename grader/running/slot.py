@@ -10,13 +10,13 @@ from grader.running.workspace import Workspace
 
 
 class Slot:
-    """A directory and a runner, both made anew after any trouble."""
+    """A directory and its runners, all made anew after any trouble."""
 
     def __init__(self, backend: Backend, number: int, slots: int) -> None:
         self.backend = backend
         self.position = number, slots
         self.workspace: Workspace | None = None
-        self.runner: Runner | None = None
+        self.runners: dict[tuple[str, ...], Runner] = {}
 
     def run(self, jobs: Sequence[Job], toolchains: Toolchains) -> list[Run]:
         """As `Runner.run`, but it never raises, and tries a failure once more."""
@@ -26,15 +26,16 @@ class Slot:
             runs[-1:] = self.attempt([jobs[len(runs) - 1]], toolchains)
         return [Run(failure="grading was interrupted")] if cancelled.is_set() else runs
 
-    def open(self) -> Runner:
+    def open(self, libraries: tuple[str, ...] = ()) -> Runner:
         self.workspace = self.workspace or Workspace(self.backend.scratch_folder())
-        self.runner = self.runner or self.backend.open_runner(self.workspace, *self.position)
-        return self.runner
+        if libraries not in self.runners:
+            self.runners[libraries] = self.backend.open_runner(self.workspace, *self.position)
+        return self.runners[libraries]
 
     def attempt(self, jobs: Sequence[Job], toolchains: Toolchains) -> list[Run]:
         try:
             toolchain = toolchains.of(jobs[0].program.language)
-            runs = self.open().run(jobs, toolchain)
+            runs = self.open(jobs[0].libraries).run(jobs, toolchain)
         except MissingToolchain as missing:
             return [Run(failure=str(missing))]
         except Exception as error:
@@ -45,8 +46,8 @@ class Slot:
         return runs
 
     def close(self) -> None:
-        if self.runner:
-            self.runner.close()
+        while self.runners:
+            self.runners.popitem()[1].close()
         if self.workspace:
             self.workspace.remove()
-        self.runner = self.workspace = None
+        self.workspace = None

@@ -13,7 +13,7 @@ from grader.model import PYTHON, Case, Exercise, Job, Limits, Program, Run
 
 DRIVER = "_grader_choices.py"
 LIMITS = Limits(time=2, memory=512, output=64)
-QUESTIONS = tuple(kind.case_type.QUESTION for kind in reversed(KINDS))
+QUESTIONS = tuple(kind.case_type.QUESTION for kind in reversed(KINDS) if not kind.typed_key)
 KEYS = f"{', '.join(QUESTIONS)}, args, files (text by a plain file name), output_files (a list of names)"
 MOST_HANGS = 2
 TILTS = (0.4, 0.5, 0.8, 0.3, 0.65, 0.45, 0.2, 0.35, 0.9, 0.5, 1.0, 0.0)

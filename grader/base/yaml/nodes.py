@@ -23,7 +23,7 @@ _OTHER_NAMES = {
     **dict.fromkeys(
         ("out", "stdout", "expected", "expected_output", "answer", "wyjscie", "wyjście"), "output"
     ),
-    **dict.fromkeys(("tests", "testcases", "test_cases", "testy"), "cases"),
+    **dict.fromkeys(("testcases", "test_cases", "testy"), "cases"),
     **dict.fromkeys(("score", "weight", "mark", "punkty"), "points"),
     **dict.fromkeys(("timeout", "time_limit"), "time"),
     "memory_limit": "memory",

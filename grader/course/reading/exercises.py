@@ -13,8 +13,9 @@ from grader.course.reading.cases import MAX_CASES, MAX_POINTS, CaseReader, path_
 from grader.course.reading.programs import ProgramFinder, with_file_names
 from grader.course.reading.settings import read_arguments
 from grader.course.reading.shared_settings import SHARED_KEYS, with_shared_settings
+from grader.course.reading.stored_files import StoredFiles
 from grader.course.storage import Storage, Unreadable
-from grader.kinds import kinds_in
+from grader.kinds import KINDS, kinds_in
 from grader.model import (
     PYTHON,
     CaseGenerator,
@@ -31,6 +32,7 @@ PROSE_KEYS = ("title", "statement", "constraints", "notes", "chapter", "difficul
 EXERCISE_KEYS = (
     *("format", "draft", *PROSE_KEYS, "tags", *SHARED_KEYS, "reference", "starter", "checker", "generator"),
     *("mistakes", "grid", "withheld_cases", "withheld_checker", "entry", "submit", "cases"),
+    *dict.fromkeys(key for kind in KINDS for key in kind.exercise_keys),
 )
 CHECKER_KEYS = ("file", "style", "args", "share")
 GENERATOR_KEYS = ("file", "count", "seed", "points")
@@ -66,6 +68,8 @@ class ExerciseReader:
         if cases := fields.get("cases"):
             reader = CaseReader(exercise, self.storage)
             exercise = replace(exercise, cases=reader.read_all(cases))
+        for kind in KINDS:
+            exercise = kind.read_exercise(exercise, fields, StoredFiles(self.storage))
         is_sound = all(problem.is_warning for problem in problems[problems_before:])
         if is_sound or exercise.cases:
             _check_total(exercise, cases or top)

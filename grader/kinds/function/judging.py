@@ -2,7 +2,6 @@
 
 import re
 from collections import deque
-from difflib import get_close_matches
 from typing import Any
 
 from grader.base import Message, say, snippet
@@ -20,6 +19,7 @@ from grader.judging import (
     output_text,
     parse_literal,
     python_failure,
+    similar_name,
     texts_match,
     values_match,
 )
@@ -99,7 +99,7 @@ def judge_exception(
         return failure
     if name := _missing_name(case, error):
         message = say("The program does not define {name}.", name=name)
-        return failure._replace(message=message, advice=_similar_name(name, report.names), error="")
+        return failure._replace(message=message, advice=similar_name(name, report.names), error="")
     if is_of_expected_class(case, error):
         reason = accident(case, error, report.call_line)
         return failure._replace(message=reason) if reason else None
@@ -125,18 +125,6 @@ def _missing_name(case: FunctionCase, error: PythonError) -> str:
     found = re.match(r"name '(\w+)' is not defined", error.message)
     is_in_call = found and error.line is None and found[1] in re.findall(r"\w+", case.call)
     return found[1] if found and is_in_call and error.type == "NameError" else ""
-
-
-def _similar_name(name: str, names: tuple[str, ...]) -> tuple[Message, ...]:
-    by_lowered = {other.lower(): other for other in names}
-    return tuple(
-        say(
-            "It defines {actual}. The name must be exactly {expected}.",
-            actual=by_lowered[close],
-            expected=name,
-        )
-        for close in get_close_matches(name.lower(), by_lowered, n=1)
-    )
 
 
 def _wrong_value(expected: object, actual: object, stdout: bytes, comparison: Comparison) -> Finding:

@@ -96,6 +96,8 @@ def _own_data(exercise: Exercise) -> dict[str, str]:
     """The fields of "my own data", filled in from the first case of the first kind."""
     kinds = kinds_in(exercise)
     example = next((case for case in exercise.cases if kind_of(case) is kinds[0]), Case(""))
+    if kinds and kinds[0].typed_key:
+        return {kinds[0].typed_key: ""}
     has_input = any(case.input for case in exercise.cases)
     return {example.QUESTION: example.question} | ({"input": exercise.cases[0].input} if has_input else {})
 

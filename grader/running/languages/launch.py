@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.model import HEADERS, PYTHON, Job, Program
+from grader.running.harness.loading import LENT_PACKAGES
 from grader.running.languages.java_source import main_class, with_proper_names
 from grader.running.languages.toolchain import Toolchain
 
@@ -114,6 +115,8 @@ def clean_environment(toolchain: Toolchain, directory: str, hash_seed: int = 0) 
         # glibc would reserve 64 MiB of addresses for each thread, up to eight times for each processor.
         "MALLOC_ARENA_MAX": "2",
     }
+    if toolchain.lent:
+        environment[LENT_PACKAGES] = os.pathsep.join(toolchain.lent)
     if toolchain.user_base:
         environment["PYTHONUSERBASE"] = toolchain.user_base
     return environment | {"PATH": os.pathsep.join(dict.fromkeys(folders))}

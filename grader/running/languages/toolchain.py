@@ -6,8 +6,10 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping
+from importlib.util import find_spec
 from typing import NamedTuple
 
+from grader.kinds import KINDS
 from grader.model import PYTHON, Language
 from grader.running.languages import interpreter_facts
 
@@ -26,6 +28,8 @@ class Toolchain(NamedTuple):
     libraries: tuple[str, ...] = ()
     user_base: str = ""
     """Where `pip install --user` puts packages; a program's own home folder is elsewhere."""
+    lent: tuple[str, ...] = ()
+    """The grader's own packages that harnesses import, for a Python other than its own."""
 
     @property
     def fingerprint(self) -> str:
@@ -88,12 +92,21 @@ def find_python(python: str | None) -> Toolchain:
     facts = interpreter_facts.interpreter_facts() if python is None else ask_interpreter(python)
     if tuple(map(int, facts["version"])) < OLDEST_PYTHON:
         raise MissingToolchain(f"{python} is Python {'.'.join(facts['version'])}; 3.10 or later is needed.")
+    lent = library_places() if python else ()
     return Toolchain(
         {PYTHON.run[0]: facts["executable"][0]},
         tuple(facts["prefixes"]),
-        tuple(facts["libraries"]),
+        (*facts["libraries"], *lent),
         "".join(facts["user_base"]),
+        lent,
     )
+
+
+def library_places() -> tuple[str, ...]:
+    """The folder or the file of each library that a kind's harness needs."""
+    specs = (find_spec(name) for kind in KINDS for name in kind.libraries)
+    origins = (spec.origin for spec in specs if spec and spec.origin)
+    return tuple(dict.fromkeys(origin.removesuffix(f"{os.sep}__init__.py") for origin in origins))
 
 
 def ask_interpreter(python: str) -> dict[str, list[str]]:

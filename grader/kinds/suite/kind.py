@@ -1,0 +1,121 @@
+"""The teacher's own test files, run on each student's program."""
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import groupby
+
+from grader.base import say
+from grader.base.yaml.nodes import Node
+from grader.judging import Judgement, case_result
+from grader.kinds.kind import CourseFiles, Kind, NoAnswer, Task, Written
+from grader.kinds.panels import Panel, first_lines
+from grader.kinds.suite.case import SuiteCase
+from grader.kinds.suite.keys import read_tests, without_hidden_tests
+from grader.kinds.suite.log import LIBRARIES, Suite, under_name
+from grader.model import PYTHON, Case, CaseResult, Exercise, Job, Program
+
+
+class SuiteKind(Kind[SuiteCase]):
+    case_type = SuiteCase
+    exercise_keys = ("tests", "module")
+    language = PYTHON
+    libraries = LIBRARIES
+    typed_key = "call"
+
+    def read_exercise(self, exercise: Exercise, fields: Mapping[str, Node], course: CourseFiles) -> Exercise:
+        if "tests" not in fields:
+            return exercise
+        return replace(exercise, cases=(*exercise.cases, *read_tests(exercise, fields, course)))
+
+    def written(self, exercise: Exercise) -> Written:
+        entries, files = [], dict[str, bytes]()
+        own = [case for case in exercise.cases if isinstance(case, SuiteCase)]
+        for number, cases in enumerate(_by_run(own), 1):
+            first, folder = cases[0], f"{exercise.id}/tests" + f"-{number}" * (number > 1)
+            files |= {f"testcases/{folder}/{name}": data for name, data in first.files.items()}
+            entry: dict[str, object] = {"file": f"{folder}/{first.test_file}"}
+            if support := [f"{folder}/{name}" for name in first.files if name != first.test_file]:
+                entry["support"] = support
+            entry |= {"hidden": True} if first.hidden else {}
+            if first.test:
+                entry["listed"] = [{"test": c.test, "name": c.name, "points": c.points} for c in cases]
+            elif first.shares_points:
+                entry["points"] = first.points
+            entries.append(entry)
+        others = tuple(case for case in exercise.cases if not isinstance(case, SuiteCase))
+        return Written(replace(exercise, cases=others), {"module": own[0].module, "tests": entries}, files)
+
+    def expand(self, exercise: Exercise, case: SuiteCase) -> Task[list[Case]]:
+        """A test that the reference skips is left out. One that it fails stays, so that it can be dropped."""
+        if case.test or not exercise.reference:
+            return [case]
+        tested = yield from self._suite(exercise, case, exercise.reference).run(None)
+        if "" in tested and (failure := tested[""].finding):
+            raise NoAnswer.after(
+                failure, f"The tests must be able to import the reference as `{case.module}`: see `module`."
+            )
+        tests = {test: each for test, each in tested.items() if not each.is_skipped}
+        if not tests:
+            raise NoAnswer("pytest finds no test in it that is not skipped.")
+        weights = {test: Fraction(1) if each.weight is None else each.weight for test, each in tests.items()}
+        scale = case.points / (sum(weights.values()) or 1) if case.shares_points else 1
+        shown = case.files
+        if any(each.is_hidden for each in tests.values()):
+            shown = {**shown, case.test_file: without_hidden_tests(shown[case.test_file])}
+        cases = []
+        for test, each in tests.items():
+            hidden = case.hidden or each.is_hidden
+            name = " ".join(test.rpartition("__test__.")[2].split())
+            cases.append(
+                replace(
+                    case,
+                    name=name,
+                    test=test,
+                    points=weights[test] * scale,
+                    hidden=hidden,
+                    files=case.files if hidden else shown,
+                )
+            )
+        return [*sorted(cases, key=lambda each: each.hidden)]
+
+    def longer_name(self, case: SuiteCase) -> str:
+        return f"{case.test_file}::{case.name}"
+
+    def job(self, exercise: Exercise, case: SuiteCase, program: Program) -> Job:
+        return self._suite(exercise, case, program).job_for([case.test])
+
+    def assess(
+        self, exercise: Exercise, cases: Sequence[SuiteCase], program: Program
+    ) -> list[Task[list[CaseResult]]]:
+        def assess_together(together: list[SuiteCase]) -> Task[list[CaseResult]]:
+            tested = yield from self._suite(exercise, together[0], program).run(
+                [case.test for case in together]
+            )
+            return [case_result(case, Judgement(tested[case.test].finding)) for case in together]
+
+        return [assess_together(together) for together in _by_run(cases)]
+
+    def _suite(self, exercise: Exercise, case: SuiteCase, program: Program) -> Suite:
+        named = replace(program, files=under_name(program, case.module))
+        return Suite(super().job(exercise, case, named), case.test_file, case.module)
+
+    def needed_names(self, case: SuiteCase) -> set[str]:
+        return set(re.findall(r"\w+", case.files[case.test_file].decode(errors="replace")))
+
+    def given_panels(self, case: SuiteCase) -> list[Panel]:
+        """The test's own source, where it is plain to find."""
+        function = re.escape(case.test.partition("[")[0].rpartition("::")[2])
+        source = case.files[case.test_file].decode(errors="replace").replace("\r\n", "\n")
+        start = max(source.find(f"class {case.test.partition('::')[0]}"), 0)
+        found = re.compile(
+            rf"(?m)^([ \t]*)(?:async )?def {function}\(.*\n(?:\1[ \t)].*\n?|[ \t]*\n)*"
+        ).search(source, start)
+        return [Panel(say("Test"), first_lines(textwrap.dedent(found[0]).rstrip()))] if found else []
+
+
+def _by_run(cases: Sequence[SuiteCase]) -> list[list[SuiteCase]]:
+    """Hidden tests have a process of their own, so that no visible test's message can quote them."""
+    return [list(run) for _, run in groupby(cases, lambda case: (case.test_file, case.files, case.hidden))]
