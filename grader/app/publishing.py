@@ -7,7 +7,7 @@ from grader.app.engines import course_warnings, open_engine
 from grader.app.preparing import prepare_exercises
 from grader.engine import RunOptions, answer_exercises, with_listed_cases
 from grader.gradebook import read_decisions, without_dropped_cases
-from grader.kinds import course_for_students, exercise_for_students
+from grader.kinds import course_for_students, exercise_for_students, kinds_in
 from grader.model import Course, Exercise
 
 
@@ -25,7 +25,7 @@ def students_copy(course: Course, options: RunOptions, warnings: list[str]) -> C
             )
     course = course_for_students(replace(course, exercises=exercises))
     for exercise in course.exercises:
-        if not exercise.cases:
+        if not exercise.cases or any(kind.needs_teacher for kind in kinds_in(exercise)):
             warnings.append(
                 f"{exercise.id} has no visible case, so students cannot check their programs on it."
             )

@@ -100,6 +100,8 @@ class Kind(Generic[AnyCase]):
     """The only one that it works in, if it does not work in all."""
     libraries: tuple[str, ...] = ()
     """Those of the grader's own dependencies that its harness imports."""
+    needs_teacher = False
+    """It cannot be judged from the students' copy."""
     result_label = say("Your output")
 
     def read_exercise(self, exercise: Exercise, fields: Mapping[str, Node], course: CourseFiles) -> Exercise:

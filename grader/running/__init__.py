@@ -13,6 +13,7 @@ from grader.running.languages.toolchain import (
     Toolchain,
     Toolchains,
     file_stamps,
+    library_places,
     toolchain_version,
 )
 from grader.running.protections import (

@@ -20,6 +20,7 @@ class CatchKind(Kind[CatchCase]):
     language = PYTHON
     libraries = LIBRARIES
     typed_key = "call"
+    needs_teacher = True
 
     def read_exercise(self, exercise: Exercise, fields: Mapping[str, Node], course: CourseFiles) -> Exercise:
         """The reference and the mistakes move into the cases: here they are no answers to the exercise."""

@@ -56,6 +56,8 @@ def obstacle(exercise: Exercise) -> Message | None:
             "This exercise cannot run in a browser: it does not accept Python, the only language here. "
             "Use grader check on a computer."
         )
+    if any(kind.needs_teacher for kind in kinds_in(exercise)):
+        return say("Your tests are run on the teacher's programs, so only the teacher can judge them.")
     if missing := _missing_modules(exercise):
         return say(
             "This exercise cannot run in a browser: it needs {modules}. Use grader check on a computer.",
@@ -66,10 +68,13 @@ def obstacle(exercise: Exercise) -> Message | None:
 
 def _missing_modules(exercise: Exercise) -> list[str]:
     start = starting_program(exercise)
-    files = [*start.files, *(name for case in exercise.cases for name in case.files)]
-    at_hand = {name.split("/")[0].removesuffix(".py") for name in files} | {"own"}
+    jobs = [kind_of(case).job(exercise, case, start) for case in exercise.cases]
+    files = [
+        *start.files,
+        *(name for job in jobs for name in (*job.files, *job.program.files, *job.libraries)),
+    ]
+    at_hand = {name.split("/")[0].removesuffix(".py") for name in files} | {"own", "gradescope_utils"}
     imported = set()
-    jobs = (kind_of(case).job(exercise, case, start) for case in exercise.cases)
     sources: list[str | bytes] = [start.source, *{text for job in jobs for text in job.request}]
     for source in sources:
         try:

@@ -12,11 +12,10 @@ from grader.base.catalogue import load_catalogue
 from grader.model import Course
 from grader.publish.page.assets import CDN, COPIES, integrity_of, pinned_assets
 from grader.publish.page.exercise_data import details, listing
-from grader.publish.page.python_sources import sources_for
+from grader.publish.page.python_sources import runner_python, sources_for
 from grader.publish.page.statements import Statements
 from grader.reports.common import in_teaching_order
 from grader.reports.html.pages import environment
-from grader.running.harness.loading import harness_folders
 
 _STATIC = Path(__file__).with_name("static")
 _IN_BROWSER = "grader.publish.page.in_browser"
@@ -37,7 +36,7 @@ def site_files(course: Course, assets: Mapping[str, bytes] | None = None) -> dic
         entries.append(listing(exercise, catalogue) | {"file": path})
     python = {
         "judge": {"sources": sources_for(f"{_IN_BROWSER}.session"), "catalogue": catalogue},
-        "runner": {"sources": sources_for(f"{_IN_BROWSER}.program", harness_folders().values())},
+        "runner": {"sources": runner_python(f"{_IN_BROWSER}.program", course.exercises)},
     }
     pyodide = {
         asset.file: {"url": base + asset.path, "integrity": asset.integrity}

@@ -25,9 +25,9 @@ def prepare() -> Callable[[], None]:
     """Everything that can be done before the memory is saved. The function that it gives never returns."""
     for name in POPULAR_MODULES:
         importlib.import_module(name)
-    sys.path[:] = [folder for folder in sys.path if folder not in ("", os.environ["PYTHONPATH"])]
     for kind in harness_folders():
         load_harness(kind)
+    sys.path[:] = [folder for folder in sys.path if folder not in ("", os.environ["PYTHONPATH"])]
     _open_standard_streams()
     replace_browser_loop()
     _hide_browser_modules()
