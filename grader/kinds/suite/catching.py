@@ -46,7 +46,8 @@ class CatchKind(Kind[CatchCase]):
             replace(gate, name=m.name, catches=m.name, points=Fraction(1), hint=m.advice, wrong=m.program)
             for m in wrong
         ]
-        return replace(exercise, cases=(gate, *cases), reference=None, mistakes=())
+        entry = exercise.entry or f"test_{module}.py"
+        return replace(exercise, cases=(gate, *cases), reference=None, mistakes=(), entry=entry)
 
     def written(self, exercise: Exercise) -> Written:
         cases = [case for case in exercise.cases if isinstance(case, CatchCase)]
