@@ -63,7 +63,7 @@ class LogPlugin:
 
     def limit(self, seconds: float) -> None:
         """Where there is no such timer, the run's own limit stops the test."""
-        if hasattr(signal, "setitimer") and sys.platform != "emscripten":
+        if sys.platform != "win32" and sys.platform != "emscripten":
             signal.signal(signal.SIGPROF, lambda number, frame: self.end(outcome="time"))
             signal.setitimer(signal.ITIMER_PROF, seconds)
 
