@@ -130,3 +130,13 @@ def test_a_key_that_would_do_nothing_is_pointed_out(course, definition, words, s
     course.hand_in("student", "print(1)")
     finished = course.grader("validate")
     assert words in finished.stderr and finished.returncode == course.grader("grade").returncode == status
+
+
+@pytest.mark.in_process
+@pytest.mark.parametrize(
+    ("reference", "verdict"), [(ROOTS, "passed"), ("import math\n" + ROOTS, "runtime_error")]
+)
+def test_students_may_rely_on_the_imports_that_the_reference_relies_on(course, reference, verdict):
+    course.add_exercise({"setup": SETUP, "cases": [ROOT]}, reference)
+    assert course.verdicts(ROOTS) == [verdict]
+    assert ("math = math" in bundled(course)["task"]["setup"]) == (verdict == "passed")

@@ -12,7 +12,7 @@ from grader.base.yaml.nodes import Node
 from grader.base.yaml.typed_text import exact_text
 from grader.judging import parse_literal
 from grader.kinds.function.case import FunctionCase
-from grader.model import Exercise
+from grader.model import PYTHON, Exercise
 
 _PYTHON_SPELLINGS = {"true": "True", "false": "False", "null": "None", "none": "None", "~": "None"}
 
@@ -81,6 +81,29 @@ def _parse(node: Node, code: str) -> ast.Module | None:
         reason = getattr(error, "msg", error) or "it is nested too deeply"
         node.source.report(node.line + offset, f"{node.label} is not valid Python: {reason}.")
         return None
+
+
+def imports_left_to_setup(exercise: Exercise) -> list[str]:
+    """The names that `setup` imports and that the reference uses without importing them."""
+    reference = exercise.reference
+    if "import" not in exercise.setup or not reference or reference.language != PYTHON:
+        return []
+    try:
+        setup, nodes = parse_quietly(exercise.setup), list(ast.walk(parse_quietly(reference.source)))
+    except SyntaxError:
+        return []
+    own = _imported(nodes) | {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return [] if "*" in own else sorted(_imported(setup.body) & {name.id for name in names} - own)
+
+
+def _imported(nodes: Sequence[ast.AST]) -> set[str]:
+    aliases = [
+        alias for node in nodes if isinstance(node, ast.Import | ast.ImportFrom) for alias in node.names
+    ]
+    return {alias.asname or alias.name.partition(".")[0] for alias in aliases}
 
 
 def warn_of_built_in_names(exercise: Exercise, cases: Sequence[FunctionCase], top: Node) -> None:

@@ -26,13 +26,14 @@ from grader.kinds.function.case import FunctionCase
 from grader.kinds.function.judging import call_output, judge_call, judge_call_output, judge_exception
 from grader.kinds.function.keys import (
     check_case,
+    imports_left_to_setup,
     read_call,
     read_raises,
     read_returns,
     warn_of_built_in_names,
 )
 from grader.kinds.function.raising import accident, is_of_expected_class
-from grader.kinds.kind import Kind, NoAnswer, Task, answer_text
+from grader.kinds.kind import CourseFiles, Kind, NoAnswer, Task, answer_text
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
 from grader.kinds.printed import unless_not_printed
 from grader.model import PYTHON, Case, Comparison, Exercise, Job, Program, Run, Verdict
@@ -58,6 +59,11 @@ class FunctionKind(Kind[FunctionCase]):
     )
     language = PYTHON
     result_label = say("Your result")
+
+    def read_exercise(self, exercise: Exercise, fields: Mapping[str, Node], course: CourseFiles) -> Exercise:
+        """Students may rely on an import of `setup` if the reference does."""
+        lines = [f"\n{name} = {name}" for name in imports_left_to_setup(exercise)]
+        return replace(exercise, setup=exercise.setup + "".join(s for s in lines if s not in exercise.setup))
 
     def check_exercise(self, exercise: Exercise, top: Node, fields: Mapping[str, Node]) -> None:
         cases = [case for case in exercise.cases if isinstance(case, FunctionCase)]
