@@ -74,6 +74,8 @@ class WarmPython:
         elif not kind:
             status = self.run_script(code)
         else:
+            # No file is `__main__` here, and `inspect` cannot bear an empty name.
+            del sys.modules["__main__"].__file__
             status = load_harness(kind).run(code, prepared, self.reporter)
         shut_down(status, self.directory, self.last_known_module)
 
