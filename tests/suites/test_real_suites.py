@@ -15,3 +15,15 @@ def add_suite(course, tests, reference=TWICE):
 def test_the_stack_can_be_inspected(course):
     add_suite(course, "import inspect\ndef test_it():\n    assert inspect.stack()[0].function == 'test_it'\n")
     assert course.verdicts(TWICE) == ["passed"]
+
+
+def test_introspection_finds_only_the_students_code(course):
+    program = 'def f():\n    "Doc."\nclass A:\n    def __eq__(self, other):\n        "Same."\n'
+    tests = """import inspect, task
+def test_functions():
+    assert [name for name, _ in inspect.getmembers(task, inspect.isfunction)] == ["f"]
+def test_method():
+    assert task.A.__eq__.__doc__ == "Same."
+"""
+    add_suite(course, tests, program)
+    assert course.verdicts(program) == ["passed", "passed"]

@@ -2,6 +2,7 @@
 
 import builtins
 import dis
+import functools
 import importlib.machinery
 import inspect
 import os
@@ -58,7 +59,9 @@ class Guards:
                 if any(type(value).__name__ == "_ANY" for value in vars(module).values()):
                     raise AssertionError("the program uses mock.ANY, which equals everything")
                 if not hasattr(module, "__path__"):
-                    vars(module).setdefault("__getattr__", guards.importer_of_stand_ins(module))
+                    # On its class, since a test may go through the module's own functions.
+                    look_up = staticmethod(guards.importer_of_stand_ins(module))
+                    module.__class__ = type("module", (type(module),), {"__getattr__": look_up})
 
         return Loader(name, path)
 
@@ -115,6 +118,7 @@ class Guards:
 
 
 def _honest(equals: Any, module: str) -> Any:
+    @functools.wraps(equals)
     def checked(self: object, other: object) -> Any:
         result = equals(self, other)
         if result is True and type(other).__module__ != module and _equals_anything(equals, self):
