@@ -27,3 +27,12 @@ def test_method():
 """
     add_suite(course, tests, program)
     assert course.verdicts(program) == ["passed", "passed"]
+
+
+def test_stdout_has_a_descriptor_and_properties_can_be_recorded(course):
+    tests = """import os, sys
+def test_it(record_property):
+    record_property("written", os.write(sys.stdout.fileno(), b"text"))
+"""
+    add_suite(course, tests)
+    assert course.verdicts(TWICE) == ["passed"]

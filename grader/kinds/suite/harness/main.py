@@ -23,7 +23,6 @@ from .plugin import Capture, LogPlugin
 _UNUSED_PLUGINS = (
     "cacheprovider",
     "faulthandler",
-    "junitxml",
     "pastebin",
     "stepwise",
     "threadexception",

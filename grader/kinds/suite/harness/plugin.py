@@ -29,6 +29,9 @@ class _Sink(io.RawIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        return 1
+
     def write(self, data: Any) -> int:
         self.kept += bytes(data[: MOST_PRINTED - len(self.kept)])
         return len(data)
