@@ -36,3 +36,18 @@ def test_it(record_property):
 """
     add_suite(course, tests)
     assert course.verdicts(TWICE) == ["passed"]
+
+
+@pytest.mark.parametrize("module", ["task", "task.cart"])
+def test_a_package_is_the_program(course, module):
+    package = {"__init__.py": "", "cart.py": "from .tax import RATE\n", "tax.py": "RATE = 2\n", "till.py": ""}
+    for name, text in package.items():
+        course.put(f"reference/task/{name}", text)
+        course.hand_in("right", text, f"task/{name}")
+        course.hand_in("wrong", text.replace("2", "3"), f"task/{name}")
+    course.put(
+        "testcases/test_a.py", "from task import cart, till\ndef test_it():\n    assert cart.RATE == 2\n"
+    )
+    course.add_exercise({"tests": "test_a.py", "module": module})
+    assert {student: each["score"] for student, each in course.results().items()} == {"right": 1, "wrong": 0}
+    assert course.grader("check", "submissions/right/task/cart.py").returncode == 0

@@ -108,6 +108,7 @@ def main_file(
         [name for name in sources if f"/{name}".endswith(f"/{start}")],
         [name for name in sources if name.rpartition(".")[0].lower() in ("main", "__main__")],
         [name for name in sources if name.rpartition(".")[0].lower() == folder_name.lower()],
+        [name for name in sources if name == "__init__.py"],
         sources,
         [name for name in sources if re.search(rb"\bmain\s*\(|__main__", files[name])],
     ):

@@ -75,7 +75,7 @@ class CatchKind(Kind[CatchCase]):
         def run_on(subject: Program, tests: Sequence[str] | None) -> Task[dict[str, Tested]]:
             job = replace(
                 self.job(exercise, cases[0], program),
-                files=under_name(subject, cases[0].module),
+                files=under_name(subject, cases[0].module).files,
                 holds_answers=True,
             )
             return Suite(job, program.entry, cases[0].module).run(tests, stops_at_failure=tests is not None)

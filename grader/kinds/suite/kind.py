@@ -99,7 +99,7 @@ class SuiteKind(Kind[SuiteCase]):
         return [assess_together(together) for together in _by_run(cases)]
 
     def _suite(self, exercise: Exercise, case: SuiteCase, program: Program) -> Suite:
-        named = replace(program, files=under_name(program, case.module))
+        named = under_name(program, case.module)
         return Suite(super().job(exercise, case, named), case.test_file, case.module)
 
     def needed_names(self, case: SuiteCase) -> set[str]:

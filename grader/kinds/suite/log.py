@@ -195,10 +195,17 @@ def module_file(module: str) -> str:
     return module.replace(".", "/") + ".py"
 
 
-def under_name(program: Program, module: str) -> dict[str, bytes]:
-    """Its files, with the entry also under the name that the tests import, unless another has that."""
-    is_package = module.replace(".", "/") + "/__init__.py" in program.files
-    return ({} if is_package else {module_file(module): program.source}) | dict(program.files)
+def under_name(program: Program, module: str) -> Program:
+    """With its files where the tests import them from. A package is handed in without its own folder."""
+    path, files = module.replace(".", "/"), program.files
+    if f"{path}.py" in files or f"{path}/__init__.py" in files:
+        return program
+    package = posixpath.dirname(path) or (path if "__init__.py" in files else "")
+    placed = {posixpath.join(package, name): data for name, data in files.items()}
+    if package != path:
+        placed.setdefault(f"{path}.py", program.source)
+    data_files = {name: data for name, data in files.items() if not name.endswith(".py")}
+    return replace(program, entry=posixpath.join(package, program.entry), files=placed | data_files)
 
 
 def _ended_early() -> Finding:
