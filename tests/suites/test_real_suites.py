@@ -51,3 +51,24 @@ def test_a_package_is_the_program(course, module):
     course.add_exercise({"tests": "test_a.py", "module": module})
     assert {student: each["score"] for student, each in course.results().items()} == {"right": 1, "wrong": 0}
     assert course.grader("check", "submissions/right/task/cart.py").returncode == 0
+
+
+def test_a_package_of_tests_keeps_its_folder(course):
+    fixture = "import pytest\n@pytest.fixture\ndef {}():\n    return 2\n"
+    tests = """from pathlib import Path
+from task import twice
+from tests import three
+from .one import ONE
+def test_it(outer, inner):
+    assert twice(ONE) == outer == inner == three.N - 1 == int(Path("tests/two.txt").read_text())
+    assert (Path(__file__).parent.parent / "task.py").is_file()
+"""
+    files = {"__init__.py": "", "one.py": "ONE = 1", "three.py": "N = 3", "two.txt": "2", "test_a.py": tests}
+    for name, text in (files | {"conftest.py": fixture.format("inner"), "test_secret.py": ""}).items():
+        course.put(f"testcases/week/tests/{name}", text)
+    course.put("testcases/week/conftest.py", fixture.format("outer"))
+    course.add_exercise({"tests": [{"file": "week/tests/test_a.py", "support": "week/tests/two.txt"}]}, TWICE)
+    assert course.verdicts(TWICE) == ["passed"]
+    assert course.verdicts(TWICE.replace("2", "3")) == ["wrong_answer"]
+    assert not any("secret" in name for name in course.packed("bundle"))
+    assert course.grader("check", "reference/task.py", "--course", "packed.zip").returncode == 0

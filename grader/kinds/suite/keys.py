@@ -74,31 +74,39 @@ def _listed_test(whole: SuiteCase, node: Node) -> SuiteCase:
 
 
 def _from_file(keys: Mapping[str, Node], module: str, course: CourseFiles) -> dict[str, bytes]:
-    """The test file first. Each is named as the tests find it: relative to their own folder."""
+    """The test file first. As in pytest, names start in the tests' folder, or above it if it is a package."""
     node = keys["file"]
     if not node.text().lower().endswith((".py", *DOCTEST_ENDINGS)):
         node.refuse(f"a file that ends in .py, or for doctest in {', '.join(DOCTEST_ENDINGS)}")
         return {}
     if not (found := course.named_by(node)):
         return {}
-    folder = posixpath.dirname(next(iter(found)))
-    for above in ("/".join(folder.split("/")[:depth]) for depth in range(folder.count("/") + 1, 0, -1)):
-        if conftest := course.at(f"{above}/conftest.py", node):
-            found[f"{folder}/conftest.py"] = conftest.popitem()[1]
+    folder = root = posixpath.dirname(next(iter(found)))
+    own_name = module.partition(".")[0]
+    while posixpath.basename(root) not in ("testcases", own_name):
+        if not (marker := course.at(f"{root}/__init__.py", node)):
             break
+        found |= marker | course.at(f"{root}/conftest.py", node)
+        root = posixpath.dirname(root)
+    for above in ("/".join(root.split("/")[:depth]) for depth in range(root.count("/") + 1, 0, -1)):
+        if conftest := course.at(f"{above}/conftest.py", node):
+            found[f"{root}/conftest.py"] = conftest.popitem()[1]
+            break
+    packages = folder[len(root) :].split("/")[1:]
     waiting = [*found.values()]
     for source in waiting:
-        # A solution that lies beside its tests is not one of their helpers.
-        for name in _imported_names(source) - {module.partition(".")[0]}:
-            helper = course.at(f"{folder}/{name}.py", node) or course.at(f"{folder}/{name}/", node)
+        # A solution that lies beside its tests is not one of their helpers, nor are the other tests.
+        for name in sorted(_imported_names(source, packages) - {own_name, *packages}):
+            places = (f"{place}/{name}{end}" for place in (folder, root) for end in (".py", "/"))
+            helper = next(filter(None, (course.at(place, node) for place in places)), {})
             waiting += [data for path, data in helper.items() if path not in found and path.endswith(".py")]
             found |= helper
-    files = {path.removeprefix(f"{folder}/"): course.in_utf8(path, data) for path, data in found.items()}
+    files = {path.removeprefix(f"{root}/"): course.in_utf8(path, data) for path, data in found.items()}
     support = keys.get("support")
     for item in [] if support is None else support.items() if isinstance(support.value, list) else [support]:
         inside = course.named_by(item)
         top = posixpath.dirname(posixpath.normpath(f"testcases/{item.text()}"))
-        start = folder if all(path.startswith(f"{folder}/") for path in inside) else top
+        start = root if all(path.startswith(f"{root}/") for path in inside) else top
         files |= {path.removeprefix(f"{start}/"): data for path, data in inside.items()} | files
     if module.replace(".", "/") + ".py" in files:
         node.fail(f"{quoted(module)} is the student's module, so no test or support file can have its name.")
@@ -109,10 +117,14 @@ def _from_file(keys: Mapping[str, Node], module: str, course: CourseFiles) -> di
     return files
 
 
-def _imported_names(source: bytes) -> set[str]:
+def _imported_names(source: bytes, packages: list[str]) -> set[str]:
     """A pattern, so that it serves doctest files too."""
     pattern = r"(?m)^(?:[ \t]|>>>)*(?:from[ \t]+(\w+)|import[ \t]+([\w \t,.]+))"
-    statements = re.findall(pattern, source.decode(errors="replace"))
+    text = source.decode(errors="replace")
+    for package in ("", *packages):
+        text = re.sub(rf"\bfrom {re.escape(package) or '[.]'} import\b", "import", text)
+        text = re.sub(rf"\b(from|import) {re.escape(package)}[.]", r"\1 ", text)
+    statements = re.findall(pattern, text)
     return {name for parts in statements for name in re.findall(r"(?:^|,)\s*(\w+)", "".join(parts))}
 
 

@@ -74,7 +74,9 @@ class Suite(NamedTuple):
         }
         files = {**kept, **self.job.files}
         rewritten = [
-            name for name in (self.test_file, "conftest.py") if name in files and name.endswith(".py")
+            name
+            for name in files
+            if name.endswith(".py") and (name == self.test_file or posixpath.basename(name) == "conftest.py")
         ]
         order = {
             "file": self.test_file,

@@ -92,7 +92,8 @@ def run(code: CodeType, prepared: tuple[str, dict[str, CodeType]], reporter: Any
     order, directory = json.loads(prepared[0]), reporter.directory
     guards = Guards(directory, order["suite_files"])
     plugin = LogPlugin(order, reporter, guards)
-    sys.path.insert(0, directory)
+    folders = order["file"].split("/")[:-1]
+    sys.path[:0] = dict.fromkeys([directory, os.path.join(directory, *folders)])
     sys.meta_path.insert(0, _Finder(prepared[1], guards))
     # The student's module wins over one of that name that pytest has loaded, such as `calendar`.
     for name in (
@@ -107,10 +108,10 @@ def run(code: CodeType, prepared: tuple[str, dict[str, CodeType]], reporter: Any
     CONFIG.args = [order["file"]]
     CONFIG.option.doctestmodules = order["file"].endswith("_doctests.py")
     try:
-        if os.path.exists("conftest.py"):
-            CONFIG.pluginmanager.consider_conftest(
-                importlib.import_module("conftest"), os.path.abspath("conftest.py")
-            )
+        for parts in ([*folders[:depth], "conftest"] for depth in range(len(folders) + 1)):
+            if (file := "/".join(parts) + ".py") in guards.suite_files:
+                conftest = importlib.import_module(".".join(parts))
+                CONFIG.pluginmanager.consider_conftest(conftest, os.path.abspath(file))
         session = Session.from_config(CONFIG)
         CONFIG.hook.pytest_sessionstart(session=session)
         CONFIG.hook.pytest_collection(session=session)
