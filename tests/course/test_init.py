@@ -16,6 +16,15 @@ def test_a_new_course_grades_at_once(course):
         assert (path.parent / re.search(r"\$schema=(\S+)", path.read_text("utf-8"))[1]).is_file()
 
 
+def test_a_new_course_with_a_suite_grades_at_once(course):
+    assert "grader check submissions/off-by-one/grades.py" in course.grader("init", "--tests").stdout
+    scores = {student: result["score"] for student, result in course.results().items()}
+    assert scores == {"correct": 9, "off-by-one": 5, "half-written": 2}
+    validated = course.grader("validate")
+    assert (validated.returncode, validated.stderr) == (0, "")
+    assert (course.root / "schemas/exercise.schema.json").is_file()
+
+
 def test_nothing_is_overwritten(course):
     kept = course.put("grader.yaml", "title: Mine\n")
     assert "Kept as they were: grader.yaml" in course.grader("init").stdout
