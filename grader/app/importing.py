@@ -8,9 +8,14 @@ from grader.app.engines import open_engine
 from grader.base import CourseError, UsageError
 from grader.course import FolderStorage, load_defaults
 from grader.course.importers import Conversion, NotImportable, convert_source, name_in_the_way, place
-from grader.engine import Engine, Progress, RunOptions, answer_exercises, assess
+from grader.engine import Engine, Progress, RunOptions, answer_exercises, assess, with_listed_cases
 from grader.kinds import layout_warning
-from grader.model import Exercise, Program, Verdict, Whitespace
+from grader.model import CaseResult, Exercise, Limits, Program, Verdict, Whitespace
+
+# Where the source has no time limit: the multiples of the course's that are tried, and the share of the
+# limit that the solution may use.
+_TIME_FACTORS = (1, 5, 30)
+_SOLUTIONS_SHARE = 1 / 3
 
 
 def import_exercises(
@@ -37,7 +42,7 @@ def import_exercises(
             if not conversion.has_comparison:
                 _choose_comparison(conversion, defaults)
             if with_solutions and conversion.exercise.cases:
-                _choose_reference(engine, conversion)
+                _choose_reference(engine, conversion, defaults.limits)
             try:
                 _settle_answers(engine, conversion)
                 place(conversion, course, defaults)
@@ -56,15 +61,31 @@ def _choose_comparison(conversion: Conversion, defaults: Exercise) -> None:
     conversion.exercise = exercise
 
 
-def _choose_reference(engine: Engine, conversion: Conversion) -> None:
+def _choose_reference(engine: Engine, conversion: Conversion, usual: Limits) -> None:
     names = list(conversion.solutions)
     for name in names:
         candidate = _named_for(conversion.exercise, conversion.solutions[name])
         exercise = replace(conversion.exercise, reference=candidate)
-        if fault := _failed_test(engine, exercise, candidate) or _fault(engine, exercise):
+        try:
+            if conversion.has_limits:
+                limits, tried, failed = usual, exercise, _failed_tests(engine, exercise, candidate)
+            else:
+                limits, tried, failed = _with_time_enough(engine, exercise, candidate, usual)
+        except CourseError as error:
+            conversion.notes.append(f"Solution left out: {name}: {_on_one_line(error)}")
+            continue
+        if failed:
+            count = sum(not case.missing_answer for case in tried.cases)
+            fault = f"it fails {len(failed)} of {count} tests. {failed[0].name}: {failed[0].message}"
+        else:
+            fault = engine.toolchains.lack(candidate.language) or _fault(engine, tried)
+        if fault:
             conversion.notes.append(f"Solution left out: {name}: {fault}")
             continue
-        conversion.exercise = exercise
+        if limits != usual:
+            exercise = replace(exercise, limits=replace(exercise.limits, time=limits.time))
+            conversion.notes.append(f"Its solution is slow, so each test gets {limits.time:g} seconds.")
+        conversion.exercise, conversion.case_count = exercise, len(tried.cases)
         if others := names[names.index(name) + 1 :]:
             spare = ", ".join(map(posixpath.basename, others))
             conversion.notes.append(f"The reference is {name}. Not needed, and not tried: {spare}.")
@@ -76,24 +97,42 @@ def _named_for(exercise: Exercise, program: Program) -> Program:
     return Program(program.language, entry, {entry: program.source}) if len(program.files) == 1 else program
 
 
-def _failed_test(engine: Engine, exercise: Exercise, program: Program) -> str:
+def _with_time_enough(
+    engine: Engine, exercise: Exercise, program: Program, usual: Limits
+) -> tuple[Limits, Exercise, list[CaseResult]]:
+    """The limits, the exercise with its tests listed under them, and those that `program` fails."""
+
+    def under(whole: Exercise, seconds: float) -> Exercise:
+        limits = replace(usual, time=seconds, processes=max(usual.processes, exercise.limits.processes))
+        return replace(whole, cases=tuple(replace(case, limits=limits) for case in whole.cases))
+
+    [listed] = with_listed_cases(engine, [under(exercise, usual.time * _TIME_FACTORS[-1])])
+    for factor in _TIME_FACTORS:
+        failed = _failed_tests(engine, under(listed, usual.time * factor * _SOLUTIONS_SHARE), program)
+        if {case.verdict for case in failed} != {Verdict.TIME_LIMIT}:
+            break
+    return replace(usual, time=usual.time * factor), under(listed, usual.time * factor), failed
+
+
+def _failed_tests(engine: Engine, exercise: Exercise, program: Program) -> list[CaseResult]:
     answered = replace(exercise, cases=tuple(case for case in exercise.cases if not case.missing_answer))
     [result] = assess(engine, [(answered, program)])
-    failed = [case for case in result.cases if case.verdict is not Verdict.PASSED]
-    if not failed:
-        return engine.toolchains.lack(program.language)
-    return f"it fails {len(failed)} of {len(result.cases)} tests. {failed[0].name}: {failed[0].message}"
+    return [case for case in result.cases if case.verdict is not Verdict.PASSED]
 
 
 def _fault(engine: Engine, exercise: Exercise) -> str:
-    """The first reason why grading would refuse the exercise, on one line."""
+    """The first reason why grading would refuse the exercise."""
     try:
         answer_exercises(engine, [replace(exercise, cases=tuple(replace(c, line=0) for c in exercise.cases))])
     except CourseError as error:
-        lines = [line.strip() for line in error.problems[0].text.split("\n")]
-        # Of a traceback, the last line says the most.
-        return " ".join(lines if len(lines) <= 3 else [lines[0], lines[-1]])
+        return _on_one_line(error)
     return ""
+
+
+def _on_one_line(error: CourseError) -> str:
+    lines = [line.strip() for line in error.problems[0].text.split("\n")]
+    # Of a traceback, the last line says the most.
+    return " ".join(lines if len(lines) <= 3 else [lines[0], lines[-1]])
 
 
 def _settle_answers(engine: Engine, conversion: Conversion) -> None:
@@ -102,6 +141,12 @@ def _settle_answers(engine: Engine, conversion: Conversion) -> None:
     if {case.output for case in exercise.cases} == {""} and not exercise.checker:
         conversion.notes.append("Every answer is empty, so a program that does nothing would pass.")
     if exercise.reference:
+        return
+    if not all(case.ANSWERS for case in exercise.cases):
+        conversion.notes.append(
+            "Its tests are listed by running a solution, so it is a draft. "
+            f"Add reference/{exercise.id}.py, then remove `draft: true`."
+        )
         return
     kept = tuple(case for case in exercise.cases if not case.missing_answer)
     if lost := [case for case in exercise.cases if case.missing_answer]:

@@ -25,6 +25,8 @@ MAX_FILE_BYTES = 256 * MIB
 MAX_COURSE_MIB = 2048
 MAX_COURSE_FILES = 200_000
 MAX_COURSE_DEPTH = 12
+# Kattis's time limit, and Exercism's settings and statement.
+_IMPORTED_DOT_NAMES = {".timelimit", ".meta", ".docs"}
 
 
 class Unreadable(Exception):
@@ -159,9 +161,9 @@ def archive_storage(path: Path) -> tuple[MemoryStorage, str]:
     by_name = {_tidy(member.path): member for member in members if member.name}
     files = {}
     for name, member in by_name.items():
-        # Kattis packages share tests between groups by links, and keep their time limit in a dot file.
+        # Kattis packages share tests between groups by links.
         file = by_name.get(_tidy(member.link), member) if member.link else member
-        is_wanted = len(name) < 1000 and not any(map(is_clutter, name.removesuffix(".timelimit").split("/")))
+        is_wanted = len(name) < 1000 and not any(map(is_clutter, set(name.split("/")) - _IMPORTED_DOT_NAMES))
         if is_wanted and not file.link:
             files[name] = file
     wrapper = ""

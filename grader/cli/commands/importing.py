@@ -33,7 +33,8 @@ def command(
     """Convert another tool's exercises. Overwrites nothing.
 
     SOURCE is a folder, a zip or tar archive, or one XML or JSON file: .in files with .out or .ans,
-    Kattis or sinol packages, CodeRunner questions, or the Nauka-Programowania collection.
+    test_*.py beside a solution, an Exercism track or exercise, Kattis or sinol packages, CodeRunner
+    questions, or the Nauka-Programowania collection.
 
     \b
     grader import old-tests/
@@ -60,7 +61,6 @@ def command(
 
 def _describe(conversion: Conversion) -> list[str]:
     exercise = conversion.exercise
-    heading = (
-        f"{exercise.id} (cases: {len(exercise.cases)}, {'with' if exercise.reference else 'no'} reference)"
-    )
+    count = conversion.case_count or len(exercise.cases)
+    heading = f"{exercise.id} (cases: {count}, {'with' if exercise.reference else 'no'} reference)"
     return [heading, *(f"  {note}" for note in conversion.notes)]

@@ -5,17 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.base import UsageError
-from grader.course.importers import coderunner, kattis, nauka, pairs, sinol
+from grader.course.importers import assignments, coderunner, exercism, kattis, nauka, pairs, sinol
 from grader.course.importers.source import Conversion, ImportSource, NotImportable, exercise_id
 from grader.course.storage import FolderStorage, Unreadable, archive_storage
 from grader.model import Course, Exercise
 
-# In the order of recognition: the packages hold .in files too.
+# In the order of recognition: the packages hold .in files too, and a track's JSON has "exercises".
 IMPORTERS = {
     "kattis": (kattis.find, kattis.convert),
     "sinol": (sinol.find, sinol.convert),
+    "exercism": (exercism.find, exercism.convert),
     "nauka": (nauka.find, nauka.convert),
     "coderunner": (coderunner.find, coderunner.convert),
+    "pytest": (assignments.find, assignments.convert),
     "pairs": (pairs.find, pairs.convert),
 }
 
@@ -42,6 +44,7 @@ def convert_source(path: Path, course: Course, format_name: str | None = None) -
     raise UsageError(
         f"Found no {f'{format_name} ' if format_name else ''}exercises in {path}. These can be imported: "
         ".in files with .out or .ans, Kattis packages (problem.yaml), sinol packages (config.yml and in/), "
+        "test_*.py beside a solution, Exercism's Python exercises (.meta/config.json), "
         "Moodle XML with CodeRunner questions, and Nauka-Programowania's JSON."
     )
 

@@ -34,6 +34,10 @@ class Conversion:
     """Why it is not imported at all."""
     has_comparison: bool = True
     """The source says how to compare output, so the course's defaults must not apply."""
+    has_limits: bool = True
+    """If the source sets none, the time limit must leave room for its solution."""
+    case_count: int = 0
+    """Known once the reference has run, since a test file stands for many cases."""
 
 
 class ImportSource:
