@@ -72,3 +72,9 @@ def test_it(outer, inner):
     assert course.verdicts(TWICE.replace("2", "3")) == ["wrong_answer"]
     assert not any("secret" in name for name in course.packed("bundle"))
     assert course.grader("check", "reference/task.py", "--course", "packed.zip").returncode == 0
+
+
+def test_a_conftest_hears_that_the_session_starts(course):
+    course.put("testcases/conftest.py", "def pytest_sessionstart(session):\n    session.is_heard = True\n")
+    add_suite(course, "def test_it(request):\n    assert request.session.is_heard\n")
+    assert course.verdicts(TWICE) == ["passed"]

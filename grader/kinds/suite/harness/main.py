@@ -30,7 +30,7 @@ _UNUSED_PLUGINS = (
 )
 
 
-def _configured() -> Any:
+def _started_session() -> Any:
     """With no settings, plugin or conftest.py from the directory or from this computer."""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     options = ["-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--noconftest", "--basetemp=.grader-tmp"]
@@ -41,12 +41,15 @@ def _configured() -> Any:
     try:
         config = _prepareconfig(options)
         config._do_configure()
+        session = Session.from_config(config)
+        config.hook.pytest_sessionstart(session=session)
     finally:
         sys.stdout, sys.argv = stdout, argv
-    return config
+    return session
 
 
-CONFIG = _configured()
+SESSION = _started_session()
+CONFIG = SESSION.config
 
 
 def prepare(order: str, *names_and_sources: str) -> tuple[str, dict[str, CodeType]]:
@@ -107,15 +110,15 @@ def run(code: CodeType, prepared: tuple[str, dict[str, CodeType]], reporter: Any
     CONFIG.pluginmanager.register(plugin)
     CONFIG.args = [order["file"]]
     CONFIG.option.doctestmodules = order["file"].endswith("_doctests.py")
+    started = CONFIG.pluginmanager.get_plugins()
     try:
         for parts in ([*folders[:depth], "conftest"] for depth in range(len(folders) + 1)):
             if (file := "/".join(parts) + ".py") in guards.suite_files:
                 conftest = importlib.import_module(".".join(parts))
                 CONFIG.pluginmanager.consider_conftest(conftest, os.path.abspath(file))
-        session = Session.from_config(CONFIG)
-        CONFIG.hook.pytest_sessionstart(session=session)
-        CONFIG.hook.pytest_collection(session=session)
+        CONFIG.pluginmanager.subset_hook_caller("pytest_sessionstart", started)(session=SESSION)
+        CONFIG.hook.pytest_collection(session=SESSION)
     except BaseException as error:
         plugin.fail_to_load(error)
-    plugin.run_tests(session)
+    plugin.run_tests(SESSION)
     return 0

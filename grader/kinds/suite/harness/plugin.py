@@ -98,6 +98,8 @@ class LogPlugin:
                 "hidden": visibility != "visible",
             }
             self.capture.sink.kept, self.guards.missed = b"", None
+            # Finding a test's line is slow, and only pytest's own reports would show it.
+            item.location = (self.order["file"], 0, test)
             started = process_time()
             self.limit(self.order["seconds"])
             try:
