@@ -96,6 +96,16 @@ def test_each_tested_module_is_an_exercise(course, imported):
     assert load_course(course.root).exercise_ids == ("a", "week-1")
 
 
+def test_classrooms_points_are_said_to_be_lost(imported):
+    said = imported({"a.py": RIGHT, "test_a.py": suite_for("a"), ".github/classroom/autograding.json": "{}"})
+    assert "Not carried over: the points in .github/classroom/autograding.json." in said
+
+
+def test_a_runner_of_in_files_is_no_suite(course, imported):
+    imported({"1.in": "1\n", "1.out": "2\n", "test_all.py": "import subprocess\ndef test_all():\n    pass\n"})
+    assert [case.output for case in load_course(course.root).exercises[0].cases] == ["2\n"]
+
+
 def test_without_a_solution_that_passes_it_is_a_draft(course, imported):
     said = imported({"task_one.py": WRONG, "test_task_one.py": suite_for("task_one")})
     assert "task_one.py: it fails 1 of 2 tests" in said and "Add reference/task-one.py" in said

@@ -19,6 +19,7 @@ _TEST_FOLDERS = ("test", "tests")
 _SOLUTION_FOLDERS = ("solution", "solutions", "reference", "", "src")
 _TOOLS = {"pytest", "gradescope_utils", "mock", "conftest", "run_tests", "setup", *_TEST_FOLDERS}
 _PROJECT_FILES = r"(?i)(readme|licen[cs]e|requirements|pyproject|setup|pytest|tox|run_(tests|autograder))\b.*"
+_CLASSROOM_SETTINGS = (".github/classroom/autograding.json", ".github/workflows/classroom.yml")
 _ENVIRONMENTS = {"site-packages", "node_modules"}
 
 
@@ -36,12 +37,16 @@ def convert(source: ImportSource, home: str) -> list[Conversion]:
     for test in assignment.tests:
         module = assignment.tested_by(test)
         (by_module.setdefault(module, []) if module else unclear).append(test)
+    if not by_module and any(name.endswith(".in") for name in assignment.names):
+        return []  # They only run a program on those files, which are the real tests.
     if unclear and len(by_module) != 1:
         raise NotImportable(
             f"it is not clear which module {unclear[0]} tests. Rename it test_NAME.py, for the module NAME"
         )
     conversions = [assignment.conversion(module, tests + unclear) for module, tests in by_module.items()]
-    if unused := [name for name in assignment.names if name not in assignment.used]:
+    unused = [name for name in assignment.names if name not in assignment.used]
+    unused += [f"the points in {name}" for name in _CLASSROOM_SETTINGS if source.has(join(home, name))]
+    if unused:
         conversions[0].notes.append(f"Not carried over: {listed(unused, 20)}.")
     return conversions
 
