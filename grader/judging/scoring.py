@@ -22,7 +22,7 @@ def score_exercise(
     faults = [case for case in cases if case.verdict is Verdict.GRADER_ERROR]
     if faults:
         all_notes += [case.message for case in faults if case.message]
-    elif program and (lack := computers_lack(program, cases)):
+    elif program and (lack := computers_lack(exercise, program, cases)):
         all_notes.append(lack)
     elif any(case.verdict is not Verdict.PASSED for case in cases):
         scored = _with_groups_applied(exercise, cases)

@@ -86,6 +86,7 @@ PROGRAMS = {
         "equals everything",
     ),
     "exits-on-loading": ("import os\nos._exit(0)\n", "EEEEE", "ended before"),
+    "runs-its-own-tests": (RIGHT + "raise SystemExit\n", "EEEEE", "as soon as it is loaded"),
     "asks-on-loading": (RIGHT + "n = input('n? ')\n", "EEEEE", "as soon as it is loaded"),
     "syntax-error": ("def half(n)\n", "CCCCC", "syntax error on line 1"),
 }
@@ -276,6 +277,39 @@ def test_students_write_the_tests(course):
     assert not any(b"n // 2" in data for data in course.packed("bundle", may_warn=True).values())
     assert b"hand_in: tests" in course.packed("gradescope")["course/testcases/task.yaml"]
     assert course.grader("validate").returncode == 0
+
+
+def test_all_of_a_students_test_files_and_fixtures_count(course):
+    course.put("reference/floors.py", RIGHT.replace("n % 2", "False"))
+    course.put("reference/triples.py", RIGHT.replace("2 * n", "3 * n"))
+    mistakes = [{"file": name, "advice": "Try more."} for name in ("floors.py", "triples.py")]
+    course.add_exercise({"hand_in": "tests", "mistakes": mistakes}, RIGHT)
+    odd = "import pytest, task\ndef test_odd():\n    with pytest.raises(ValueError): task.half(1)\n"
+    doubled = "import task\ndef test_twice(one):\n    assert task.twice(one) == 2\n"
+    fixture = "import pytest\n@pytest.fixture\ndef one(): return 1\n"
+    layouts = {
+        "another-name": {"task.py": RIGHT, "tests.py": fixture + odd + doubled},
+        "in-a-folder": {"task.py": RIGHT, "tests/test_all.py": odd + doubled, "tests/conftest.py": fixture},
+        "two-files": {"test_task.py": odd, "test_more.py": doubled, "conftest.py": fixture},
+        "old-copy": {"test_task.py": fixture + odd + doubled, "old/test_task.py": odd + "    assert False"},
+    }
+    for student, files in layouts.items():
+        for name, text in files.items():
+            course.hand_in(student, text, name)
+    assert {name: each["score"] for name, each in course.results().items()} == dict.fromkeys(layouts, 2)
+
+
+def test_a_missing_function_is_not_the_exception_that_a_test_expects(course):
+    with_suite(
+        course, "import pytest, task\ndef test_it():\n    with pytest.raises(Exception): task.half(1)\n"
+    )
+    assert course.verdicts("x = 1\n") == ["runtime_error"]
+
+
+def test_a_doctest_lets_a_program_print_while_it_is_loaded(course):
+    course.put("testcases/task.txt", ">>> from task import half\n>>> half(4)\n2\n")
+    course.add_exercise({"tests": "task.txt"}, RIGHT)
+    assert course.verdicts(RIGHT + "print(half(8))\n") == ["passed"]
 
 
 @pytest.mark.slow

@@ -28,6 +28,8 @@ _HARMLESS = (".txt", ".dat", ".in", ".c", ".cpp", ".cc", ".cxx", ".java")
 def require_file(path: Path) -> None:
     if path.is_file():
         return
+    if path.is_dir():
+        raise UsageError(say("{file} is a folder. Name the program's main file in it.", file=str(path)))
     # A beginner leaves out the ending, or Notepad adds one.
     names = sorted(other.name for other in path.parent.glob("[!.]*") if other.is_file())
     longer = next((name for name in names if name.lower().startswith(f"{path.name.lower()}.")), None)
@@ -117,7 +119,7 @@ def _with_folder(
 
 
 def _project_folder(entry: SourceFile, folder: Path, root: Path) -> Path:
-    """The student's folder in a class. Else above a Java package, `src`, or a file that looks upwards."""
+    """The student's folder in a class. Else above a package, `src`, or a file that looks upwards."""
     if root / "submissions" in folder.parents:
         return next(each for each in (folder, *folder.parents) if each.parent == root / "submissions")
     if folder == root or (folder.parent == root and folder.name in _PRIVATE):
@@ -129,7 +131,8 @@ def _project_folder(entry: SourceFile, folder: Path, root: Path) -> Path:
     looks_up = re.search(r"""["'/\\]\.\.["'/\\]|sys\.path|__file__""", entry.text) or any(
         os.path.isdir(folder.parent / name) for name in re.findall(r"(?m)^(?:from|import) +(\w+)", entry.text)
     )
-    return folder.parent if looks_up or folder.name == "src" else folder
+    is_inner = folder.name == "src" or (folder / "__init__.py").is_file()
+    return folder.parent if looks_up or is_inner else folder
 
 
 def _inventory(entry: SourceFile, files: list[File], course: Course) -> Inventory:

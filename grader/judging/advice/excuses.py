@@ -3,13 +3,14 @@
 Such a program may be right, and pass `check` on its author's computer. So it needs review, and gets no zero.
 """
 
+import posixpath
 import re
 from collections.abc import Sequence
 from itertools import takewhile
 
 from grader.base import Message, say, snippet
 from grader.judging.advice.newer_python import needs_newer_python
-from grader.model import PYTHON, CaseResult, Program
+from grader.model import PYTHON, CaseResult, Exercise, Program
 
 # A slip in one of these is the student's own. No well-known package is one keystroke away from them.
 _EVERYDAY_MODULES = (
@@ -47,10 +48,11 @@ _MISSING = {
     "java": r"error: package (?!java\.)([a-z]\w*\.[\w.]+) does not exist",
     **dict.fromkeys(("c", "cpp"), r"fatal error: '?([\w/.+-]+)(?:: No such file|' file not found)"),
 }
+_NO_FILE = r"(?:FileNotFoundError|ENOENT): .* '(.+)'|FileNotFoundException: (.+) \(No such"
 _NEWER_JAVA = r"not supported in -source|a preview feature|\bIO\.(?:print|read)"
 
 
-def computers_lack(program: Program, cases: Sequence[CaseResult]) -> Message | None:
+def computers_lack(exercise: Exercise, program: Program, cases: Sequence[CaseResult]) -> Message | None:
     """It names only what stands in the source, since a hidden case's error could hold that case's data."""
     for error in dict.fromkeys(case.error for case in cases if case.error):
         pattern = _MISSING.get(program.language.id)
@@ -61,6 +63,11 @@ def computers_lack(program: Program, cases: Sequence[CaseResult]) -> Message | N
                 "If that is a package, install it. If it is the author's own file, it must be handed in too.",
                 name=snippet(found[1]) if is_written else say("a module"),
             )
+        if _is_found_only_on_windows(error, exercise, program):
+            return say(
+                "The program opens a file by a name that only Windows would find, so it cannot be judged "
+                "here. Write / between folders, and keep the name's capitals."
+            )
         is_newer = needs_newer_python(error, program) if program.language.id == PYTHON.id else False
         if is_newer or (program.language.id == "java" and re.search(_NEWER_JAVA, error)):
             return say(
@@ -69,6 +76,15 @@ def computers_lack(program: Program, cases: Sequence[CaseResult]) -> Message | N
                 language=program.language.name,
             )
     return None
+
+
+def _is_found_only_on_windows(error: str, exercise: Exercise, program: Program) -> bool:
+    if not (found := re.search(_NO_FILE, error)):
+        return False
+    names = {*program.files, *(name for case in exercise.cases for name in case.files)}
+    written = (found[1] or found[2]).removeprefix("./")
+    meant = posixpath.normpath(written.replace("\\", "/")).casefold()
+    return written not in names and meant in map(str.casefold, names)
 
 
 def _may_be_a_package(name: str, program: Program) -> bool:

@@ -1,5 +1,7 @@
 """A suite that the student hands in. It must pass on the reference, and catch the teacher's mistakes."""
 
+import posixpath
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -10,7 +12,7 @@ from grader.judging import Finding, Judgement, case_result, failed_case
 from grader.kinds.kind import CourseFiles, Kind, Task, Written
 from grader.kinds.suite.case import CatchCase
 from grader.kinds.suite.keys import read_module
-from grader.kinds.suite.log import LIBRARIES, Suite, Tested, under_name
+from grader.kinds.suite.log import LIBRARIES, Suite, Tested, module_file, under_name
 from grader.model import PYTHON, CaseResult, Exercise, Mistake, Program, Verdict
 
 
@@ -72,28 +74,33 @@ class CatchKind(Kind[CatchCase]):
     def _assess(
         self, exercise: Exercise, cases: Sequence[CatchCase], program: Program
     ) -> Task[list[CaseResult]]:
-        def run_on(subject: Program, tests: Sequence[str] | None) -> Task[dict[str, Tested]]:
+        module = cases[0].module
+        fixtures = {n: data for n, data in program.files.items() if posixpath.basename(n) == "conftest.py"}
+
+        def run_on(subject: Program, file: str, tests: Sequence[str] | None) -> Task[dict[str, Tested]]:
             job = replace(
                 self.job(exercise, cases[0], program),
-                files=under_name(subject, cases[0].module).files,
+                files={**fixtures, **under_name(subject, module).files},
                 holds_answers=True,
             )
-            return Suite(job, program.entry, cases[0].module).run(tests, stops_at_failure=tests is not None)
+            tested = yield from Suite(job, file, module).run(tests, stops_at_failure=tests is not None)
+            return {test: each for test, each in tested.items() if not each.is_skipped}
 
         if cases[0].right is None:
             message = say("Your tests are run on the teacher's programs, so only the teacher can judge them.")
             return [failed_case(case, Finding(Verdict.GRADER_ERROR, message)) for case in cases]
-        tested = {
-            test: each
-            for test, each in (yield from run_on(cases[0].right, None)).items()
-            if not each.is_skipped
-        }
-        if objection := _objection(tested, program):
+        suites = {}
+        for file in _test_files(program, module):
+            suites[file] = yield from run_on(cases[0].right, file, None)
+        if objection := _objection(suites, program):
             return [failed_case(replace(case, hint=""), objection) for case in cases]
         results = []
         for case in cases:
-            outcomes = (yield from run_on(case.wrong, list(tested))).values() if case.wrong else ()
-            failures = [each.finding for each in outcomes if each.finding and not each.is_skipped]
+            failures: list[Finding] = []
+            for file, tests in suites.items():
+                if case.wrong and tests and not failures:
+                    outcomes = yield from run_on(case.wrong, file, list(tests))
+                    failures = [each.finding for each in outcomes.values() if each.finding]
             missed = Finding(Verdict.WRONG_ANSWER, say("Your tests let a wrong program through."))
             ours = next((each for each in failures if each.verdict is Verdict.GRADER_ERROR), None)
             results.append(
@@ -105,19 +112,31 @@ class CatchKind(Kind[CatchCase]):
         return {"test"}
 
 
-def _objection(tested: Mapping[str, Tested], program: Program) -> Finding | None:
+def _test_files(program: Program, module: str) -> list[str]:
+    """Those that test `module`. Of `test_a.py`, `test_a (1).py` and `old/test_a.py`, only the first."""
+    found: dict[str, str] = {}
+    for name in sorted(program.files, key=lambda name: (name != program.entry, len(name), name)):
+        text, base = program.files[name].decode(errors="replace"), posixpath.basename(name)
+        is_named = name == program.entry or re.fullmatch(r"\w*[Tt]est\w*\.py", base)
+        if is_named and name != module_file(module) and "def test" in text and module.split(".")[0] in text:
+            found.setdefault(base, name)
+    return list(found.values()) or [program.entry]
+
+
+def _objection(suites: Mapping[str, Mapping[str, Tested]], program: Program) -> Finding | None:
     """It quotes only the student's own words: a test's message or traceback could quote the reference."""
+    tested = [(file, test, each.finding) for file, tests in suites.items() for test, each in tests.items()]
     if not tested:
         return Finding(
             Verdict.WRONG_ANSWER,
             say("pytest finds no test in this file. A test is a function whose name starts with test."),
         )
-    for test, (finding, *_) in tested.items():
+    for file, test, finding in tested:
         if finding and finding.verdict in (Verdict.GRADER_ERROR, Verdict.COMPILE_ERROR):
             return finding
         if finding:
             function = test.partition("[")[0].rpartition("::")[2]
-            name = function if function and function.encode() in program.source else program.entry
+            name = function if function and function.encode() in program.files[file] else file
             message = say(
                 "{name} fails on a right program, so the tests earn nothing yet. Mend or remove it.",
                 name=snippet(name),

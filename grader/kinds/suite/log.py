@@ -138,10 +138,13 @@ class Suite(NamedTuple):
             run = replace(run, failure=run.failure or f"pytest did not start. {words}")
         entry = next((each for each in entries if "outcome" in each), None)
         error = entry and _error_in(entry)
-        if error and error.end_of_input:
-            message = say(
-                "The file calls input() as soon as it is loaded, but this exercise only calls its functions."
-            )
+        if error and (error.end_of_input or "SystemExit" in error.bases):
+            message = say("The file ends the program as soon as it is loaded, before any test can run.")
+            if error.end_of_input:
+                message = say(
+                    "The file calls input() as soon as it is loaded, "
+                    "but this exercise only calls its functions."
+                )
             advice = say('Remove that code, or move it under if __name__ == "__main__":')
             return Finding(Verdict.RUNTIME_ERROR, message, (advice,), error.traceback, signature=error.type)
         return (entry and self._finding(entry)) or self._cut_short(run)

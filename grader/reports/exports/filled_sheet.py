@@ -1,6 +1,6 @@
 """The teacher's own sheet, with only its grade and feedback cells changed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
@@ -37,33 +37,33 @@ def fill_sheet(
     graded = [
         student for student in gradebook.students if student.id in rows and student.status is Status.GRADED
     ]
+    bearers = Counter(student.name for student in gradebook.students)
     for student in sorted(graded, key=lambda student: rows[student.id]):
         row, maximum = table.rows[rows[student.id]], sheet.maximums[rows[student.id]]
+        name = student.name if bearers[student.name] == 1 else f"{student.name} [{student.id}]"
         in_sheet = partial(_scaled, student.max_score, maximum, sheet.decimal_mark)
         grade = student.grade if sheet.takes_bands else in_sheet(student.score or Fraction(0))
         before = row.cell(sheet.grade_column)
         if before.lower() in _EXEMPT and not sheet.takes_bands:
-            told["Excused or not assigned, so left as they were"].append(
-                f"{student.name} ({before}, earned {grade})"
-            )
+            told["Excused or not assigned, so left as they were"].append(f"{name} ({before}, earned {grade})")
             continue
         if grade is None:
-            told["Below the lowest of the `grade_bands`, so left as they were"].append(student.name)
+            told["Below the lowest of the `grade_bands`, so left as they were"].append(name)
             continue
         if before not in ("", "-", grade) and (
             sheet.takes_bands or read_number(before) != read_number(grade)
         ):
             told["Grades that were in the sheet have been replaced"].append(
-                f"{student.name} ({before} is now {grade})"
+                f"{name} ({before} is now {grade})"
             )
         if is_moodle and grade == "0":
-            told["Some versions of Moodle skip a grade of 0. After the upload, check"].append(student.name)
+            told["Some versions of Moodle skip a grade of 0. After the upload, check"].append(name)
         cells = {sheet.grade_column: grade}
         if (column := table.columns.get("feedback")) is not None:
             lines = feedback_lines(exercises, student, in_sheet, catalogue)
             cells[column], is_unsure = shared.rewritten(row.cell(column), lines)
             if is_unsure:
-                told["Words within the grader's old feedback were kept as yours. Check"].append(student.name)
+                told["Words within the grader's old feedback were kept as yours. Check"].append(name)
         changes.append((row, cells))
     warnings = [f"{what}: {listed(names, 200)}." for what, names in told.items()]
     return FilledSheet(table.document.with_cells(table.separator, changes), len(changes), warnings)

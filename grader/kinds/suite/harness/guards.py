@@ -5,6 +5,7 @@ import dis
 import functools
 import importlib.machinery
 import inspect
+import linecache
 import os
 import sys
 from collections.abc import Callable
@@ -66,12 +67,15 @@ class Guards:
         return Loader(name, path)
 
     def importer_of_stand_ins(self, module: ModuleType) -> Callable[[str], object]:
-        """Only for a test file's `from ... import`, so `hasattr` still tells the truth."""
+        """Only for a test file's `from ... import` or call, so `hasattr` still tells the truth."""
 
         def look_up(name: str) -> object:
             caller = sys._getframe(1)
             is_import = caller.f_code.co_code[caller.f_lasti] == _IMPORT_FROM
-            if not is_import or name.startswith("__") or self.is_programs(caller.f_code.co_filename):
+            file = caller.f_code.co_filename
+            is_called = f".{name}(" in linecache.getline(file, caller.f_lineno)
+            is_wanted = is_import or (is_called and self.name_in_directory(file))
+            if not is_wanted or name.startswith("__") or self.is_programs(file):
                 raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
             return self.stand_in(
                 Missing(name, [key for key, value in vars(module).items() if callable(value)])

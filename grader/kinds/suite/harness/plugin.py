@@ -90,6 +90,7 @@ class LogPlugin:
         self.log(collected=[test for test, _ in items])
         for number, (test, item) in enumerate(items, 1):
             function = getattr(item, "obj", None)
+            _let_imports_print(item)
             visibility = getattr(function, "__visibility__", "visible")
             self.entry = {
                 "test": test,
@@ -155,6 +156,13 @@ class LogPlugin:
             self.entry["outcome"] = "skipped"
         elif report.failed and self.entry["outcome"] == "passed":
             self.record(AssertionError(str(report.longrepr)))
+
+
+def _let_imports_print(item: Any) -> None:
+    """As under any other test, a doctest does not mind what a program prints while it is loaded."""
+    for example in getattr(getattr(item, "dtest", None), "examples", ()):
+        if not example.want and re.fullmatch(r"(from \S+ )?import [^;]*", example.source):
+            example.want, example.options[doctest.ELLIPSIS] = "...", True
 
 
 def _from_doctest(error: BaseException) -> tuple[BaseException, str]:
