@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.base import CourseError, Problem
 from grader.engine.engine import Engine
-from grader.engine.steadiness import affordable_repeats, may_vary, reads_calendar
+from grader.engine.steadiness import affordable_repeats, cure_for_chance, may_vary, reads_calendar
 from grader.judging import case_result
 from grader.kinds import NoAnswer, Task, answered, case_tasks, kind_of, running
 from grader.model import Case, CaseResult, Excerpt, Exercise, Run, Verdict
@@ -50,7 +50,7 @@ def answer_exercises(engine: Engine, exercises: Sequence[Exercise]) -> tuple[Exe
     for exercise in exercises:
         cases = [next(outcomes) for _ in exercise.cases]
         complete.append(replace(exercise, cases=tuple(case for case, _ in cases)))
-        found = as_problems(exercise, [(case, fault) for case, fault in cases if fault])
+        found = as_problems(exercise, [_with_cure(exercise, case, fault) for case, fault in cases if fault])
         reference = exercise.reference
         found += _failed_tests(engine, exercise)
         if reference and not found and may_vary(reference):
@@ -103,6 +103,11 @@ def _answer(exercise: Exercise, case: Case) -> Task[tuple[Case, str]]:
     return case, "" if result.verdict is Verdict.PASSED else rejection(exercise, result, subject)
 
 
+def _with_cure(exercise: Exercise, case: Case, fault: str) -> tuple[Case, str]:
+    cure = cure_for_chance(exercise.reference, case) if exercise.reference else ""
+    return case, f"{fault}\n{cure}" if cure else fault
+
+
 def rejection(exercise: Exercise, result: CaseResult, subject: str) -> str:
     if exercise.checker and result.verdict is Verdict.GRADER_ERROR:
         lines = [f"the checker fails on {subject}, so it can judge nobody. {result.message}"]
@@ -142,9 +147,10 @@ def unsteady_answers(engine: Engine, exercise: Exercise) -> list[Problem]:
     assert exercise.reference
     jobs = [next(task) for task in case_tasks(exercise, exercise.reference)]
     repeats = affordable_repeats(sum(run.cpu_time for run in engine.run_all(jobs)))
-    cause = (
-        "the reference's output varies from run to run, so a right program would fail. Does it use random "
-        "numbers or the clock? Give it the values as input, or judge with a `checker`."
+    cures = (cure_for_chance(exercise.reference, case) for case in exercise.cases)
+    cause = "the reference's output varies from run to run, so a right program would fail. " + next(
+        filter(None, cures),
+        "Does it use random numbers or the clock? Give it the values as input, or judge with a `checker`.",
     )
     return changed_answers(engine, exercise, [{"repeat": number + 1} for number in range(repeats)], cause)
 

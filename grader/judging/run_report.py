@@ -22,6 +22,14 @@ class PythonError(NamedTuple):
     end_of_input: bool
 
 
+class RefusedDraw(NamedTuple):
+    """A call of `random` that the case's script cannot serve. It ended the program."""
+
+    call: str
+    value: str | None
+    """`None` if the script was used up."""
+
+
 class Report(NamedTuple):
     error: PythonError | None = None
     has_value: bool = False
@@ -35,6 +43,7 @@ class Report(NamedTuple):
     """Loading failed below the last definition, where students try their functions out."""
     call_line: int = 0
     """The line of the call on which `error` came."""
+    refused_draw: RefusedDraw | None = None
 
 
 def read_report(data: bytes) -> Report:
@@ -47,6 +56,10 @@ def read_report(data: bytes) -> Report:
         fields = None
     if not isinstance(fields, dict):
         return Report()
+    if isinstance(draw := fields.get("refused_draw"), dict):
+        call, value = draw.get("call"), draw.get("value")
+        if isinstance(call, str) and isinstance(value, str | None):
+            return Report(refused_draw=RefusedDraw(call, value))
     error, pause = fields.get("error"), fields.get("pause")
     return Report(
         _read_error(error) if isinstance(error, dict) else None,

@@ -19,20 +19,25 @@ class Admission(NamedTuple):
 def admit(exercise: Exercise, program: Program) -> Admission:
     program, notes, finding = _by_encoding(program, exercise.strict)
     finding = _wrong_language(exercise, program) or finding
+    if finding is None and program.language.id != PYTHON.id and (note := _needs_python(exercise)):
+        review = ExerciseResult(
+            exercise.id, Status.NEEDS_REVIEW, None, exercise.max_score, (), (*notes, note), program
+        )
+        return Admission(program, notes, review)
     if finding is None and (exercise.forbid or exercise.require):
-        if program.language.id != PYTHON.id:
-            note = say(
-                "The exercise's rules can be checked only in Python; the teacher must judge this program."
-            )
-            review = ExerciseResult(
-                exercise.id, Status.NEEDS_REVIEW, None, exercise.max_score, (), (*notes, note), program
-            )
-            return Admission(program, notes, review)
         finding = check_rules(exercise, program)
     if finding is None:
         return Admission(program, notes, None)
     cases = [failed_case(case, finding) for case in exercise.cases]
     return Admission(program, notes, score_exercise(exercise, cases, notes, program))
+
+
+def _needs_python(exercise: Exercise) -> Message | None:
+    if exercise.forbid or exercise.require:
+        return say("The exercise's rules can be checked only in Python; the teacher must judge this program.")
+    if any(case.chance for case in exercise.cases):
+        return say("Random values can be fixed only in Python; the teacher must judge this program.")
+    return None
 
 
 def _wrong_language(exercise: Exercise, program: Program) -> Finding | None:

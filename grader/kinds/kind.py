@@ -129,7 +129,8 @@ class Kind(Generic[AnyCase]):
     def job(self, exercise: Exercise, case: AnyCase, program: Program) -> Job:
         factor = exercise.time_factors.get(program.language.id, program.language.time_factor)
         limits = case.limits if factor == 1 else replace(case.limits, time=case.limits.time * factor)
-        return Job(program, limits, case.input.encode(), case.args, case.files, tuple(case.output_files))
+        collect = tuple(case.output_files)
+        return Job(program, limits, case.input.encode(), case.args, case.files, collect, chance=case.chance)
 
     def assess(
         self, exercise: Exercise, cases: Sequence[AnyCase], program: Program
@@ -187,6 +188,10 @@ class Kind(Generic[AnyCase]):
     def given_panels(self, case: AnyCase) -> list[Panel]:
         """Everything that the program is given."""
         texts = [(say("Arguments"), shlex.join(case.args)), (say("Input"), case.input)]
+        texts += [
+            (say("Random values"), ", ".join(case.random)),
+            (say("Random seed"), "" if case.seed is None else str(case.seed)),
+        ]
         panels = [Panel(label, first_lines(text)) for label, text in texts if text]
         for name, content in list(case.files.items())[:_MOST_FILES_SHOWN]:
             text = content.decode("utf-8", "backslashreplace")

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from grader.base import Message, say
 from grader.judging import Finding, output_text
+from grader.kinds.chance import with_lent_chance
 from grader.kinds.panels import Panel, first_lines
 from grader.kinds.table import kind_marked_by, kind_of
 from grader.model import Case, Exercise, Run
@@ -37,7 +38,7 @@ def own_case(exercise: Exercise, texts: Mapping[str, str], model: Case | None = 
     model = (model or Case("", limits=exercise.limits)).unanswered()
     lent = {name: getattr(model, name) for name in ("limits", "args", "files", "output_files")}
     case = new_case("--input", texts, **lent)
-    return kind_of(case).like_written(exercise, case)
+    return kind_of(case).like_written(exercise, with_lent_chance(exercise, case))
 
 
 def trial_of(exercise: Exercise, case: Case, run: Run) -> Trial:

@@ -30,6 +30,9 @@ class Case:
     hint: str = ""
     group: str = ""
     """Cases of one group earn their points only when all of them pass."""
+    random: tuple[str, ...] = ()
+    """What the program's draws give, in turn, as each value prints."""
+    seed: int | None = None
     limits: Limits = field(default_factory=Limits)
     args: tuple[str, ...] = ()
     files: Mapping[str, bytes] = field(default_factory=dict)
@@ -45,9 +48,15 @@ class Case:
         return question
 
     @property
+    def chance(self) -> str:
+        """As a `Job` has it; empty where chance is left alone."""
+        return "\n".join((str(self.seed or 0), *self.random)) if self.random or self.seed is not None else ""
+
+    @property
     def given(self) -> tuple[object, ...]:
         """Equal for cases that ask a program the same thing."""
-        return self.input, self.question, self.args, *sorted(self.files.items()), tuple(self.output_files)
+        files = *sorted(self.files.items()), tuple(self.output_files)
+        return self.input, self.question, self.args, self.chance, *files
 
     @property
     def answer(self) -> str:

@@ -50,6 +50,8 @@ class Job:
     """The large ones that the harness imports. Such jobs have runners of their own, and slow no other."""
     holds_answers: bool = False
     """As a checker's does. Such a job never runs where students' programs may have been."""
+    chance: str = ""
+    """Python only: a seed for the generators, then on a line each any values that they are to give first."""
     hash_seed: int = 0
     repeat: int = 0
     """Tells apart jobs that are alike, so that each is really run."""

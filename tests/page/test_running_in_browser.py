@@ -32,6 +32,8 @@ EXERCISES = {
     },
     "shared": {"checker": {"file": "even.py", "share": True}, "cases": [{"input": "1", "output": "2"}]},
     "withheld": {"checker": "even.py", "cases": [{"input": "1", "output": "2"}]},
+    "dice": {"cases": [{"random": [6], "output": "6"}, {"seed": 1, "output": "2"}]},
+    "roll": {"cases": [{"call": "roll()", "random": [6], "returns": "6"}]},
     "only-c": {"languages": ["c"], "cases": DOUBLING},
     "żółw & co": {
         "title": MARKUP,
@@ -104,6 +106,10 @@ PROGRAMS = [
     ("function", "runtime_error", "def halve(x):\n    return x / 2\n"),
     ("files", "passed", "import sys\nf = open('out.txt', 'w')\nf.write(open(sys.argv[1]).read().upper())"),
     ("files", "wrong_answer", "pass\n"),
+    ("dice", "passed", "import random\nrandom.seed()\nprint(random.randint(1, 6))\n"),
+    ("dice", "wrong_answer", "import random\nprint(random.randint(7, 9))\n"),
+    ("roll", "passed", "from random import choice\ndef roll():\n    return choice([5, 6])\nroll()\n"),
+    ("roll", "wrong_answer", "from random import choice\ndef roll():\n    return choice([4, 5])\n"),
     ("shared", "passed", "print(8)\n"),
     ("shared", "wrong_answer", "print(7)\n"),
 ]

@@ -12,7 +12,7 @@ from grader.base.yaml.typed_text import exact_text, is_left_empty, prose
 from grader.course.reading.settings import read_arguments
 from grader.course.reading.shared_settings import read_limits
 from grader.course.storage import Storage, Unreadable
-from grader.kinds import KINDS, kind_marked_by
+from grader.kinds import KINDS, kind_marked_by, read_script, read_seed
 from grader.model import Case, Exercise, Whitespace
 
 _Content = TypeVar("_Content")
@@ -21,6 +21,7 @@ MAX_CASES = MAX_ITEMS
 MAX_POINTS = 1_000_000
 _COMMON_KEYS = (
     *("name", "input", "output", "points", "hidden", "hint", "group", "limits", "args", "files"),
+    *("random", "seed"),
     *("input_file", "output_file", "final_newline", "output_files", "exit_status", "ignore_output"),
 )
 CASE_KEYS = (*_COMMON_KEYS, *dict.fromkeys(key for kind in KINDS for key in kind.keys))
@@ -100,6 +101,10 @@ class CaseReader:
                 return node.flag()
             case "limits":
                 return read_limits(node, self.exercise.limits)
+            case "random":
+                return read_script(node)
+            case "seed":
+                return read_seed(node)
             case "args":
                 return read_arguments(node)
             case "files":

@@ -5,7 +5,7 @@ import re
 from grader.base import Message, error_text, say, snippet
 from grader.judging.advice.exceptions import explain_exception, explain_foreign_error
 from grader.judging.finding import Finding
-from grader.judging.run_report import PythonError, Report, shows_uncaught_exception
+from grader.judging.run_report import PythonError, RefusedDraw, Report, shows_uncaught_exception
 from grader.judging.text.normal_form import output_text
 from grader.model import FIRST_CRASH_STATUS, Limits, Run, Stop, Verdict
 
@@ -41,6 +41,8 @@ def run_failure(run: Run, report: Report, limits: Limits, exit_status: int) -> F
         return Finding(Verdict.COMPILE_ERROR, message, error=error_text(words))
     if run.stop:
         return _stopped(run.stop, limits)
+    if report.refused_draw:
+        return _refused(report.refused_draw)
     if report.error:
         return python_failure(report.error, limits)
     if run.exit_status != exit_status or (exit_status and shows_uncaught_exception(run.stderr)):
@@ -70,6 +72,21 @@ def python_failure(error: PythonError, limits: Limits) -> Finding:
     advice = explain_exception(error)
     signature = error.type if verdict is Verdict.RUNTIME_ERROR else ""
     return Finding(verdict, message, (advice,) if advice else (), error.traceback, signature=signature)
+
+
+def _refused(draw: RefusedDraw) -> Finding:
+    call = snippet(draw.call)
+    if draw.value is None:
+        message = say("The program draws more random values than this case has: {call} is extra.", call=call)
+        advice = say("Does it draw again where it should keep a value, for example inside a loop?")
+        return Finding(Verdict.WRONG_ANSWER, message, (advice,), signature="too many draws")
+    message = say(
+        "In this case the next random value is {value}, but {call} can never give that.",
+        value=snippet(draw.value),
+        call=call,
+    )
+    advice = say("Check what the task says to draw, in what order, and from what range.")
+    return Finding(Verdict.WRONG_ANSWER, message, (advice,), signature=f"cannot draw {draw.value}")
 
 
 def _needs_windows(name: str) -> Finding:

@@ -8,6 +8,10 @@ from _json import encode_basestring_ascii, make_encoder
 
 from .errors import describe_error
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .chance import Chance
+
 REPORT_FILE = ".grader-report"
 
 
@@ -18,6 +22,12 @@ class Reporter:
         self.encode = make_encoder(None, repr, encode_basestring_ascii, None, ":", ",", False, False, True)
         self.descriptor = -1
         """Where to write. Without one, or if the program closed it, the report goes to a file."""
+        self.chance: Chance | None = None
+
+    def fix_chance(self, description: str) -> None:
+        from .chance import Chance
+
+        self.chance = Chance(description, self)
 
     def write(self, report: dict[str, object]) -> None:
         data = "".join((*self.encode(report, 0), "\n")).encode()

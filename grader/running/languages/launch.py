@@ -28,10 +28,12 @@ class Launch(NamedTuple):
     argv: list[str]
     environment: dict[str, str] | None
     """`None` for a warm run, which has the server's."""
+    chance: str = ""
+    """Of a warm run."""
 
 
 def warm_launch(job: Job) -> Launch:
-    return Launch({**job.program.files, **job.files}, [job.program.entry, *job.args], None)
+    return Launch({**job.program.files, **job.files}, [job.program.entry, *job.args], None, job.chance)
 
 
 def cold_launch(job: Job, toolchain: Toolchain, directory: str) -> Launch:
@@ -41,6 +43,8 @@ def cold_launch(job: Job, toolchain: Toolchain, directory: str) -> Launch:
     if program.language.id != PYTHON.id:
         return other_language_launch(job, toolchain, directory, files, environment)
     script = [as_argument(program.entry)]
+    if job.chance:
+        environment["GRADER_CHANCE"] = job.chance
     if job.harness:
         files[CALL_FILE] = marshal.dumps((job.harness, job.request), _MARSHAL_VERSION)
         script = [os.path.join(STARTUP, "grader_kind.py"), *script, CALL_FILE]

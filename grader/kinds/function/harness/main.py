@@ -43,9 +43,13 @@ def run(code: CodeType, call: Call, reporter: Any) -> int:
         withheld = run_setup(setup, imports, namespace, code) if setup else {}
         prepared = namespace | withheld
         phase = "run"
+        if reporter.chance:
+            reporter.chance.restart(is_lenient=True)
         if pause := load_module(code, namespace, report):
             report["pause"] = reporter.describe(pause, phase)
         phase = "call"
+        if reporter.chance:  # What the student drew to try the function out must not count.
+            reporter.chance.restart()
         scope = scope_for_call(namespace, prepared, used)
         if lent := {name: withheld[name] for name in withheld if name in used and name not in scope}:
             scope = Overlay(scope, lent | {"__name__": module.__name__})

@@ -43,6 +43,8 @@ def prepare() -> Callable[[], None]:
         random.seed()
         with open(REQUEST, encoding="utf-8") as file:
             request = json.load(file)
+        if request["chance"]:
+            python.reporter.fix_chance(request["chance"])
         python.enter(request["argv"])
         kind = request["harness"]
         python.run(python.compile(), kind, load_harness(kind).prepare(*request["request"]) if kind else None)

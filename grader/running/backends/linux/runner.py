@@ -134,5 +134,5 @@ def starts_alike(job: Job, first: Job) -> bool:
     return (
         is_plain(job)
         and (job.args, job.limits, job.hash_seed) == (first.args, first.limits, first.hash_seed)
-        and job.harness == first.harness
+        and (job.harness, job.chance) == (first.harness, first.chance)
     )

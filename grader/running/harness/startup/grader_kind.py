@@ -13,13 +13,13 @@ def main() -> int:
     os.remove(request_file)
     harness = loading.load_harness(kind)
     del sys.argv[0]
-    directory, path = os.getcwd(), os.path.abspath(sys.argv[0])
+    path = os.path.abspath(sys.argv[0])
     sys.path[0] = os.path.dirname(path)
     code = loading.compile_file(path)
     if isinstance(code, Exception):
         sys.excepthook(type(code), code, None)
         return 1
-    reporter = sys.modules["_grader.report"].Reporter(directory)
+    reporter = sys.modules["_grader"].reporter
     return int(harness.run(code, harness.prepare(*request), reporter))
 
 

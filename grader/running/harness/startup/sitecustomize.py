@@ -14,7 +14,10 @@ def enter_harness() -> None:
         __import__(f"_grader.{name}")
     directory = os.getcwd()
     package.habits.forgive_habits()
-    sys.excepthook = package.report.Reporter(directory).report_uncaught
+    reporter = vars(package)["reporter"] = package.report.Reporter(directory)
+    sys.excepthook = reporter.report_uncaught
+    if chance := os.environ.pop("GRADER_CHANCE", ""):
+        reporter.fix_chance(chance)
     if sys.platform == "linux":
         package.own_files.overlook_refused_metadata(directory)
 
