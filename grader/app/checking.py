@@ -15,7 +15,16 @@ from grader.engine import Engine, RunOptions, assess, with_undefined_behaviour_n
 from grader.gradebook import read_decisions
 from grader.intake import ExerciseNames, read_submission, stem
 from grader.judging import score_exercise
-from grader.kinds import Trial, admit, answered, kind_of, own_case, result_for_students, trial_of
+from grader.kinds import (
+    Trial,
+    admit,
+    answered,
+    has_free_wording,
+    kind_of,
+    own_case,
+    result_for_students,
+    trial_of,
+)
 from grader.model import Case, Course, Exercise, ExerciseResult, Program, Submission, Verdict
 
 
@@ -144,7 +153,8 @@ def _try_own_data(
     admission = admit(exercise, program)
     if admission.result:
         return exercise, admission.result, Trial([], None, admission.result.notes)
-    programs = filter(None, (admission.program, exercise.reference))
+    is_free = case.checks_output and has_free_wording(whole)
+    programs = filter(None, (admission.program, None if is_free else exercise.reference))
     run, *reference_runs = engine.run_all([kind_of(case).job(exercise, case, each) for each in programs])
     trial = trial_of(exercise, case, run)
     if reference_runs and isinstance(complete := answered(exercise, case, reference_runs[0]), Case):
@@ -155,6 +165,8 @@ def _try_own_data(
     remark = (
         say("The reference solution gives no answer for this data. Check that it follows the statement.")
         if reference_runs
+        else say("This exercise leaves the wording to you, so the answer is not checked.")
+        if is_free
         else say("There is no reference solution here, so the answer is not checked.")
     )
     return exercise, None, trial._replace(notes=(*admission.notes, *trial.notes, remark))

@@ -32,7 +32,15 @@ from grader.gradebook import (
     require_dropped_cases_exist,
     without_dropped_cases,
 )
-from grader.kinds import admit, kind_of, kinds_in, layout_warning, setup_warning, silence_warning
+from grader.kinds import (
+    admit,
+    kind_of,
+    kinds_in,
+    layout_warning,
+    numbers_warning,
+    setup_warning,
+    silence_warning,
+)
 from grader.model import Course, Exercise, Job, Run, Student, Verdict
 
 # A case that the reference barely passes would fail a right program that is a little slower.
@@ -122,7 +130,8 @@ def _weaknesses(engine: Engine, exercise: Exercise) -> Iterator[Problem]:
             ]
             yield from (replace(each, is_warning=True) for each in as_problems(exercise, kind.doubts(own)))
         yield from broken_rules(exercise)
-    for text in filter(None, (layout_warning(exercise), setup_warning(exercise), silence_warning(exercise))):
+    warnings = (warn(exercise) for warn in (layout_warning, numbers_warning, setup_warning, silence_warning))
+    for text in filter(None, warnings):
         yield Problem(exercise.file, None, text, is_warning=True)
     yield from lax_checkers(engine, [exercise])
     yield from uncaught_mistakes(engine, exercise)

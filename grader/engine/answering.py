@@ -113,6 +113,8 @@ def rejection(exercise: Exercise, result: CaseResult, subject: str) -> str:
         lines = [f"the checker fails on {subject}, so it can judge nobody. {result.message}"]
     elif exercise.checker:
         lines = [f"the checker does not accept {subject}. {result.message}"]
+    elif result.actual and not result.expected:
+        lines = [f"{subject} does not pass. {result.message}", *map(str, result.advice)]
     else:
         lines = [f"{subject} disagrees with the written one. {result.message}"]
         if result.expected and result.actual:

@@ -17,6 +17,7 @@ from grader.judging.text.comparison import first_difference, texts_match
 from grader.judging.text.differences import text_difference, text_signature
 from grader.judging.text.excerpts import excerpt_of
 from grader.judging.text.normal_form import as_shown, normal_form, output_text
+from grader.judging.text.only_numbers import numbers_in
 from grader.judging.text.wording import find_in_order
 from grader.judging.values.comparison import canonical_text, values_match
 from grader.judging.values.decoding import decode_value

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from grader.judging import numbers_in
 from grader.kinds.kind import NoAnswer, answer_text
 from grader.kinds.table import kind_of, kinds_in
 from grader.model import Case, Exercise, Run, Whitespace
@@ -25,6 +26,8 @@ def _file(run: Run, name: str) -> str:
 
 def layout_warning(exercise: Exercise) -> str | None:
     """Warns where the answers are indented or aligned, and the comparison would not notice."""
+    if exercise.compare.only:
+        return None
     if exercise.checker or exercise.compare.whitespace not in (Whitespace.NORMALIZE, Whitespace.ANY):
         return None
     for case in exercise.cases:
@@ -36,6 +39,16 @@ def layout_warning(exercise: Exercise) -> str | None:
                     f"'whitespace: {exercise.compare.whitespace.value}' ignores; "
                     "if the layout counts, set 'whitespace: trailing' under 'compare'"
                 )
+    return None
+
+
+def numbers_warning(exercise: Exercise) -> str | None:
+    for case in exercise.cases if exercise.compare.only and not exercise.checker else ():
+        if case.output and not case.has_wording and not any(numbers_in(case.output)):
+            return (
+                f"the answer of case '{case.name}' has no number, so under 'only: numbers' any words pass; "
+                "add `contains` for those that count"
+            )
     return None
 
 

@@ -202,6 +202,9 @@ class Kind(Generic[AnyCase]):
         """Everything that the program should give back."""
         answers = [
             (say("Output"), case.output if case.output or not case.output_files else None),
+            (say("Output contains, in this order"), "\n".join(case.contains) or None),
+            (say("Output does not contain"), "\n".join(case.lacks) or None),
+            (say("Output matches the pattern"), case.matches or None),
             *((say("Writes the file {name}", name=name), text) for name, text in case.output_files.items()),
             (say("Exit status"), str(case.exit_status) if case.exit_status else None),
         ]

@@ -6,6 +6,7 @@ from grader.base import MIB, say
 from grader.judging import Finding, normal_form, output_text, text_difference, text_signature, texts_match
 from grader.kinds.checkers import checker_job, read_checker
 from grader.kinds.kind import Task, running
+from grader.kinds.wording.judging import judge_wording
 from grader.model import Case, Exercise, Run, Stop, Verdict
 
 NONSENSE = (b"", b"-700000002\n", b"no answer at all\n" * 3)
@@ -18,7 +19,11 @@ def judge_printed(exercise: Exercise, case: Case, printed: bytes) -> Task[Findin
     if case.ignore_output:
         return None
     output = output_text(printed)
+    if case.has_wording and (wrong := (yield from judge_wording(case, output, exercise.compare))):
+        return wrong
     if exercise.checker is None and not exercise.withheld_checker:
+        if case.has_wording and case.output is None:
+            return None
         return text_difference(case.output or "", output, exercise.compare)
     finding: Finding | None
     if not _is_text(printed):
@@ -36,6 +41,11 @@ def judge_printed(exercise: Exercise, case: Case, printed: bytes) -> Task[Findin
     return finding and finding._replace(
         signature=text_signature(normal_form(output, exercise.compare), exercise.compare)
     )
+
+
+def needs_output(exercise: Exercise, case: Case) -> bool:
+    """From the reference. A checker is given it whatever else the case asks."""
+    return case.output is None and bool(exercise.checker or not case.has_wording)
 
 
 def verdicts_on_nonsense(exercise: Exercise) -> Task[set[Verdict]]:

@@ -39,6 +39,11 @@ class Case:
     output_files: Mapping[str, str | None] = field(default_factory=dict)
     exit_status: int = 0
     ignore_output: bool = False
+    contains: tuple[str, ...] = ()
+    """Whole words and numbers that the output has, in this order."""
+    lacks: tuple[str, ...] = ()
+    matches: str = ""
+    """A regular expression for the whole output."""
     line: int | None = field(default=None, compare=False)
     """Where the case starts in the exercise's file; `None` for a generated case."""
 
@@ -48,6 +53,15 @@ class Case:
         return question
 
     @property
+    def checks_output(self) -> bool:
+        return "output" in self.ANSWERS and not self.ignore_output
+
+    @property
+    def has_wording(self) -> bool:
+        """Then `output` counts only if it is written."""
+        return bool(self.contains or self.lacks or self.matches)
+
+    @property
     def chance(self) -> str:
         """As a `Job` has it; empty where chance is left alone."""
         return "\n".join((str(self.seed or 0), *self.random)) if self.random or self.seed is not None else ""
@@ -55,19 +69,20 @@ class Case:
     @property
     def given(self) -> tuple[object, ...]:
         """Equal for cases that ask a program the same thing."""
+        wording = self.contains, self.lacks, self.matches
         files = *sorted(self.files.items()), tuple(self.output_files)
-        return self.input, self.question, self.args, self.chance, *files
+        return self.input, self.question, self.args, self.chance, wording, *files
 
     @property
     def answer(self) -> str:
         """All its parts, as one text."""
         parts = [*(getattr(self, name) for name in self.ANSWERS), *self.output_files.values()]
-        return "".join(filter(None, parts))
+        return "".join(filter(None, parts)) or " ".join(self.contains) or self.matches
 
     @property
     def missing_answer(self) -> str | None:
         """The key that the reference must supply, if any."""
-        is_wanted = not (self.ignore_output and "output" in self.ANSWERS)
+        is_wanted = not (self.has_wording or (self.ignore_output and "output" in self.ANSWERS))
         if is_wanted and all(getattr(self, name) is None for name in self.ANSWERS):
             return self.ANSWERS[0]
         return "output_files" if None in self.output_files.values() else None

@@ -28,6 +28,8 @@ class Comparison:
     tolerance: Decimal | None = None
     relative_tolerance: Decimal | None = None
     ignore_case: bool = False
+    only: str | None = None
+    """`numbers`, where the words of an output do not count."""
 
 
 class CheckerStyle(Enum):

@@ -34,6 +34,7 @@ EXERCISES = {
     "withheld": {"checker": "even.py", "cases": [{"input": "1", "output": "2"}]},
     "dice": {"cases": [{"random": [6], "output": "6"}, {"seed": 1, "output": "2"}]},
     "roll": {"cases": [{"call": "roll()", "random": [6], "returns": "6"}]},
+    "worded": {"cases": [{"contains": ["a", 5], "lacks": "c"}, {"matches": "(a+)+ 5"}]},
     "only-c": {"languages": ["c"], "cases": DOUBLING},
     "żółw & co": {
         "title": MARKUP,
@@ -110,6 +111,8 @@ PROGRAMS = [
     ("dice", "wrong_answer", "import random\nprint(random.randint(7, 9))\n"),
     ("roll", "passed", "from random import choice\ndef roll():\n    return choice([5, 6])\nroll()\n"),
     ("roll", "wrong_answer", "from random import choice\ndef roll():\n    return choice([4, 5])\n"),
+    ("worded", "passed", "print('a  5')\n"),
+    ("worded", "wrong_answer", "print('a 15')\n"),
     ("shared", "passed", "print(8)\n"),
     ("shared", "wrong_answer", "print(7)\n"),
 ]
@@ -153,6 +156,12 @@ def test_verdicts_are_those_of_the_command_line(student, varied):
                     source,
                     student.text(".tests"),
                 )
+
+
+def test_a_slow_pattern_leaves_its_case_unjudged(student):
+    student.open("worded")
+    assert student.run("print('a' * 60)") == ["wrong_answer", "grader_error"]
+    assert "pattern is too slow" in student.text(".tests")
 
 
 def test_a_traceback_shows_only_the_students_lines(student):

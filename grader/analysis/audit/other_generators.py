@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from grader.kinds import has_free_wording
 from grader.model import PYTHON, Case, Course, Exercise, Grid, Program, decoded_program, one_file_program
 
 LEAST_BOARDS = 4
@@ -32,6 +33,8 @@ class InputOrigin(NamedTuple):
 def find_generator(course: Course, exercise: Exercise) -> InputOrigin:
     if exercise.generator:
         return InputOrigin(exercise.generator.program)
+    if has_free_wording(exercise):
+        return InputOrigin(None, "The wording is free, so the reference cannot answer new cases.")
     name = f"{exercise.id}-generator.py"
     if (path := course.root / "reference" / name).is_file():
         note = f"Inputs come from reference/{name}, which {exercise.file} does not name as its `generator`."

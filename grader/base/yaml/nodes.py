@@ -30,7 +30,7 @@ _OTHER_NAMES = {
     "description": "statement",
 }
 _PARENTS = {
-    **dict.fromkeys(("whitespace", "tolerance", "relative_tolerance", "ignore_case"), "compare"),
+    **dict.fromkeys(("whitespace", "tolerance", "relative_tolerance", "ignore_case", "only"), "compare"),
     **dict.fromkeys(("time", "timeout", "time_limit", "memory", "memory_limit"), "limits"),
     **dict.fromkeys(("input", "output", "call", "points", "hidden"), "cases"),
 }

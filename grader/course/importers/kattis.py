@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from grader.base import Problem
 from grader.base.yaml.nodes import Node
@@ -204,7 +204,7 @@ class _Package:
         return Checker(self.source.program(programs[0]), CheckerStyle.KATTIS, flags)
 
     def _comparison(self, flags: tuple[str, ...]) -> Comparison:
-        tolerances: dict[str, Decimal] = {}
+        tolerances: dict[str, Any] = {}
         for flag, following in zip(flags, (*flags[1:], ""), strict=False):
             if flag in _TOLERANCES and (node := parse_yaml(flag, following.encode(), self.problems)):
                 tolerances |= dict.fromkeys(_TOLERANCES[flag], node.decimal(0, 10**9))

@@ -14,7 +14,7 @@ from grader.model import Comparison, Exercise, Language, Limits, Whitespace
 
 FORMAT = 1
 SHARED_KEYS = ("compare", "limits", "time_factors", "languages", "strict", "setup", "forbid", "require")
-COMPARE_KEYS = ("whitespace", "tolerance", "relative_tolerance", "ignore_case")
+COMPARE_KEYS = ("whitespace", "tolerance", "relative_tolerance", "ignore_case", "only")
 LIMIT_RANGES = {
     "time": (0.01, 600, "seconds"),
     "memory": (1, 65536, "MiB"),
@@ -78,6 +78,8 @@ def _read_comparison(node: Node, base: Comparison) -> Comparison:
     for key, value in node.fields(COMPARE_KEYS).items():
         if key == "whitespace":
             changes[key] = Whitespace(value.choice([mode.value for mode in Whitespace]))
+        elif key == "only":
+            changes[key] = None if value.is_null and not value.is_blank else value.choice(["numbers"])
         else:
             changes[key] = value.flag() if key == "ignore_case" else _read_tolerance(value)
     return replace(base, **changes)

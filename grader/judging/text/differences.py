@@ -9,6 +9,7 @@ from grader.judging.text.excerpts import WHITESPACE, excerpt_of, place_of, posit
 from grader.judging.text.near_misses import diagnose
 from grader.judging.text.normal_form import as_shown, normal_form
 from grader.judging.text.numbers import coarsened, has_tolerance, number_value, numerals
+from grader.judging.text.only_numbers import numbers_difference
 from grader.model import Comparison, Verdict
 
 QUOTE_BEFORE = 12
@@ -20,6 +21,8 @@ def text_difference(expected: str, actual: str, comparison: Comparison) -> Findi
     """`None` if they match."""
     if expected == actual:
         return None
+    if comparison.only:
+        return numbers_difference(expected, actual, comparison)
     expected_normal, actual_normal = normal_form(expected, comparison), normal_form(actual, comparison)
     offsets = first_difference(expected_normal, actual_normal, comparison)
     if offsets is None:

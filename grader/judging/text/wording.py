@@ -1,5 +1,6 @@
 """Looks for whole words and numbers in a text whose wording is free."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
@@ -23,8 +24,13 @@ def find_in_order(wanted: Sequence[str], text: str, comparison: Comparison) -> s
     return None
 
 
+def as_read(text: str) -> str:
+    """Without the codes for colours, whose letters and digits nobody sees, and with one kind of minus."""
+    return re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text).replace("\N{MINUS SIGN}", "-")
+
+
 def _searchable(text: str, comparison: Comparison) -> str:
-    text = normal_form(text, comparison).replace("\N{MINUS SIGN}", "-")
+    text = normal_form(as_read(text), comparison)
     # Every other normal form ends with a separator of its own.
     return text if comparison.whitespace is Whitespace.EXACT else text[:-1]
 

@@ -24,8 +24,12 @@ class FunctionCase(Case):
     """What the call prints counts, and its value only if `returns` is given. Any `output` implies it."""
 
     def __post_init__(self) -> None:
-        if self.output is not None:
+        if self.output is not None or self.has_wording:
             object.__setattr__(self, "prints", True)
+
+    @property
+    def checks_output(self) -> bool:
+        return self.prints
 
     @property
     def answer(self) -> str:
@@ -33,7 +37,7 @@ class FunctionCase(Case):
 
     @property
     def missing_answer(self) -> str | None:
-        if not self.prints:
+        if self.has_wording or not self.prints:
             return super().missing_answer
         return Case(self.name, output=self.output, output_files=self.output_files).missing_answer
 

@@ -73,7 +73,8 @@ def judge_call_output(
         return finding
     advice = say("The function should print its answer. Use print(), not return.")
     has_returned = report.value is not None and case.returns is None
-    return finding._replace(message=say("The call printed nothing."), advice=(advice,) * has_returned)
+    message = finding.message if case.has_wording else say("The call printed nothing.")
+    return finding._replace(message=message, advice=(advice,) * has_returned)
 
 
 def judge_exception(

@@ -12,6 +12,7 @@ from grader.base.yaml.nodes import Node
 from grader.base.yaml.typed_text import exact_text
 from grader.judging import parse_literal
 from grader.kinds.function.case import FunctionCase
+from grader.kinds.wording.keys import WORDING_KEYS
 from grader.model import PYTHON, Exercise
 
 _PYTHON_SPELLINGS = {"true": "True", "false": "False", "null": "None", "none": "None", "~": "None"}
@@ -26,9 +27,9 @@ read_call = read_setup
 
 
 def check_case(keys: Mapping[str, Node]) -> None:
-    prints = "output" in keys or "output_file" in keys
+    prints = next((key for key in ("output", "output_file", *WORDING_KEYS) if key in keys), False)
     if prints and "prints" in keys and not keys["prints"].flag():
-        keys["prints"].fail("`prints: false` contradicts `output`. Keep one.")
+        keys["prints"].fail(f"`prints: false` contradicts `{prints}`. Keep one.")
     prints = prints or ("prints" in keys and keys["prints"].flag())
     call = keys["call"]
     if isinstance(call.value, str) and ("returns" in keys or not (prints or "raises" in keys)):

@@ -35,7 +35,8 @@ from grader.kinds.function.keys import (
 from grader.kinds.function.raising import accident, is_of_expected_class
 from grader.kinds.kind import CourseFiles, Kind, NoAnswer, Task, answer_text
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
-from grader.kinds.printed import unless_not_printed
+from grader.kinds.printed import needs_output, unless_not_printed
+from grader.kinds.wording.keys import WORDING_KEYS
 from grader.model import PYTHON, Case, Comparison, Exercise, Job, Program, Run, Verdict
 
 DEMO_NOTE = say(
@@ -52,6 +53,7 @@ class FunctionKind(Kind[FunctionCase]):
         "raises": read_raises,
         "raises_anywhere": Node.flag,
         "prints": Node.flag,
+        **WORDING_KEYS,
     }
     rival_keys = (
         ("returns", "raises", "Keep one."),
@@ -117,7 +119,7 @@ class FunctionKind(Kind[FunctionCase]):
             report = report._replace(error=report.pause)
         if problem := _bad_ending(exercise, case, run, report):
             raise NoAnswer.after(problem, _cure(exercise, case, report.error))
-        if case.prints and case.output is None:
+        if case.prints and needs_output(exercise, case):
             case = replace(case, output=answer_text(call_output(run), "The output"))
         if case.prints or case.returns is not None or case.raises is not None:
             return case

@@ -7,9 +7,10 @@ from grader.base import say
 from grader.base.yaml.nodes import Node
 from grader.judging import LAST_INPUT_NOTE, Finding, Judgement, as_shown, excerpt_of, judge_files, output_text
 from grader.kinds.kind import Kind, NoAnswer, Task, answer_text, running
-from grader.kinds.printed import judge_printed
+from grader.kinds.printed import judge_printed, needs_output
 from grader.kinds.stdio.endings import ending_of
 from grader.kinds.stdio.last_enter import reads_after, split_request, with_one_enter
+from grader.kinds.wording.keys import WORDING_KEYS
 from grader.model import Case, Comparison, Excerpt, Exercise, Job, Run, Verdict
 
 LAST_READ_NOTE = say("After the right answer, the program reads with no input left. This was forgiven.")
@@ -17,6 +18,7 @@ LAST_READ_NOTE = say("After the right answer, the program reads with no input le
 
 class StdioKind(Kind[Case]):
     case_type = Case
+    keys = WORDING_KEYS
 
     def check_exercise(self, exercise: Exercise, top: Node, fields: Mapping[str, Node]) -> None:
         cases = [case for case in exercise.cases if type(case) is Case]
@@ -71,7 +73,7 @@ class StdioKind(Kind[Case]):
         # Only a written answer can show that the output was complete before the input ran out.
         if problem := failure or (forgivable if case.missing_answer else None):
             raise NoAnswer.after(problem)
-        if case.output is not None or case.ignore_output:
+        if case.ignore_output or not needs_output(exercise, case):
             return case
         return replace(case, output=answer_text(run.stdout, "The output"))
 
@@ -121,4 +123,5 @@ def _with_outputs(finding: Finding, case: Case, run: Run, comparison: Comparison
 
     if finding.actual is not None or finding.verdict is Verdict.COMPILE_ERROR or case.ignore_output:
         return finding
-    return finding._replace(expected=unmarked(case.output or ""), actual=unmarked(output_text(run.stdout)))
+    expected = None if case.has_wording and not case.output else unmarked(case.output or "")
+    return finding._replace(expected=expected, actual=unmarked(output_text(run.stdout)))

@@ -1,0 +1,1 @@
+"""Free wording: `keys` reads `contains`, `lacks` and `matches`, `judging` applies them."""
