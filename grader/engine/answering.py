@@ -94,7 +94,7 @@ def _answer(exercise: Exercise, case: Case) -> Task[tuple[Case, str]]:
         judging = kind.judge_job(exercise, case, job, run)
     elif case.missing_answer:
         return case, "has no answer, and no reference"
-    elif exercise.checker and case.output is not None and "output" in case.ANSWERS and not case.output_files:
+    elif exercise.checker and case.output and "output" in case.ANSWERS and not case.output_files:
         subject, run = "the written answer", Run(case.output.encode(), exit_status=case.exit_status)
         judging = kind.judge(exercise, case, run)
     else:

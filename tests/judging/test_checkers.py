@@ -114,3 +114,11 @@ def test_a_run_that_has_already_failed_needs_no_checker(cases, source, verdict):
 
 def test_without_the_checker_another_answer_is_not_called_wrong(cases):
     assert [cases[each]["verdict"] for each in WITHHELD] == ["passed", "grader_error"]
+
+
+def test_a_checker_needs_neither_an_answer_nor_a_reference(course):
+    course.put(
+        "reference/echo.py", "import sys\nsys.exit(open(sys.argv[1]).read() != open(sys.argv[2]).read())"
+    )
+    course.add_exercise({"checker": "echo.py", "cases": [{"input": "a"}]})
+    assert course.verdicts("print(input())") == ["passed"]
