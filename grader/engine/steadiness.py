@@ -37,7 +37,8 @@ def cure_for_chance(reference: Program, case: Case) -> str:
     """Which key the case lacks, if the reference seems to draw."""
     source = b"\n".join(reference.files[name] for name in reference.source_names)
     draws = _IMPORTS_CHANCE.search(source) and not _SEEDS_ITSELF.search(source)
-    if case.chance or reference.language.id != PYTHON.id or not draws:
+    # A suite's tests have no answers, and no place for either key.
+    if case.chance or not case.ANSWERS or reference.language.id != PYTHON.id or not draws:
         return ""
     if _BEYOND_A_SCRIPT.search(source):
         return (
