@@ -76,6 +76,14 @@ def test_a_plain_mistake_is_still_a_zero(results, name):
 
 
 @pytest.mark.in_process
+@pytest.mark.parametrize(("path", "score"), [("data\\n.txt", None), ("data/N.txt", None), ("data\\m.txt", 0)])
+def test_a_path_that_only_windows_finds_needs_review(course, path, score):
+    course.add_exercise({"cases": [{"files": {"data/n.txt": "1"}, "output": "1"}]})
+    course.hand_in("student", f"print(open({path!r}).read())")
+    assert course.results()["student"]["score"] == score
+
+
+@pytest.mark.in_process
 def test_the_note_gives_no_hidden_input_away(course):
     course.add_exercise({"cases": [{"input": "secret_word", "output": "", "hidden": True}]})
     course.hand_in("student", "__import__(input())")
