@@ -40,7 +40,10 @@ def needed_languages(course: Course) -> list[Language]:
     ids: set[str] = set()
     for exercise in course.exercises:
         ids.update(allowed_languages(exercise) or (each.id for each in course.languages))
-        own = (exercise.reference, exercise.checker.program if exercise.checker else None)
+        own = (
+            exercise.reference,
+            *(each.program for each in (exercise.checker, exercise.interactor) if each),
+        )
         ids.update(program.language.id for program in own if program)
     return [language for language in course.languages if language.id in ids]
 

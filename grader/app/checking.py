@@ -153,7 +153,8 @@ def _try_own_data(
     admission = admit(exercise, program)
     if admission.result:
         return exercise, admission.result, Trial([], None, admission.result.notes)
-    is_free = case.checks_output and has_free_wording(whole)
+    only_talks = whole.cases and all(kind_of(each).is_conversation for each in whole.cases)
+    is_free = only_talks or (case.checks_output and has_free_wording(whole))
     programs = filter(None, (admission.program, None if is_free else exercise.reference))
     run, *reference_runs = engine.run_all([kind_of(case).job(exercise, case, each) for each in programs])
     trial = trial_of(exercise, case, run)

@@ -138,7 +138,7 @@ def _on_one_line(error: CourseError) -> str:
 def _settle_answers(engine: Engine, conversion: Conversion) -> None:
     """Without a reference, only the cases with written answers can stay."""
     exercise = conversion.exercise
-    if {case.output for case in exercise.cases} == {""} and not exercise.checker:
+    if {case.output for case in exercise.cases} == {""} and not (exercise.checker or exercise.interactor):
         conversion.notes.append("Every answer is empty, so a program that does nothing would pass.")
     if exercise.reference:
         return

@@ -23,6 +23,11 @@ def students_copy(course: Course, options: RunOptions, warnings: list[str]) -> C
             warnings.append(
                 f"{exercise.id}: the starter file, which students get, is the same as the reference."
             )
+        if exercise.interactor and not exercise.interactor.share:
+            warnings.append(
+                f"{exercise.id}: the interactor stays with you, and so do its cases. "
+                "To hand it out, write `interactor: {file: NAME, share: true}`."
+            )
     course = course_for_students(replace(course, exercises=exercises))
     for exercise in course.exercises:
         if not exercise.cases or any(kind.needs_teacher for kind in kinds_in(exercise)):

@@ -153,7 +153,9 @@ def tight_time_limits(exercise: Exercise, jobs: list[Job], runs: list[Run]) -> I
     case, job, run = max(
         zip(exercise.cases, jobs, runs, strict=True), key=lambda each: each[2].cpu_time / each[1].limits.time
     )
-    if run.cpu_time > job.limits.time * COMFORTABLE_SHARE_OF_TIME:
+    # Outside its conversation, a program may spin on the end of its input.
+    is_telling = not (run.stop and kind_of(case).is_conversation)
+    if is_telling and run.cpu_time > job.limits.time * COMFORTABLE_SHARE_OF_TIME:
         text = (
             f"case '{case.name}': the reference takes {run.cpu_time:.2f} s of {job.limits.time:g} s, "
             "so a right program may run out of time. Raise `time` under `limits`."

@@ -145,7 +145,7 @@ class _ExerciseWriter:
                 return _changes(value, Grid()) or True
             case "reference" | "starter":
                 return self._solution(key, value)
-            case "checker" | "generator":
+            case "checker" | "interactor" | "generator":
                 file = self._program("reference", f"{self.exercise.id}.{key}", value.program)
                 return {"file": file, **_changes(value, type(value)(value.program))}
             case "mistakes":

@@ -73,7 +73,7 @@ def _failed_tests(engine: Engine, exercise: Exercise) -> list[Problem]:
         return []
     results = (result for some in engine.perform(case_tasks(tests, tests.reference)) for result in some)
     failures = [
-        (case, f"the reference fails this test. {result.message}\n{result.error}".strip())
+        _with_cure(exercise, case, f"the reference fails this test. {result.message}\n{result.error}".strip())
         for case, result in zip(tests.cases, results, strict=True)
         if result.verdict is not Verdict.PASSED
     ]

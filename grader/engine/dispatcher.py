@@ -1,9 +1,11 @@
 """From jobs to runs, in one place to run them: build the programs, look in the cache, schedule the rest."""
 
+import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from grader.base import MIB
 from grader.engine.building import after_build, build_job, sample_problem, sample_program
 from grader.engine.cache.keys import RunKeys
 from grader.engine.cache.store import RunCache
@@ -15,6 +17,7 @@ from grader.running import Backend, Toolchains
 
 # Built programs stay in memory while their cases run.
 PROGRAMS_BUILT_AT_ONCE = 128
+LARGEST_BUILD_KEPT = 4 * MIB
 
 
 class Dispatcher:
@@ -28,6 +31,8 @@ class Dispatcher:
         self.scheduler = Scheduler(executor)
         self.language_problems: dict[Language, str] = {}
         self.failure_traces: set[str] = set()
+        self.builds: dict[int, Run] = {}
+        """By the id of a living program. Without a cache, each round of a conversation would compile anew."""
 
     @cached_property
     def keys(self) -> RunKeys:
@@ -64,7 +69,7 @@ class Dispatcher:
         """The jobs of a group share their program."""
         programs = [group[0][1].program for group in groups]
         ready = []
-        for position, build in self.fetch_or_run(list(enumerate(map(build_job, programs))), cached):
+        for position, build in self.build_each(programs, cached):
             built = after_build(programs[position], build)
             for number, job in groups[position]:
                 if isinstance(built, Program):
@@ -72,6 +77,16 @@ class Dispatcher:
                 else:
                     yield number, built
         yield from self.fetch_or_run(ready, cached)
+
+    def build_each(self, programs: list[Program], cached: bool) -> Iterator[tuple[int, Run]]:
+        known = {position: self.builds.get(id(program)) for position, program in enumerate(programs)}
+        yield from ((position, build) for position, build in known.items() if build)
+        jobs = [(position, build_job(programs[position])) for position, build in known.items() if not build]
+        for position, build in self.fetch_or_run(jobs, cached):
+            if not build.failure and sum(map(len, build.files.values())) <= LARGEST_BUILD_KEPT:
+                self.builds[id(programs[position])] = build
+                weakref.finalize(programs[position], self.builds.pop, id(programs[position]), None)
+            yield position, build
 
     def fetch_or_run(self, jobs: list[tuple[int, Job]], cached: bool) -> Iterator[tuple[int, Run]]:
         cache = self.cache if cached else None

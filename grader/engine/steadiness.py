@@ -2,6 +2,7 @@
 
 import re
 
+from grader.kinds import kind_of
 from grader.model import PYTHON, Case, Program
 
 _CALENDAR = re.compile(
@@ -38,7 +39,8 @@ def cure_for_chance(reference: Program, case: Case) -> str:
     source = b"\n".join(reference.files[name] for name in reference.source_names)
     draws = _IMPORTS_CHANCE.search(source) and not _SEEDS_ITSELF.search(source)
     # A suite's tests have no answers, and no place for either key.
-    if case.chance or not case.ANSWERS or reference.language.id != PYTHON.id or not draws:
+    takes_keys = case.ANSWERS or kind_of(case).is_conversation
+    if case.chance or not takes_keys or reference.language.id != PYTHON.id or not draws:
         return ""
     if _BEYOND_A_SCRIPT.search(source):
         return (

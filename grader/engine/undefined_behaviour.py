@@ -14,7 +14,18 @@ from grader.engine.dispatcher import PROGRAMS_BUILT_AT_ONCE
 from grader.engine.engine import Engine
 from grader.judging import sanitizer_advice, unset_advice
 from grader.kinds import Task, kind_of, running
-from grader.model import BUILT_IN_LANGUAGES, Case, Exercise, ExerciseResult, Job, Program, Run, Stop, Verdict
+from grader.model import (
+    BUILT_IN_LANGUAGES,
+    Case,
+    Exercise,
+    ExerciseResult,
+    Job,
+    Program,
+    Prompts,
+    Run,
+    Stop,
+    Verdict,
+)
 
 COMMANDS = {(each.compile, each.run) for each in BUILT_IN_LANGUAGES if each.id in ("c", "cpp")}
 NOT_TRIED = (Verdict.PASSED, Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION, Verdict.GRADER_ERROR)
@@ -65,8 +76,9 @@ def with_undefined_behaviour_named(
 
 
 def _explained(exercise: Exercise, result: ExerciseResult, program: Program) -> Task[ExerciseResult]:
-    builds = yield from _sanitized_builds(program)
-    for case in _cases_to_try(exercise, result) if builds else ():
+    tried = _cases_to_try(exercise, result)
+    builds = (yield from _sanitized_builds(program)) if tried else []
+    for case in tried if builds else ():
         jobs = [_job(exercise, case, build) for build in builds]
         runs = []
         for job in jobs:
@@ -86,7 +98,8 @@ def _cases_to_try(exercise: Exercise, result: ExerciseResult) -> list[Case]:
     """Those that a student is shown first, and then the largest, where overflows are."""
     failed = {case.name for case in result.cases if case.verdict not in NOT_TRIED}
     cases = sorted(
-        (case for case in exercise.cases if case.name in failed),
+        # Outside its conversation, a program would meet an end of input that it never had.
+        (case for case in exercise.cases if case.name in failed and not kind_of(case).is_conversation),
         key=lambda case: (case.hidden, len(case.input)),
     )
     visible = [case for case in cases if not case.hidden]
@@ -121,7 +134,7 @@ def _with_flags(program: Program, *flags: str) -> Program:
 
 
 def _job(exercise: Exercise, case: Case, program: Program) -> Job:
-    job = kind_of(case).job(exercise, case, program)
+    job = kind_of(case).job(replace(exercise, prompts=Prompts.AUTO), case, program)
     return replace(job, limits=replace(job.limits, time=min(job.limits.time, MOST_SECONDS)))
 
 

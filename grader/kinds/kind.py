@@ -18,9 +18,10 @@ from grader.judging import (
     run_failure,
     with_meant_status,
 )
+from grader.kinds.console.prompts import run_by_prompts
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
 from grader.kinds.typed_input import typed_job
-from grader.model import AnyCase, Case, CaseResult, Exercise, Job, Language, Program, Run
+from grader.model import AnyCase, Case, CaseResult, Exercise, Job, Language, Program, Prompts, Run
 
 Outcome = TypeVar("Outcome")
 Task = Generator[Job, Run, Outcome]
@@ -41,6 +42,8 @@ class NoAnswer(Exception):
 
 
 def running(job: Job) -> Task[Run]:
+    if job.prompts is not Prompts.AUTO:
+        return (yield from run_by_prompts(job))
     run = yield job
     if typed := typed_job(job, run):
         again = yield typed
@@ -103,6 +106,8 @@ class Kind(Generic[AnyCase]):
     needs_teacher = False
     """It cannot be judged from the students' copy."""
     result_label = say("Your output")
+    is_conversation = False
+    """Its `job` alone then shows nothing, and the reference's wording is no model."""
 
     def read_exercise(self, exercise: Exercise, fields: Mapping[str, Node], course: CourseFiles) -> Exercise:
         return exercise

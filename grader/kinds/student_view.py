@@ -3,17 +3,19 @@
 from dataclasses import replace
 
 from grader.base import UsageError
+from grader.kinds.dialogue.interactor import as_published
 from grader.kinds.table import kind_of
-from grader.model import CaseResult, Course, Exercise, ExerciseResult, Mistake, Verdict
+from grader.model import CaseResult, Checker, Course, Exercise, ExerciseResult, Mistake, Verdict
 
 
 def course_for_students(course: Course) -> Course:
     """Without the paths of the teacher's computer, and without a word about exercises not asked for."""
     for exercise in course.exercises:
-        _refuse_revealing_checker(course, exercise)
+        _refuse_revealing_checker(course, exercise, exercise.checker, "checker")
+        _refuse_revealing_checker(course, exercise, exercise.interactor, "interactor")
     return Course(
         root=course.root,
-        exercises=tuple(map(exercise_for_students, course.exercises)),
+        exercises=tuple(exercise_for_students(as_published(each)) for each in course.exercises),
         exercise_ids=tuple(exercise.id for exercise in course.exercises),
         title=course.title,
         locale=course.locale,
@@ -22,9 +24,9 @@ def course_for_students(course: Course) -> Course:
     )
 
 
-def _refuse_revealing_checker(course: Course, exercise: Exercise) -> None:
+def _refuse_revealing_checker(course: Course, exercise: Exercise, checker: Checker | None, key: str) -> None:
     """A checker comes with the files that it imports, and a reference may be among them."""
-    if not exercise.checker or not exercise.checker.share:
+    if not checker or not checker.share:
         return
     private = {
         program.source
@@ -40,11 +42,11 @@ def _refuse_revealing_checker(course: Course, exercise: Exercise) -> None:
     not_loaded = {name.lower() for name in course.exercise_ids} - {
         other.id.lower() for other in course.exercises
     }
-    for name, content in exercise.checker.program.files.items():
+    for name, content in checker.program.files.items():
         if content in private or name.rpartition(".")[0].lower() in not_loaded:
             raise UsageError(
-                f"{exercise.file}: sharing the checker would give students {name}, which is a reference, "
-                "a generator or a known mistake. Make the checker work without that file, or remove `share`."
+                f"{exercise.file}: sharing the {key} would give students {name}, which is a reference, "
+                f"a generator or a known mistake. Make the {key} work without that file, or remove `share`."
             )
 
 
@@ -75,6 +77,7 @@ def exercise_for_students(exercise: Exercise) -> Exercise:
         time_factors=exercise.time_factors,
         languages=exercise.languages,
         strict=exercise.strict,
+        prompts=exercise.prompts,
         setup=exercise.setup,
         forbid=exercise.forbid,
         require=exercise.require,
@@ -82,6 +85,7 @@ def exercise_for_students(exercise: Exercise) -> Exercise:
         submit=exercise.submit,
         starter=exercise.starter,
         checker=checker,
+        interactor=exercise.interactor if exercise.interactor and exercise.interactor.share else None,
         mistakes=tuple(mistake for mistake in mistakes if mistake.answers),
         grid=exercise.grid,
         withheld_cases=exercise.withheld_cases + len(exercise.cases) - len(visible),

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from itertools import groupby
 from typing import Any
 
+from grader.kinds.dialogue.interactor import InteractorKind
+from grader.kinds.dialogue.kind import DialogueKind
 from grader.kinds.function.kind import FunctionKind
 from grader.kinds.kind import Kind, Task
 from grader.kinds.stdio.kind import StdioKind
@@ -15,6 +17,8 @@ KINDS: tuple[Kind[Any], ...] = (
     FunctionKind(),
     SuiteKind(),
     CatchKind(),
+    DialogueKind(),
+    InteractorKind(),
     # Last, since a case that has no other kind's key is one of these.
     StdioKind(),
 )
@@ -26,7 +30,10 @@ def kind_of(case: Case) -> Kind[Case]:
 
 
 def kind_marked_by(keys: Collection[str]) -> Kind[Case]:
-    return next((kind for kind in KINDS if kind.case_type.QUESTION in keys), KINDS[-1])
+    marked = (
+        kind for kind in KINDS if kind.case_type.QUESTION in keys and kind.case_type.QUESTION != "input"
+    )
+    return next(marked, KINDS[-1])
 
 
 def kinds_in(exercise: Exercise) -> list[Kind[Case]]:

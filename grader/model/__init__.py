@@ -28,5 +28,5 @@ from grader.model.results import (
     StudentResult,
     Verdict,
 )
-from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Run, Stop
+from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Prompts, Run, Stop
 from grader.model.submission import Alternative, Person, Roster, Student, Submission, identify, name_with_id

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from grader.model.case import Case
 from grader.model.program import Program
-from grader.model.run import Limits
+from grader.model.run import Limits, Prompts
 
 
 class Whitespace(Enum):
@@ -112,6 +112,7 @@ class Exercise:
     languages: tuple[str, ...] = ()
     """The ids of those allowed; empty allows all."""
     strict: bool = False
+    prompts: Prompts = Prompts.AUTO
     setup: str = ""
     forbid: tuple[str, ...] = ()
     require: tuple[str, ...] = ()
@@ -122,6 +123,8 @@ class Exercise:
     reference: Program | None = None
     starter: Program | None = None
     checker: Checker | None = None
+    interactor: Checker | None = None
+    """Talks with the student's program in every case of plain input, and gives the verdict."""
     generator: CaseGenerator | None = None
     mistakes: tuple[Mistake, ...] = ()
     grid: Grid | None = None

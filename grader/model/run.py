@@ -30,6 +30,15 @@ class Limits:
         return 2 * self.time + 1
 
 
+class Prompts(Enum):
+    """Whether a program's prompts count as its output."""
+
+    AUTO = "auto"
+    """All but those of Python's `input`."""
+    IGNORE = "ignore"
+    COUNT = "count"
+
+
 @dataclass(frozen=True)
 class Job:
     """Everything that a run needs."""
@@ -55,6 +64,8 @@ class Job:
     hash_seed: int = 0
     repeat: int = 0
     """Tells apart jobs that are alike, so that each is really run."""
+    prompts: Prompts = Prompts.AUTO
+    """`kinds.running` carries this out, so no runner meets it."""
     is_build: bool = False
     """Run the language's compiler in place of the program, and bring back what it made."""
 
@@ -87,6 +98,8 @@ class Run:
     """Those of `Job.collect` that exist."""
     report: bytes = b""
     """Python only: JSON about an uncaught exception or a returned value. The program can forge it."""
+    readings: tuple[bytes, ...] = ()
+    """Where prompts were taken out: `stdout`, then what else it may be, as they can look like answers."""
     build_failed: bool = False
     """The compiler refused the program, which never ran; `stderr` holds the compiler's words."""
     failure: str = ""

@@ -206,3 +206,11 @@ def test_tls(tmp_path, course):
         without_keys = course.grader("grade", "--cluster", cluster.address)
     assert (results["right"]["score"], results["prying"]["score"]) == (1, 0)
     assert without_keys.returncode == 2 and "certificates" in without_keys.stderr
+
+
+def test_workers_hold_a_conversation_without_the_interactors_secret(course, cluster):
+    course.put("reference/judge.py", "print(21)\nraise SystemExit(input() != '42')  # interactor-source")
+    dialogue = {"dialogue": [{"send": "4"}, {"expect": "8"}, "exit"]}
+    course.add_exercise({"interactor": "judge.py", "cases": [{"input": "interactor-secret"}, dialogue]})
+    assert course.verdicts(DOUBLER + "# talker", "--cluster", cluster.address) == ["passed", "passed"]
+    assert "# talker" in received(cluster) and "interactor-s" not in received(cluster)

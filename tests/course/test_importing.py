@@ -182,7 +182,7 @@ def test_kattis_older_scoring_keys_keep_their_weights(course, source, scoring, p
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ("type: interactive", "interactive"),
+        ("type: multi-pass", "multi-pass"),
         ("validation: custom", "exactly one output validator"),
         ("limits: {memory: lots}", "problem.yaml:1"),
         ("name: [", "problem.yaml:1"),

@@ -35,6 +35,9 @@ EXERCISES = {
     "dice": {"cases": [{"random": [6], "output": "6"}, {"seed": 1, "output": "2"}]},
     "roll": {"cases": [{"call": "roll()", "random": [6], "returns": "6"}]},
     "worded": {"cases": [{"contains": ["a", 5], "lacks": "c"}, {"matches": "(a+)+ 5"}]},
+    "talk": {"cases": [{"dialogue": [{"expect": "Number"}, {"send": "21"}, {"expect": "42"}, "exit"]}]},
+    "quiz": {"interactor": {"file": "asker.py", "share": True}, "cases": [{"input": "21"}]},
+    "asking": {"prompts": "ignore", "cases": DOUBLING},
     "only-c": {"languages": ["c"], "cases": DOUBLING},
     "żółw & co": {
         "title": MARKUP,
@@ -113,6 +116,12 @@ PROGRAMS = [
     ("roll", "wrong_answer", "from random import choice\ndef roll():\n    return choice([4, 5])\n"),
     ("worded", "passed", "print('a  5')\n"),
     ("worded", "wrong_answer", "print('a 15')\n"),
+    ("talk", "passed", "print(2 * int(input('Number: ')))\ninput()\n"),
+    ("talk", "wrong_answer", "while True:\n    print(2 * int(input('Number: ') or 0))\n"),
+    ("talk", "runtime_error", "print(2 + input('Number: '))\n"),
+    ("quiz", "passed", TWICE),
+    ("quiz", "wrong_answer", "print(input())\n"),
+    ("asking", "passed", "print(end='Number: ')\n" + TWICE),
     ("shared", "passed", "print(8)\n"),
     ("shared", "wrong_answer", "print(7)\n"),
 ]
@@ -124,6 +133,7 @@ def varied(tmp_path_factory):
     for name, definition in EXERCISES.items():
         course.add_exercise(definition, id=name)
     course.put("reference/even.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) % 2)\n")
+    course.put("reference/asker.py", "print(21)\nraise SystemExit(input() != '42')\n")
     course.put("grader.yaml", f"title: '{MARKUP}'\n")
     return course
 
@@ -162,6 +172,12 @@ def test_a_slow_pattern_leaves_its_case_unjudged(student):
     student.open("worded")
     assert student.run("print('a' * 60)") == ["wrong_answer", "grader_error"]
     assert "pattern is too slow" in student.text(".tests")
+
+
+def test_a_dialogue_is_shown_as_a_transcript(student):
+    student.open("talk")
+    student.run("print(3 * int(input('Number: ')))\n")
+    assert "Number: «21»" in student.text(".case[open]")
 
 
 def test_a_traceback_shows_only_the_students_lines(student):

@@ -49,6 +49,8 @@ class Tracer:
         self._program = replace(bench.reference, files={**bench.reference.files, **files})
 
     def trace(self, cases: Sequence[Case]) -> list[Trace | None]:
+        if self._bench.exercise.interactor:  # No single job holds a whole conversation.
+            return [None] * len(cases)
         jobs = [kind_of(case).job(self._bench.exercise, case, self._program) for case in cases]
         jobs = [
             replace(job, collect=(REPORT,), limits=replace(job.limits, time=job.limits.time * _SLOWDOWN))

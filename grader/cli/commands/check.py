@@ -100,7 +100,8 @@ def _own_files(file: Path, course: Course) -> dict[str, bytes]:
 def _own_data(typed: str, course: Course, case_names: Sequence[str]) -> dict[str, str]:
     (exercise,) = course.exercises
     named = [kind_of(case) for case in exercise.cases if case.name in case_names[:1]]
-    key = (named[0] if named else usual_kind(exercise)).case_type.QUESTION
+    kind = named[0] if named else usual_kind(exercise)
+    key = kind.typed_key or kind.case_type.QUESTION
     data = sys.stdin.buffer.read() if typed == "-" else os.fsencode(typed)
     text = decode_text(data, course.legacy_encoding).text
     # Anywhere but in input, as in a call, backslashes have a meaning of their own.

@@ -23,6 +23,7 @@ from grader.course.importers.statements import from_latex
 from grader.course.reading.cases import MAX_POINTS
 from grader.course.reading.settings import read_arguments
 from grader.course.reading.shared_settings import LIMIT_RANGES
+from grader.kinds import as_interactors
 from grader.model import Case, Checker, CheckerStyle, Comparison, Exercise, Limits, Whitespace
 
 DEFAULT_MEMORY = 1024
@@ -63,6 +64,9 @@ class _Package:
             raise NotImportable("its groups compare output by different rules")
         flags = _words(self.settings, "validator_flags") + next(iter(self.validator_flags), ())
         checker = self._checker(flags)
+        is_interactive = "interactive" in self.kinds
+        if is_interactive:
+            cases = list(map(as_interactors, cases))
         exercise = Exercise(
             exercise_id(self.source.folder_name(self.home)),
             tuple(cases),
@@ -70,7 +74,8 @@ class _Package:
             statement=self._statement(),
             compare=Comparison() if checker else self._comparison(flags),
             limits=limits,
-            checker=checker,
+            checker=None if is_interactive else checker,
+            interactor=checker if is_interactive else None,
         )
         refuse_problems(self.problems)
         conversion = Conversion(self.home or self.source.name, exercise, notes=self.notes)
@@ -88,7 +93,7 @@ class _Package:
         return [join(self.home, folder, name) for name in self.source.storage.listing(self._path(folder))]
 
     def _refuse_what_cannot_run(self) -> None:
-        for kind in ("interactive", "multi-pass", "submit-answer"):
+        for kind in ("multi-pass", "submit-answer"):
             if kind in self.kinds:
                 raise NotImportable(f"{kind} problems are not supported")
         if "score" in self.kinds or self._paths_in("graders"):
@@ -196,7 +201,7 @@ class _Package:
         if self._paths_in("output_validator"):
             paths = [self._path("output_validator")]
         is_legacy = _words(self.settings, "problem_format_version") in ((), ("legacy",), ("legacy-icpc",))
-        if "custom" not in self.kinds and (is_legacy or not paths):
+        if not {"custom", "interactive"}.intersection(self.kinds) and (is_legacy or not paths):
             return None
         programs = [path for path in paths if not path.endswith((".h", ".hpp", ".md"))]
         if len(programs) != 1:

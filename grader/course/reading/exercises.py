@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from grader.course.reading.settings import read_arguments
 from grader.course.reading.shared_settings import SHARED_KEYS, with_shared_settings
 from grader.course.reading.stored_files import StoredFiles
 from grader.course.storage import Storage, Unreadable
-from grader.kinds import KINDS, check_chance, check_wording, kinds_in
+from grader.kinds import KINDS, as_interactors, check_chance, check_wording, kinds_in
 from grader.model import (
     PYTHON,
     CaseGenerator,
@@ -31,10 +31,11 @@ from grader.model import (
 PROSE_KEYS = ("title", "statement", "constraints", "notes", "chapter", "difficulty")
 EXERCISE_KEYS = (
     *("format", "draft", *PROSE_KEYS, "tags", *SHARED_KEYS, "reference", "starter", "checker", "generator"),
-    *("mistakes", "grid", "withheld_cases", "withheld_checker", "entry", "submit", "cases"),
+    *("interactor", "mistakes", "grid", "withheld_cases", "withheld_checker", "entry", "submit", "cases"),
     *dict.fromkeys(key for kind in KINDS for key in kind.exercise_keys),
 )
 CHECKER_KEYS = ("file", "style", "args", "share")
+INTERACTOR_STYLES = (CheckerStyle.GRADER, CheckerStyle.TESTLIB, CheckerStyle.KATTIS)
 GENERATOR_KEYS = ("file", "count", "seed", "points")
 MISTAKE_KEYS = ("file", "name", "advice", "answers")
 GRID_KEYS = ("cells", "input", "start", "max_size", "max_step")
@@ -70,6 +71,8 @@ class ExerciseReader:
             exercise = replace(exercise, cases=reader.read_all(cases))
         for kind in KINDS:
             exercise = kind.read_exercise(exercise, fields, StoredFiles(self.storage))
+        if "interactor" in fields:
+            exercise = _with_interactor(exercise, fields["interactor"])
         is_sound = all(problem.is_warning for problem in problems[problems_before:])
         if is_sound or exercise.cases:
             _check_total(exercise, cases or top)
@@ -91,17 +94,19 @@ class ExerciseReader:
                 programs[folder] = self._program(top, f"{folder}/{names[0]}", entry)
         if node := fields.get("checker"):
             programs["checker"] = self._read_checker(node)
+        if node := fields.get("interactor"):
+            programs["interactor"] = self._read_checker(node, INTERACTOR_STYLES)
         if node := fields.get("generator"):
             programs["generator"] = self._read_generator(node)
         if node := fields.get("mistakes"):
             programs["mistakes"] = tuple(map(self._read_mistake, node.items()))
         return programs
 
-    def _read_checker(self, node: Node) -> Checker | None:
+    def _read_checker(self, node: Node, styles: Iterable[CheckerStyle] = CheckerStyle) -> Checker | None:
         program, fields = self._program_with_options(node, CHECKER_KEYS)
         options: dict[str, Any] = {}
         if style := fields.get("style"):
-            options["style"] = CheckerStyle(style.choice([known.value for known in CheckerStyle]))
+            options["style"] = CheckerStyle(style.choice([known.value for known in styles]))
         if args := fields.get("args"):
             options["args"] = read_arguments(args)
         if share := fields.get("share"):
@@ -213,6 +218,14 @@ def _read_grid(node: Node) -> Grid | None:
                 f"unknown placeholder {{{name}}}. These exist: {', '.join(_GRID_PLACEHOLDERS)}."
             )
     return grid
+
+
+def _with_interactor(exercise: Exercise, node: Node) -> Exercise:
+    # One that could not be read still owns its cases, or each would seem to lack its answer.
+    cases = tuple(map(as_interactors, exercise.cases))
+    if cases and cases == exercise.cases:
+        node.warn("the interactor talks only in cases of plain `input`, and this exercise has none.")
+    return replace(exercise, cases=cases)
 
 
 def _check_total(exercise: Exercise, node: Node) -> None:

@@ -10,10 +10,13 @@ from grader.base import quoted, suggestion
 from grader.base.yaml.nodes import Node
 from grader.judging import rule_problem
 from grader.kinds.function.keys import read_setup
-from grader.model import Comparison, Exercise, Language, Limits, Whitespace
+from grader.model import Comparison, Exercise, Language, Limits, Prompts, Whitespace
 
 FORMAT = 1
-SHARED_KEYS = ("compare", "limits", "time_factors", "languages", "strict", "setup", "forbid", "require")
+SHARED_KEYS = (
+    *("compare", "limits", "time_factors", "languages", "strict", "prompts"),
+    *("setup", "forbid", "require"),
+)
 COMPARE_KEYS = ("whitespace", "tolerance", "relative_tolerance", "ignore_case", "only")
 LIMIT_RANGES = {
     "time": (0.01, 600, "seconds"),
@@ -56,6 +59,8 @@ def with_shared_settings(
         changes["languages"] = tuple(_language_id(node, name, languages) for name in node.words())
     if node := fields.get("strict"):
         changes["strict"] = node.flag()
+    if node := fields.get("prompts"):
+        changes["prompts"] = Prompts(node.choice([mode.value for mode in Prompts]))
     if node := fields.get("setup"):
         changes["setup"] = read_setup(node)
     changes |= {key: _read_rules(fields[key]) for key in ("forbid", "require") if key in fields}

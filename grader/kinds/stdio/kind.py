@@ -6,12 +6,13 @@ from dataclasses import replace
 from grader.base import say
 from grader.base.yaml.nodes import Node
 from grader.judging import LAST_INPUT_NOTE, Finding, Judgement, as_shown, excerpt_of, judge_files, output_text
+from grader.kinds.console.prompts import prompts_for
 from grader.kinds.kind import Kind, NoAnswer, Task, answer_text, running
 from grader.kinds.printed import judge_printed, needs_output
 from grader.kinds.stdio.endings import ending_of
 from grader.kinds.stdio.last_enter import reads_after, split_request, with_one_enter
 from grader.kinds.wording.keys import WORDING_KEYS
-from grader.model import Case, Comparison, Excerpt, Exercise, Job, Run, Verdict
+from grader.model import Case, Comparison, Excerpt, Exercise, Job, Program, Prompts, Run, Verdict
 
 LAST_READ_NOTE = say("After the right answer, the program reads with no input left. This was forgiven.")
 
@@ -32,6 +33,12 @@ class StdioKind(Kind[Case]):
                 text = "with `ignore_output` and no `output_files`, any program that ends passes this case."
                 top.source.report(case.line, text, is_warning=True)
 
+    def job(self, exercise: Exercise, case: Case, program: Program) -> Job:
+        job = super().job(exercise, case, program)
+        return (
+            job if exercise.prompts is Prompts.AUTO else replace(job, prompts=prompts_for(exercise, program))
+        )
+
     def judge(self, exercise: Exercise, case: Case, run: Run) -> Task[Judgement]:
         failure, ran_dry = ending_of(exercise, case, run)
         finding = failure or (yield from _wrong_answer(exercise, case, run))
@@ -40,6 +47,21 @@ class StdioKind(Kind[Case]):
         return Judgement(finding and _with_outputs(finding, case, run, exercise.compare))
 
     def judge_job(self, exercise: Exercise, case: Case, job: Job, run: Run) -> Task[Judgement]:
+        """Where prompts are ignored, any reading of the output may be the right one."""
+        judgement = yield from self._judge_reading(exercise, case, job, run)
+        if not judgement.finding or job.prompts is not Prompts.IGNORE or run.build_failed or run.failure:
+            return judgement
+        others = [(job, replace(run, stdout=reading)) for reading in run.readings[1:]]
+        if not run.readings:
+            # A program may count on getting all its input in one read.
+            plain = replace(job, prompts=Prompts.AUTO)
+            others = [(plain, (yield from running(plain)))]
+        for other in others:
+            if not (again := (yield from self._judge_reading(exercise, case, *other))).finding:
+                return again
+        return judgement
+
+    def _judge_reading(self, exercise: Exercise, case: Case, job: Job, run: Run) -> Task[Judgement]:
         """Forgives a program that has given the right answer, and then only waits for one Enter."""
         judgement = yield from self.judge(exercise, case, run)
         if not judgement.finding or exercise.strict:

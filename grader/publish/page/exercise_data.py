@@ -58,6 +58,11 @@ def obstacle(exercise: Exercise) -> Message | None:
         )
     if any(kind.needs_teacher for kind in kinds_in(exercise)):
         return say("Your tests are run on the teacher's programs, so only the teacher can judge them.")
+    if exercise.interactor and exercise.interactor.program.language.id != PYTHON.id:
+        return say(
+            "This exercise cannot run in a browser: it needs {modules}. Use grader check on a computer.",
+            modules=exercise.interactor.program.language.name,
+        )
     if missing := _missing_modules(exercise):
         return say(
             "This exercise cannot run in a browser: it needs {modules}. Use grader check on a computer.",

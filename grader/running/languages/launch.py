@@ -7,9 +7,9 @@ import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from grader.base.java_source import main_class, with_proper_names
 from grader.model import HEADERS, PYTHON, Job, Program
 from grader.running.harness.loading import LENT_PACKAGES
-from grader.running.languages.java_source import main_class, with_proper_names
 from grader.running.languages.toolchain import Toolchain
 
 HARNESS = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "harness")

@@ -1,0 +1,4 @@
+try:
+    print(int(input("Your number: ")) ** 2)
+except ValueError:
+    print("That is not a number.")

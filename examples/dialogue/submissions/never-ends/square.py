@@ -1,0 +1,4 @@
+while True:
+    text = input("Your number: ")
+    if text.removeprefix("-").isdigit():
+        print(int(text) ** 2)
