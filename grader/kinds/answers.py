@@ -63,6 +63,8 @@ def silence_warning(exercise: Exercise) -> str | None:
     """Such a reference usually never calls its `main`, or prints what it should return."""
     if exercise.checker or not exercise.reference or not all(map(_expects_nothing, exercise.cases)):
         return None
+    if any(case.lacks for case in exercise.cases):
+        return "with only `lacks`, a program that prints nothing gets full marks. Add `contains`"
     return (
         "the reference's answer is empty or None in every case, so a program that does nothing gets "
         "full marks. Check that the reference prints its answer, or in function cases returns it"

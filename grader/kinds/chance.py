@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from grader.base import say
 from grader.base.yaml.nodes import Node
 from grader.base.yaml.typed_text import exact_text
-from grader.model import PYTHON, AnyCase, Exercise
+from grader.judging import Judgement
+from grader.model import PYTHON, AnyCase, Case, Exercise, Verdict
 
 # A cold run gets the script in its environment, which Windows keeps small.
 LONGEST_SCRIPT = 20_000
@@ -37,6 +39,18 @@ def check_chance(exercise: Exercise, top: Node) -> None:
             top.source.report(case.line, f"{limit}, but the reference is in {reference.language.name}.")
         if exercise.languages and PYTHON.id not in exercise.languages:
             top.source.report(case.line, f"{limit}, but `languages` does not allow it.")
+
+
+def with_chance_advice(judgement: Judgement, case: Case) -> Judgement:
+    """A program may be sound, and only draw in another way than the reference."""
+    finding = judgement.finding
+    if not (case.chance and finding and finding.verdict is Verdict.WRONG_ANSWER):
+        return judgement
+    advice = say(
+        "The random numbers are fixed here, so draw just what the task says, in the same order. "
+        "For example, randrange(6) + 1 gives other numbers than randint(1, 6)."
+    )
+    return judgement._replace(finding=finding._replace(advice=(*finding.advice, advice)))
 
 
 def with_lent_chance(exercise: Exercise, case: AnyCase) -> AnyCase:

@@ -18,6 +18,7 @@ from grader.judging import (
     run_failure,
     with_meant_status,
 )
+from grader.kinds.chance import with_chance_advice
 from grader.kinds.console.prompts import run_by_prompts
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
 from grader.kinds.typed_input import typed_job
@@ -145,7 +146,8 @@ class Kind(Generic[AnyCase]):
 
     def assess_job(self, exercise: Exercise, case: AnyCase, job: Job) -> Task[list[CaseResult]]:
         run = yield from running(job)
-        return [case_result(case, (yield from self.judge_job(exercise, case, job, run)))]
+        judgement = yield from self.judge_job(exercise, case, job, run)
+        return [case_result(case, with_chance_advice(judgement, case))]
 
     def judge_job(self, exercise: Exercise, case: AnyCase, job: Job, run: Run) -> Task[Judgement]:
         """As `judge`, for a kind that may want to run the program again."""

@@ -94,6 +94,12 @@ def test_draws_follow_the_case_or_fail_it_with_the_reason(tmp_path_factory, runn
         assert case["verdict"] == "wrong_answer" and words in case["message"] and advice_of(case), each
 
 
+def test_another_way_to_draw_gets_advice(course):
+    course.add_exercise({"cases": [{"random": [1, 2]}]}, ROLL)
+    course.hand_in("student", ROLL.replace("randint(1, 6)", "randrange(6) + 1"))
+    assert "draw just what the task says" in course.results()["student"]["cases"][0]["advice"][-1]
+
+
 def test_the_cache_tells_scripts_apart(course):
     for values, total in (([1, 2], "3"), ([6, 5], "11")):
         course.add_exercise({"cases": [{"random": values, "output": total}]})

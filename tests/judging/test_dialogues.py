@@ -235,3 +235,30 @@ def test_the_example_course(tmp_path):
     )
     for name, status in (("own-words", 0), ("never-ends", 1)):
         assert students.grader("check", course.root / f"submissions/{name}/square.py").returncode == status
+
+
+C_SUM = """#include <stdio.h>
+int main(void) {
+    int sum = START, n;
+    for (int i = 1; i < 4; i++) { printf("Number %d: ", i); scanf("%d", &n); sum += n; }
+    printf("%d\\n", sum);
+}"""
+JAVA_SUM = """public class Main { public static void main(String[] a) {
+    var in = new java.util.Scanner(System.in); int sum = START;
+    for (int i = 1; i < 4; i++) { System.out.print("Number " + i + ": "); sum += in.nextInt(); }
+    System.out.println(sum);
+} }"""
+
+
+@pytest.mark.parametrize(
+    ("tool", "extension", "source"), [("gcc", "c", C_SUM), ("javac", "java", JAVA_SUM)], ids=["c", "java"]
+)
+def test_prompts_for_the_words_of_one_line_are_ignored(course, tool, extension, source):
+    require_tool(tool)
+    course.add_exercise({"prompts": "ignore", "cases": [{"input": "1 2 4", "output": "7"}]})
+    for student, start in (("right", "0"), ("wrong", "1")):
+        course.hand_in(student, source.replace("START", start), f"task.{extension}")
+    assert {student: result["score"] for student, result in course.results().items()} == {
+        "right": 1,
+        "wrong": 0,
+    }

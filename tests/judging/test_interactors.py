@@ -103,6 +103,13 @@ def test_prompts_can_be_ignored(course):
     assert judged(course, [asking], prompts="ignore")[0]["verdict"] == "passed"
 
 
+def test_a_guess_may_stand_in_a_prompt_that_counts(course):
+    asking = HALVING.replace("print(guess := (low + high) // 2)", "guess = (low + high) // 2")
+    asking = asking.replace("input()", "input(f'{guess} ')")
+    assert judged(course, [asking], prompts="count")[0]["verdict"] == "passed"
+    assert "use print()" in " ".join(judged(course, [asking], prompts="auto")[0]["advice"])
+
+
 def test_a_testlib_interactor_leaves_its_file_to_the_checker(course):
     judge = "import sys\nprint(open(sys.argv[1]).read().strip())\nopen(sys.argv[2], 'w').write(input())"
     course.put("reference/check.py", "import sys\nsys.exit(open(sys.argv[2]).read() != '26')")

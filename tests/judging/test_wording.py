@@ -65,6 +65,8 @@ def test_each_key_under_each_comparison(tmp_path_factory):
 def test_only_numbers(tmp_path_factory):
     table = {
         output("14 2.5", "Twice: 14.0\nx1 = 2.50 m2.", only="numbers"): "",
+        output("7.5 11", "Pole: 7,50 cm^2, obwód: 11,00", only="numbers"): "",
+        output("7 5", "7,5", only="numbers"): "",
         output("-7", "\x1b[1;31m-7\x1b[0m", only="numbers"): "",
         output("14 -2", "Total14, less \u22122", only="numbers"): "",
         output("2.333", "about 2.33", only="numbers", tolerance=0.01): "",
@@ -125,6 +127,12 @@ def test_nothing_holds_a_student_to_the_references_words(course):
     assert tried.returncode == 0 and "Hi Eve" in tried.stdout and "not checked" in tried.stdout
     course.put("reference/task-generator.py", "def generate(pick): print(pick.integer('n', 1, 9))")
     assert "wording is free" in course.grader("audit").stdout
+
+
+def test_an_answer_inside_a_prompt_is_pointed_out(course):
+    course.add_exercise({"cases": [{"input": "Ada\n1", "contains": "Ada"}]})
+    course.hand_in("student", "name = input()\ninput(f'Hello {name}! Year? ')")
+    assert "use print()" in said(course.results()["student"]["cases"][0])
 
 
 def test_an_answer_without_numbers_gets_a_warning(course):

@@ -12,8 +12,9 @@ from grader.judging.text.numbers import NUMERAL, coarsened, is_close, number_val
 from grader.judging.text.wording import as_read
 from grader.model import Comparison, Verdict
 
-# Such as `x1` and `m2`.
-NAME_WITH_DIGITS = r"\b[A-Za-z]+[0-9]\w*"
+# Such as `x1`, `m2` and `cm^2`.
+NAME_WITH_DIGITS = r"\b[A-Za-z]+\^?[0-9]\w*"
+DECIMAL_COMMA = r"(?<=[0-9]),(?=[0-9])"
 MOST_LISTED = 12
 MOST_SIGNED = 1000
 
@@ -32,7 +33,10 @@ def numbers_difference(expected: str, actual: str, comparison: Comparison) -> Fi
     index = _first_wrong(wanted, given, comparison)
     # A number may be printed right after its label, as in `Total14`.
     glued = list(islice(numerals().finditer(actual), len(wanted) + 1))
-    if index is None or _first_wrong(wanted, glued, comparison) is None:
+    with_points = list(islice(numbers_in(re.sub(DECIMAL_COMMA, ".", actual)), len(wanted) + 1))
+    if index is None or any(
+        _first_wrong(wanted, other, comparison) is None for other in (glued, with_points)
+    ):
         return None
     advice = say("Only the numbers count, in this order: {numbers}.", numbers=_listed(wanted))
     values = (number_value(each[0]) for each in given[:MOST_SIGNED])

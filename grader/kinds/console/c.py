@@ -23,7 +23,7 @@ SOURCE = r"""
 
 static char given[65536];
 static size_t position, length;
-static int stops, is_within_line, has_ended;
+static int stops, by_words, is_within_line, has_ended;
 static unsigned long lines, seed;
 
 /* Not `read` and `write`: programs have functions of their own by those names. */
@@ -72,14 +72,17 @@ static size_t type_line(char *to, size_t most) {
         if (stops && has_ended) _exit(0);
     }
     while (count < most && position < length) {
-        is_within_line = (to[count++] = given[position++]) != '\n';
+        char next = to[count++] = given[position++];
+        is_within_line = next != '\n' && !(by_words && next == ' ');
         if (is_watching && !is_within_line) break;
     }
     return count;
 }
 
 static void begin(void) {
-    stops = has_input() && given[position++] == 'S';
+    char mode = has_input() ? given[position++] : 'E';
+    stops = mode == 'S';
+    by_words = mode == 'W';
     while (has_input() && given[position++] != '\n')
         seed = 10 * seed + (unsigned long) (given[position - 1] - '0');
     mark('R');

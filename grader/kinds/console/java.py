@@ -9,7 +9,7 @@ import java.lang.reflect.*;
 public class GraderConsole extends java.io.InputStream {
     private final java.io.InputStream given = System.in;
     private final java.io.PrintStream screen = System.out;
-    private boolean stops, isWithinLine, hasEnded;
+    private boolean stops, byWords, isWithinLine, hasEnded;
     private int lines;
 
     private void mark(char letter) {
@@ -36,7 +36,7 @@ public class GraderConsole extends java.io.InputStream {
         }
         for (; next >= 0; next = given.read()) {
             to[start + count++] = (byte) next;
-            isWithinLine = next != '\n';
+            isWithinLine = next != '\n' && !(byWords && next == ' ');
             if (!isWithinLine || count == most) break;
         }
         return hasEnded ? -1 : count;
@@ -44,7 +44,9 @@ public class GraderConsole extends java.io.InputStream {
 
     public static void main(String[] arguments) throws Throwable {
         GraderConsole console = new GraderConsole();
-        console.stops = console.given.read() == 'S';
+        int mode = console.given.read();
+        console.stops = mode == 'S';
+        console.byWords = mode == 'W';
         while (console.given.read() > '\n') continue;
         System.setIn(console);
         console.mark('R');

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 
-from grader.judging import with_meant_status
-from grader.kinds.console.watching import Console, with_shim
-from grader.model import PYTHON, Exercise, Job, Program, Prompts, Run
+from grader.base import say
+from grader.judging import Finding, with_meant_status
+from grader.kinds.console.watching import Console, mentions, with_shim
+from grader.model import PYTHON, Exercise, Job, Program, Prompts, Run, Verdict
 
+_COMPUTED_PROMPT = rb"""\binput\(\s*(?:f["']|[^)\n]*["']\s*[+%.])"""
 _SIGNS = (b":", b"?", b">", b"=")
 
 
@@ -20,6 +22,24 @@ def run_by_prompts(job: Job) -> Generator[Job, Run, Run]:
         return with_meant_status(job.program, run)
     readings = _readings(turns)
     return run if readings == [run.stdout] else replace(run, stdout=readings[0], readings=tuple(readings))
+
+
+def runs_by_words(job: Job) -> Generator[Job, Run, list[Run]]:
+    """`scanf` takes three numbers from one line without waiting, though it may have asked for each."""
+    if job.program.language.id not in ("c", "cpp", "java") or b" " not in job.stdin:
+        return []
+    console = Console(replace(job, prompts=Prompts.AUTO))
+    run, turns, _ = yield from console.run(job.stdin, stops=False, by_words=True)
+    return [replace(run, stdout=reading) for reading in _readings(turns)] if turns else []
+
+
+def with_prompt_advice(finding: Finding, exercise: Exercise, program: Program) -> Finding:
+    """Where the words are the student's own, the answer may stand in a prompt, which nobody is shown."""
+    is_dropped = exercise.prompts is not Prompts.COUNT and program.language.id == PYTHON.id
+    if not (is_dropped and finding.verdict is Verdict.WRONG_ANSWER and mentions(program, _COMPUTED_PROMPT)):
+        return finding
+    advice = say('The text inside input("...") does not count here. If it holds an answer, use print().')
+    return finding._replace(advice=(*finding.advice, advice))
 
 
 def prompts_for(exercise: Exercise, program: Program) -> Prompts:

@@ -43,12 +43,15 @@ class Console:
         needs_chance = self.seed and job.program.language.id == PYTHON.id and not job.chance
         self.job = replace(job, chance=str(seed)) if needs_chance else job
 
-    def run(self, typed: bytes, stops: bool = True) -> Generator[Job, Run, Watched]:
-        """With `stops` off, the program meets the end of the input, and is never left waiting."""
+    def run(self, typed: bytes, stops: bool = True, by_words: bool = False) -> Generator[Job, Run, Watched]:
+        """With `stops` off, the program meets the end of the input, and is never left waiting.
+
+        Then `by_words` hands C, C++ and Java the same bytes a word at a time.
+        """
         plain = replace(self.job, stdin=typed)
         if self.program is None:
             return Watched((yield plain))
-        header = b"%s%d\n" % (b"S" if stops else b"E", self.seed)
+        header = b"%s%d\n" % (b"S" if stops else b"W" if by_words else b"E", self.seed)
         run = yield replace(plain, program=self.program, stdin=header + typed)
         if run.failure:
             return Watched(run)

@@ -12,7 +12,7 @@ from grader.base import say
 from grader.base.yaml.nodes import Node
 from grader.judging import Finding, Judgement, judge_files, read_report, shows_uncaught_exception
 from grader.kinds.checkers import INPUT, OUTPUT, checker_job, read_checker
-from grader.kinds.console.prompts import without_unfinished_lines
+from grader.kinds.console.prompts import with_prompt_advice, without_unfinished_lines
 from grader.kinds.console.watching import Console, Watched
 from grader.kinds.dialogue.case import InteractorCase
 from grader.kinds.dialogue.talking import TalkingKind, bad_ending, explained, unwatched
@@ -68,6 +68,7 @@ class InteractorKind(TalkingKind[InteractorCase]):
             return Judgement(finding), None
         if finding and not finding.signature:
             finding = finding._replace(signature=conversation.said.decode(errors="replace"))
+        finding = finding and with_prompt_advice(finding, exercise, job.program)
         shown = transcript(heard.turns, conversation.replies)
         return Judgement(finding and explained(finding, conversation.student, heard)), shown
 
@@ -130,11 +131,14 @@ class _Conversation:
             )
             # A run that a limit stopped has lost some of its output.
             return bad_ending(self.case, heard) if heard.run.stop else Finding(Verdict.GRADER_ERROR, message)
-        said = heard.run.stdout
+        waits = len(heard.turns) - (not heard.is_waiting)
+        asking = heard.turns[:waits]
         if self.exercise.prompts is Prompts.IGNORE:
-            asking = len(heard.turns) - (not heard.is_waiting)
-            said = without_unfinished_lines(heard.turns[:asking]) + b"".join(heard.turns[asking:])
-        self.said = _lines(said)
+            asking = (without_unfinished_lines(asking),)
+        elif self.exercise.prompts is Prompts.COUNT:
+            # On a screen, the Enter of the reply ends the prompt's line.
+            asking = tuple(turn and turn.removesuffix(b"\n") + b"\n" for turn in asking)
+        self.said = _lines(b"".join((*asking, *heard.turns[waits:])))
         return None
 
     def _after_student(self) -> Task[Finding | None]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from grader.base import say
 from grader.base.yaml.nodes import Node
 from grader.judging import Finding, Judgement, case_result, read_report, run_failure
+from grader.kinds.chance import with_chance_advice
 from grader.kinds.console.watching import Console, Watched, mentions
 from grader.kinds.kind import Kind, Task
 from grader.model import AnyCase, Case, CaseResult, Excerpt, Exercise, Job, Verdict
@@ -33,7 +34,7 @@ class TalkingKind(Kind[AnyCase]):
 
     def assess_job(self, exercise: Exercise, case: AnyCase, job: Job) -> Task[list[CaseResult]]:
         judgement, shown = yield from self.talk(exercise, case, job)
-        return [replace(case_result(case, judgement), actual=shown)]
+        return [replace(case_result(case, with_chance_advice(judgement, case)), actual=shown)]
 
 
 def bad_ending(case: Case, watched: Watched) -> Finding | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.base import say
 from grader.base.yaml.nodes import Node
 from grader.judging import LAST_INPUT_NOTE, Finding, Judgement, as_shown, excerpt_of, judge_files, output_text
-from grader.kinds.console.prompts import prompts_for
+from grader.kinds.console.prompts import prompts_for, runs_by_words, with_prompt_advice
 from grader.kinds.kind import Kind, NoAnswer, Task, answer_text, running
 from grader.kinds.printed import judge_printed, needs_output
 from grader.kinds.stdio.endings import ending_of
@@ -49,6 +49,8 @@ class StdioKind(Kind[Case]):
     def judge_job(self, exercise: Exercise, case: Case, job: Job, run: Run) -> Task[Judgement]:
         """Where prompts are ignored, any reading of the output may be the right one."""
         judgement = yield from self._judge_reading(exercise, case, job, run)
+        if judgement.finding and (case.has_wording or exercise.checker):
+            judgement = Judgement(with_prompt_advice(judgement.finding, exercise, job.program))
         if not judgement.finding or job.prompts is not Prompts.IGNORE or run.build_failed or run.failure:
             return judgement
         others = [(job, replace(run, stdout=reading)) for reading in run.readings[1:]]
@@ -56,6 +58,8 @@ class StdioKind(Kind[Case]):
             # A program may count on getting all its input in one read.
             plain = replace(job, prompts=Prompts.AUTO)
             others = [(plain, (yield from running(plain)))]
+        if judgement.finding.verdict is Verdict.WRONG_ANSWER:
+            others += [(job, reading) for reading in (yield from runs_by_words(job))]
         for other in others:
             if not (again := (yield from self._judge_reading(exercise, case, *other))).finding:
                 return again

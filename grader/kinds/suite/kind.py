@@ -15,7 +15,7 @@ from grader.kinds.panels import Panel, first_lines
 from grader.kinds.suite.case import SuiteCase
 from grader.kinds.suite.keys import read_tests, without_hidden_tests
 from grader.kinds.suite.log import LIBRARIES, Suite, under_name
-from grader.model import PYTHON, Case, CaseResult, Exercise, Job, Program
+from grader.model import PYTHON, Case, CaseResult, Exercise, Job, Program, Verdict
 
 
 class SuiteKind(Kind[SuiteCase]):
@@ -54,9 +54,8 @@ class SuiteKind(Kind[SuiteCase]):
             return [case]
         tested = yield from self._suite(exercise, case, exercise.reference).run(None)
         if "" in tested and (failure := tested[""].finding):
-            raise NoAnswer.after(
-                failure, f"The tests must be able to import the reference as `{case.module}`: see `module`."
-            )
+            cure = f"The tests must be able to import the reference as `{case.module}`: see `module`."
+            raise NoAnswer.after(failure, "" if failure.verdict is Verdict.COMPILE_ERROR else cure)
         tests = {test: each for test, each in tested.items() if not each.is_skipped}
         if not tests:
             raise NoAnswer("pytest finds no test in it that is not skipped.")
