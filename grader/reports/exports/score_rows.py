@@ -18,10 +18,11 @@ def score_rows(gradebook: Gradebook) -> list[list[Cell]]:
         parts = [exercise.id for exercise in gradebook.exercises]
     rows: list[list[Cell]] = [["id", "name", "status", "score", "max_score", "grade", *parts, "notes"]]
     for student in gradebook.students:
+        total = student.score
         if by_case:
             cases = student.exercises[0].cases
             scores = [
-                None if student.score is None and case.verdict is not Verdict.PASSED else case.score
+                None if total is None and case.verdict is not Verdict.PASSED else case.score
                 for case in cases
             ]
         else:
@@ -32,6 +33,6 @@ def score_rows(gradebook: Gradebook) -> list[list[Cell]]:
             for note in result.notes
         ]
         head: list[Cell] = [student.id, student.name, student.status.value]
-        head += [student.score, student.max_score, student.grade]
+        head += [total, student.max_score, student.grade]
         rows.append([*head, *(scores or [None] * len(parts)), " ".join(notes)])
     return [[printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
