@@ -22,8 +22,7 @@ def score_rows(gradebook: Gradebook) -> list[list[Cell]]:
         if by_case:
             cases = student.exercises[0].cases
             scores = [
-                None if total is None and case.verdict is not Verdict.PASSED else case.score
-                for case in cases
+                None if total is None and case.verdict is not Verdict.PASSED else case.score for case in cases
             ]
         else:
             scores = [result.score for result in student.exercises]
