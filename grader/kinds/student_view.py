@@ -78,6 +78,7 @@ def exercise_for_students(exercise: Exercise) -> Exercise:
         languages=exercise.languages,
         strict=exercise.strict,
         prompts=exercise.prompts,
+        packages=exercise.packages,
         setup=exercise.setup,
         forbid=exercise.forbid,
         require=exercise.require,

@@ -17,6 +17,7 @@ from grader.model.exercise import (
     Whitespace,
 )
 from grader.model.language import BUILT_IN_LANGUAGES, PYTHON, Language, language_of
+from grader.model.packages import DISTRIBUTIONS
 from grader.model.program import HEADERS, Misencoded, Program, decoded_program, one_file_program
 from grader.model.results import (
     CaseResult,

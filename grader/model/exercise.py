@@ -113,6 +113,8 @@ class Exercise:
     """The ids of those allowed; empty allows all."""
     strict: bool = False
     prompts: Prompts = Prompts.AUTO
+    packages: tuple[str, ...] = ()
+    """What Python programs may import, as pip names it: `pandas>=2`."""
     setup: str = ""
     forbid: tuple[str, ...] = ()
     require: tuple[str, ...] = ()

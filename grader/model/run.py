@@ -57,6 +57,8 @@ class Job:
     """What that harness is asked to do."""
     libraries: tuple[str, ...] = ()
     """The large ones that the harness imports. Such jobs have runners of their own, and slow no other."""
+    packages: tuple[str, ...] = ()
+    """Python only: the exercise's, whose import is not charged to the program."""
     holds_answers: bool = False
     """As a checker's does. Such a job never runs where students' programs may have been."""
     chance: str = ""

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -15,6 +16,17 @@ def require_tool(*names):
     for name in names:
         if path := shutil.which(name):
             return path
+    _lacking(names[0])
+
+
+def require_packages(*modules):
+    """Such as numpy and pandas. It does not import them, which would be slow."""
+    for module in modules:
+        if not find_spec(module):
+            _lacking(module)
+
+
+def _lacking(name):
     if os.environ.get("GRADER_TESTS_NEED_TOOLS"):
-        pytest.fail(f"{names[0]} is not installed")
-    pytest.skip(f"{names[0]} is not installed")
+        pytest.fail(f"{name} is not installed")
+    pytest.skip(f"{name} is not installed")

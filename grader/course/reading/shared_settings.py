@@ -15,7 +15,7 @@ from grader.model import Comparison, Exercise, Language, Limits, Prompts, Whites
 FORMAT = 1
 SHARED_KEYS = (
     *("compare", "limits", "time_factors", "languages", "strict", "prompts"),
-    *("setup", "forbid", "require"),
+    *("packages", "setup", "forbid", "require"),
 )
 COMPARE_KEYS = ("whitespace", "tolerance", "relative_tolerance", "ignore_case", "only")
 LIMIT_RANGES = {
@@ -61,6 +61,10 @@ def with_shared_settings(
         changes["strict"] = node.flag()
     if node := fields.get("prompts"):
         changes["prompts"] = Prompts(node.choice([mode.value for mode in Prompts]))
+    if node := fields.get("packages"):
+        from grader.course.reading.packages import read_packages
+
+        changes["packages"] = read_packages(node, base.packages)
     if node := fields.get("setup"):
         changes["setup"] = read_setup(node)
     changes |= {key: _read_rules(fields[key]) for key in ("forbid", "require") if key in fields}
