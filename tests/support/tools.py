@@ -16,7 +16,7 @@ def require_tool(*names):
     for name in names:
         if path := shutil.which(name):
             return path
-    _lacking(names[0])
+    return _lacking(names[0])
 
 
 def require_packages(*modules):
