@@ -123,3 +123,18 @@ def test_students_who_fail_in_the_same_way_are_grouped(course):
     ]
     for group, words in zip(groups, ["“z”", "Advice on known", "prompt", "KeyError"], strict=True):
         assert words in group[1]
+
+
+def test_errors_are_the_same_failure_only_if_they_have_the_same_cause(course):
+    add_exercise(course)
+    unrelated = ["x = = 1", "for in x: pass", "print(", "  print(1)", "print(total)", "print(count)"]
+    alike = {
+        "colon-1": "if 1\n  pass",
+        "colon-2": "\nwhile 1\n  pass",
+        "sign-1": "a = * ",
+        "sign-2": "\na = *",
+    }
+    hand_in_folders(course, {f"s{n}": source for n, source in enumerate(unrelated)} | alike)
+    section = graded(course, COLUMNS="500").partition("Shared mistakes\n")[2].partition("\n\n")[0]
+    assert re.findall(r"students: (.*)", section) == ["colon-1, colon-2", "sign-1, sign-2"]
+    assert "expected ':'" in section

@@ -10,7 +10,7 @@ from grader.reports.common.class_digest import (
     rates_by_exercise,
     some_of,
 )
-from grader.reports.common.class_summary import PassRate, shared_mistakes, summarise
+from grader.reports.common.class_summary import PassRate, summarise
 from grader.reports.common.failures import (
     NEVER_RAN,
     Failure,
@@ -20,6 +20,7 @@ from grader.reports.common.failures import (
     telling_counterexample,
 )
 from grader.reports.common.labels import student_labels
+from grader.reports.common.mistake_groups import SharedMistake, shared_mistakes, way_of_failing
 from grader.reports.common.panels import Board, compared_boards, compared_panels, expected_panels
 from grader.reports.common.syllabus import LEVELS, in_teaching_order, rule_sentences
 from grader.reports.common.verdict_marks import MARKS, STATUS_WORDS, failure_kinds, verdicts_in

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from grader.base import Message, verbatim
 from grader.judging import format_points
 from grader.model import Gradebook, Status, StudentResult
-from grader.reports.common.class_summary import ClassSummary, PassRate, SharedMistake
+from grader.reports.common.class_summary import ClassSummary, PassRate
+from grader.reports.common.mistake_groups import SharedMistake
 
 
 class NoteGroup(NamedTuple):

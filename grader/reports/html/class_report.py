@@ -15,26 +15,18 @@ from grader.reports.common import (
     STATUS_WORDS,
     Failure,
     distinct_failures,
-    failure_kinds,
     grouped_notes,
     left_out,
     percent,
     rates_by_exercise,
     shared_mistakes,
-    some_of,
     student_labels,
     summarise,
     verdicts_in,
 )
-from grader.reports.html.pages import Highlighter
-from grader.reports.html.result_pages import listings, results_environment
+from grader.reports.html.work_views import WorkViews
 
 _MOST_EXPLAINED = 8
-_TEACHERS_WORDS = {
-    "Your output": "Printed",
-    "Your result": "Result",
-    "A small input that your program also gets wrong": "A small input that the program also gets wrong",
-}
 _CELLS = {
     verdict: f'<td class={mark.look} title="{mark.label}">{mark.symbol}' for verdict, mark in MARKS.items()
 } | {Verdict.PASSED: f"<td class=green>{MARKS[Verdict.PASSED].symbol}"}
@@ -59,12 +51,11 @@ class _Parts(NamedTuple):
 
 
 def render_class_report(gradebook: Gradebook) -> str:
-    pages = results_environment(_TEACHERS_WORDS)
-    highlighter = Highlighter()
-    parts = _Parts(vars(pages.get_template("results.html").module)["failure"], {}, [])
+    views = WorkViews()
+    parts = _Parts(views.macros["failure"], {}, [])
     summary = summarise(gradebook)
     only = gradebook.exercises[0] if len(gradebook.exercises) == 1 else None
-    return pages.get_template("class_report.html").render(
+    return views.pages.get_template("class_report.html").render(
         gradebook=gradebook,
         title=(only.title or only.id) if only else gradebook.title or "Scores",
         summary=summary,
@@ -79,11 +70,9 @@ def render_class_report(gradebook: Gradebook) -> str:
         notes=grouped_notes(gradebook, under_review=False),
         verdicts=verdicts_in(gradebook),
         parts=parts,
-        listings=lambda program: listings(program, highlighter),
+        listings=views.listings,
         case_cells=_case_cells,
-        failure_kinds=failure_kinds,
         percent=percent,
-        some_of=some_of,
         STATUS_WORDS=STATUS_WORDS,
     )
 

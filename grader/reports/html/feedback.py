@@ -8,8 +8,7 @@ from grader.base import Catalogue
 from grader.kinds import exercise_for_students, result_for_students
 from grader.model import Gradebook, StudentResult
 from grader.reports.common import distinct_failures, review_sentences, telling_counterexample
-from grader.reports.html.pages import Highlighter
-from grader.reports.html.result_pages import listings, results_environment
+from grader.reports.html.work_views import WorkViews
 
 _MOST_EXPLAINED = 10
 _MOST_NAME_BYTES = 60
@@ -17,8 +16,8 @@ _WINDOWS_DEVICE = r"con|prn|aux|nul|(com|lpt)[0-9¹²³]"
 
 
 def render_feedback(gradebook: Gradebook, catalogue: Catalogue) -> dict[str, bytes]:
-    template = results_environment(catalogue).get_template("feedback.html")
-    highlighter = Highlighter()
+    work_views = WorkViews(catalogue)
+    template = work_views.pages.get_template("feedback.html")
     views = [exercise_for_students(exercise) for exercise in gradebook.exercises]
     files = {}
     taken: set[str] = set()
@@ -28,7 +27,7 @@ def render_feedback(gradebook: Gradebook, catalogue: Catalogue) -> dict[str, byt
             result = result_for_students(exercise, whole)
             failures = distinct_failures(view, result)[:_MOST_EXPLAINED]
             result = replace(result, counterexample=telling_counterexample(result, failures))
-            works.append((view, result, failures, listings(result.program, highlighter)))
+            works.append((view, result, failures, work_views.listings(result.program)))
         page = template.render(
             title=gradebook.title,
             name=student.name,

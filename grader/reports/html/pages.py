@@ -68,9 +68,10 @@ class Highlighter:
         plain = source.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
         plain = [printable(line.expandtabs(4)) for line in plain]
         if len(source) > _MOST_HIGHLIGHTED_CHARACTERS or max(map(len, plain)) > _LONGEST_HIGHLIGHTED_LINE:
-            return [escape(line) for line in plain]
-        html = "".join(self._spans("\n".join(plain) + "\n", self._lexer(file_name)))
-        return [Markup(line) for line in html.split("\n")[: len(plain)]]
+            html = str(escape("\n".join(plain)))
+        else:
+            html = "".join(self._spans("\n".join(plain) + "\n", self._lexer(file_name)))
+        return [_hanging(*pair) for pair in zip(plain, html.split("\n"), strict=False)]
 
     def _spans(self, source: str, lexer: Lexer) -> Iterator[str]:
         for _, kind, text in lexer.get_tokens_unprocessed(source):
@@ -88,6 +89,12 @@ class Highlighter:
         if extension not in self._lexers:
             self._lexers[extension] = _find_lexer(extension)
         return self._lexers[extension]
+
+
+def _hanging(line: str, html: str) -> Markup:
+    """Tells the style sheet the indentation, so that a line that wraps goes on below its own start."""
+    indent = len(line) - len(line.lstrip(" "))
+    return Markup(f"<code style=--indent:{indent}>{html}</code>" if indent else f"<code>{html}</code>")
 
 
 def _find_lexer(extension: str) -> Lexer:

@@ -1,0 +1,111 @@
+"""The views of one student's work, which every page shares: the macros of `results.html`, and their data."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from markupsafe import Markup, escape
+
+from grader.base import Catalogue, printable
+from grader.kinds import kind_of
+from grader.model import Exercise, ExerciseResult, Program, Status, Verdict
+from grader.reports.common import (
+    MARKS,
+    NEVER_RAN,
+    Board,
+    compared_boards,
+    compared_panels,
+    distinct_failures,
+    failure_kinds,
+    some_of,
+)
+from grader.reports.html.pages import Highlighter, environment
+
+_MOST_FILES = 20
+_MOST_CHARACTERS = 100_000
+_TEACHERS_WORDS = {
+    "Your output": "Printed",
+    "Your result": "Result",
+    "A small input that your program also gets wrong": "A small input that the program also gets wrong",
+}
+
+UnderLines = Mapping[tuple[str, int], Markup]
+"""HTML to stand under a line of source, by the file's name and the line's number."""
+
+
+class Listing(NamedTuple):
+    name: str
+    lines: list[Markup]
+    is_cut: bool
+    """Whether the file's end was left out."""
+
+
+class WorkViews:
+    """Renders pieces of a page. Make one and keep it: it holds the compiled templates and the lexers.
+
+        views = WorkViews()
+        views.stylesheet + views.failures(exercise, result) + views.sources(views.listings(result.program))
+
+    A template that is loaded from `pages` can use the macros itself: `{% import "results.html" as show %}`.
+    """
+
+    def __init__(self, catalogue: Catalogue | None = None) -> None:
+        """With a catalogue, the views speak to a student; without, to the teacher."""
+        self.pages = environment(_TEACHERS_WORDS if catalogue is None else catalogue)
+        self.pages.globals.update(
+            MARKS=MARKS,
+            NEVER_RAN=NEVER_RAN,
+            Status=Status,
+            Verdict=Verdict,
+            kind_of=kind_of,
+            compared_panels=compared_panels,
+            compared_boards=compared_boards,
+            board_rows=_board_rows,
+            source_lines=_source_lines,
+            distinct_failures=distinct_failures,
+            failure_kinds=failure_kinds,
+            some_of=some_of,
+        )
+        self.macros = vars(self.pages.get_template("results.html").module)
+        self._highlighter = Highlighter()
+
+    @property
+    def stylesheet(self) -> str:
+        """All that the views need, with the colours as variables, for light and dark."""
+        return "\n".join(self.pages.get_template(name).render() for name in ("base.css", "results.css"))
+
+    def failures(self, exercise: Exercise, result: ExerciseResult) -> Markup:
+        """The failed cases by verdict, then each different failure explained. Hidden cases too."""
+        return Markup(self.macros["failures"](exercise, result))
+
+    def listing(self, name: str, content: bytes) -> Listing:
+        text = content.decode(errors="replace")
+        lines = self._highlighter.lines(text[:_MOST_CHARACTERS], name)
+        return Listing(name, lines, len(text) > _MOST_CHARACTERS)
+
+    def listings(self, program: Program | None) -> list[Listing]:
+        """Each source file, the main one first."""
+        if program is None:
+            return []
+        return [self.listing(name, program.files[name]) for name in program.source_names[:_MOST_FILES]]
+
+    def sources(self, listings: list[Listing], under_lines: UnderLines | None = None) -> Markup:
+        """A line is found as `.listing[data-file="life.py"] [data-line="4"]`."""
+        return Markup(self.macros["sources"](listings, under_lines or {}))
+
+
+def _source_lines(name: str, lines: list[Markup], under_lines: UnderLines) -> Markup:
+    items = []
+    for number, line in enumerate(lines, 1):
+        items += [f"<li data-line={number}>", line]
+        if under := under_lines.get((name, number)):
+            items.append(f"<div class=under>{escape(under)}</div>")
+    return Markup("".join(items))
+
+
+def _board_rows(board: Board, empty: str) -> Markup:
+    """Made here because a template is too slow for hundreds of cells a case."""
+    html = {}
+    for cell, is_wrong in set().union(*board.rows):
+        tag = "u" if cell == " " else "i" if cell == empty else "b"
+        html[cell, is_wrong] = f"<{tag}{' class=wrong' * is_wrong}>{escape(printable(cell))}</{tag}>"
+    return Markup("".join(f"<div>{''.join(map(html.__getitem__, row))}</div>" for row in board.rows))
