@@ -6,7 +6,17 @@ import pytest
 
 from support.course_folder import DOUBLER
 
-OPTIONAL = {"dask", "distributed", "jinja2", "markdown_it", "polib", "pygments", "tabulate", "xlsxwriter"}
+OPTIONAL = {
+    "dask",
+    "distributed",
+    "jinja2",
+    "markdown_it",
+    "openpyxl",
+    "polib",
+    "pygments",
+    "tabulate",
+    "xlsxwriter",
+}
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["grade"], ["check", "submissions/student/task.py"]])

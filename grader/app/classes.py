@@ -6,7 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.base import CourseError, UsageError
-from grader.gradebook import Decision, GradeSheet, file_choices, read_decisions, read_grade_sheet, read_roster
+from grader.gradebook import (
+    Decision,
+    GradeSheet,
+    file_choices,
+    open_list,
+    read_decisions,
+    read_grade_sheet,
+    read_roster,
+)
 from grader.intake import Intake, gather_students
 from grader.model import Course, Roster, Student
 
@@ -24,6 +32,8 @@ class ClassRequest:
     sheet: Path | None = None
     columns: Sequence[str] = ()
     """Each as `ROLE=HEADER`."""
+    tab: str | None = None
+    """Of a roster or a sheet that is a workbook."""
 
     def paths(self, course: Course) -> list[Path]:
         """Everything that will be read, the work first."""
@@ -76,11 +86,15 @@ def _read_list(course: Course, request: ClassRequest) -> tuple[GradeSheet | None
         )
     if request.sheet and request.roster:
         raise UsageError("The sheet already lists the class. Leave out --roster.")
-    if request.sheet:
-        sheet = read_grade_sheet(request.sheet, course, named)
-        return sheet, sheet.table.roster
+    if (path := request.sheet or request.roster) is None:
+        if named or request.tab:
+            flag = "--column names a column" if named else "--tab names a tab"
+            raise UsageError(f"{flag} of --gradebook or --roster, but neither was given.")
+        return None, None
+    document = open_list(path, course.legacy_encoding, named, request.tab)
     if request.roster:
-        return None, read_roster(request.roster, course.legacy_encoding, named)
-    if named:
-        raise UsageError("--column names a column of --gradebook or --roster, but neither was given.")
-    return None, None
+        return None, read_roster(document, named)
+    if path.suffix.lower() == ".xlsm":
+        raise UsageError(f"{path} holds macros, and cannot be filled. Save a copy as .xlsx.")
+    sheet = read_grade_sheet(document, course, named)
+    return sheet, sheet.table.roster

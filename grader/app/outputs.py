@@ -96,17 +96,13 @@ class Outputs:
             if not os.access(folder, os.W_OK | os.X_OK):
                 raise UsageError(f"Cannot write {path}: you may not write in {folder}.")
 
-    def require_no_sheet(self, path: Path) -> None:
-        """For plain CSV, which must not take the place of a list that the teacher keeps."""
-        lines = path.read_bytes().splitlines() if path.is_file() else []
-        if (
-            lines[1:]
-            and re.search(rb"[,;\t]", lines[0])
-            and not re.search(rb"id[,;]name[,;]status", lines[0])
-        ):
+    def require_no_sheet(self, path: Path, format_name: str) -> None:
+        """For our own table of scores, which must not take the place of a list that the teacher keeps."""
+        kind = format_name.removesuffix("-semicolon")
+        if path.is_file() and kind in ("csv", "xlsx") and _is_teachers_sheet(path):
             raise UsageError(
                 f"Cannot write {path}: it is a sheet of yours. To fill in a copy of it, use: "
-                f"--gradebook {path} -o filled.csv"
+                f"--gradebook {path} -o filled.{kind}"
             )
 
     def require_publishable(self, folder: Path) -> None:
@@ -166,3 +162,14 @@ def _identity(path: Path) -> object:
         if (status := path.stat()).st_ino:
             return status.st_dev, status.st_ino
     return os.path.realpath(path).casefold()
+
+
+def _is_teachers_sheet(path: Path) -> bool:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as workbook:
+            titles = [workbook.read(name) for name in workbook.namelist() if name == "xl/workbook.xml"]
+        return not {*re.findall(rb'<sheet [^>]*?name="([^"]*)"', b"".join(titles))} <= {b"Scores", b"Notes"}
+    lines = path.read_bytes().splitlines()
+    return bool(
+        lines[1:] and re.search(rb"[,;\t]", lines[0]) and not re.search(rb"id[,;]name[,;]status", lines[0])
+    )

@@ -72,7 +72,7 @@ def class_options(command: Callable[..., None]) -> Callable[..., None]:
     """Passes the command a `ClassRequest` as `work`."""
 
     @click.argument("submissions", required=False, type=PATH)
-    @click.option("--roster", type=PATH, metavar="FILE", help="The class, as a list or CSV.")
+    @click.option("--roster", type=PATH, metavar="FILE", help="The class, as a list, CSV or .xlsx.")
     @click.option(
         "--column",
         "columns",
@@ -80,15 +80,17 @@ def class_options(command: Callable[..., None]) -> Callable[..., None]:
         metavar="ROLE=HEADER",
         help=f"Name a column: {', '.join(COLUMN_ROLES)}.",
     )
+    @click.option("--tab", metavar="NAME", help="Which tab of a workbook lists the class.")
     @click.option("--pattern", metavar="TEXT", help='How files are named, as "{name}_{id}_{file}".')
     @functools.wraps(command)
     def gather(
         submissions: Path | None,
         roster: Path | None,
         columns: Sequence[str],
+        tab: str | None,
         pattern: str | None,
         **rest: Any,
     ) -> None:
-        command(work=ClassRequest(submissions, pattern, roster, columns=columns), **rest)
+        command(work=ClassRequest(submissions, pattern, roster, columns=columns, tab=tab), **rest)
 
     return gather

@@ -1,10 +1,10 @@
 """The teacher's own records: rosters, grade sheets and decisions.
 
-`read_roster` and `read_grade_sheet` find the people in a CSV file. `read_decisions`, `record_decision` and
-`withdraw_decision` keep decisions.yaml, and `Rulings` applies it to the scores.
+`read_roster` and `read_grade_sheet` find the people in what `open_list` opens. `read_decisions`,
+`record_decision` and `withdraw_decision` keep decisions.yaml, and `Rulings` applies it to the scores.
 """
 
-from grader.gradebook.class_lists import read_roster
+from grader.gradebook.class_lists import open_list, read_roster
 from grader.gradebook.decisions.applying import (
     Rulings,
     doubts_about,
@@ -17,5 +17,5 @@ from grader.gradebook.decisions.applying import (
 from grader.gradebook.decisions.entries import DECISIONS_FILE, Decision, FileChoice
 from grader.gradebook.decisions.reading import read_decisions
 from grader.gradebook.decisions.writing import record_decision, withdraw_decision
-from grader.gradebook.delimited import Row
 from grader.gradebook.grade_sheets import GradeSheet, read_grade_sheet, read_number
+from grader.gradebook.rows import Row

@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.base import UsageError, listed, squeezed
-from grader.gradebook.delimited import SEPARATORS, CsvFile, Row, read_csv
+from grader.base import MIB, UsageError, listed, squeezed
+from grader.gradebook.delimited import SEPARATORS, read_csv
+from grader.gradebook.rows import Changes, Document, Row
 from grader.model import Person, Roster
 
+MAX_SHEET_MIB = 20
 _HEADER_ROWS = 30
 _SURNAMES = ("lastname", "surname")
 """Beside these, `Name` holds the first name."""
@@ -35,7 +37,7 @@ _HEADERS = {
 
 
 class ClassList(NamedTuple):
-    document: CsvFile
+    document: Document
     separator: str
     header: Row
     columns: Mapping[str, int]
@@ -46,10 +48,46 @@ class ClassList(NamedTuple):
     other_rows: list[Row]
     """Those below the header that are nobody's."""
 
+    def with_cells(self, changes: Changes) -> bytes:
+        """The whole file, with nothing else changed."""
+        identity = frozenset(self.columns.get(role, -1) for role in ("id", "name", "first name", "group"))
+        return self.document.with_cells(self.separator, changes, identity)
 
-def read_roster(path: Path, legacy_encoding: str, named: Mapping[str, str]) -> Roster:
+
+def open_list(path: Path, legacy_encoding: str, named: Mapping[str, str], tab: str | None) -> Document:
+    """Of a workbook, the `tab` that was named, or the only one that lists people."""
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(MAX_SHEET_MIB * MIB + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(data) > MAX_SHEET_MIB * MIB:
+        raise UsageError(f"{path} is larger than the limit of {MAX_SHEET_MIB} MiB.")
+    if not data.startswith(b"PK\x03\x04"):
+        if tab:
+            raise UsageError(f"{path} is no workbook, so it has no tabs. Leave out --tab.")
+        return read_csv(str(path), data, legacy_encoding)
+    from grader.gradebook.workbooks import read_tabs
+
+    tabs = read_tabs(str(path), data)
+    if tab:
+        chosen = [each for each in tabs if each.title.strip().casefold() == tab.strip().casefold()]
+    else:
+        tabs = [each for each in tabs if not each.is_hidden]
+        chosen = [each for each in tabs if _find_header(each, named)] or tabs
+    if not tabs:
+        raise UsageError(f"{path} is empty.")
+    if len(chosen) != 1:
+        titles = [each.title for each in chosen or tabs]
+        problem = "several tabs that may list the class" if chosen else f"no tab `{tab}` that holds anything"
+        raise UsageError(
+            f'{path} has {problem}. Name one, as in: --tab "{titles[0]}"\nThey are: {listed(titles, 50)}'
+        )
+    return chosen[0]
+
+
+def read_roster(document: Document, named: Mapping[str, str]) -> Roster:
     """A table with a header, or just a name, or an id and a name, on each line."""
-    document = read_csv(path, legacy_encoding)
     if named or _find_header(document, named):
         return read_class_list(document, named).roster
     separator = max(SEPARATORS, key=document.text.count)
@@ -64,11 +102,11 @@ def read_roster(path: Path, legacy_encoding: str, named: Mapping[str, str]) -> R
             name = " ".join(cells[1:] if has_id else cells)
             people.append(Person(cells[0] if has_id else name, name))
     if not people:
-        raise UsageError(f"{path} is empty.")
+        raise UsageError(f"{document.name} is empty.")
     return Roster(tuple(people), document.name)
 
 
-def read_class_list(document: CsvFile, named: Mapping[str, str]) -> ClassList:
+def read_class_list(document: Document, named: Mapping[str, str]) -> ClassList:
     """`named` holds the headers that the user gave, by role."""
     found = _find_header(document, named)
     if found is None:
@@ -87,7 +125,7 @@ def read_class_list(document: CsvFile, named: Mapping[str, str]) -> ClassList:
     ]
     people, rows, other_rows = [], [], []
     for row in body:
-        _require_sound(document, header, row, row.cell(columns.get("id")), separator)
+        _require_sound(document, header, row, columns, separator)
         if person := _person(row, columns, aliases, system):
             people.append(person)
             rows.append(row)
@@ -106,15 +144,19 @@ def is_points_possible(row: Row) -> bool:
     return any(cell.lower().split() == ["points", "possible"] for cell in row.cells)
 
 
-def _require_sound(document: CsvFile, header: Row, row: Row, id: str, separator: str) -> None:
-    place = f"{document.name}:{row.line}"
+def _require_sound(
+    document: Document, header: Row, row: Row, columns: Mapping[str, int], separator: str
+) -> None:
+    place, id = f"{document.name}:{row.line}", row.cell(columns.get("id"))
+    if any(at in row.formulas and row.cell(at).startswith("=") for at in map(columns.get, ("id", "name"))):
+        raise UsageError(f"{place}: a formula's result is missing. Open the workbook, and save it again.")
     if any(cell.strip() for cell in row.cells[len(header.cells) :]):
         raise UsageError(f"{place}: more cells than the header has. Quote any cell that holds {separator!r}.")
     if re.fullmatch(r"\d([.,]\d+)?E\+\d+", id):
         raise UsageError(f"{place}: a spreadsheet has rounded an id to {id}. Download the sheet again.")
 
 
-def _find_header(document: CsvFile, named: Mapping[str, str]) -> tuple[str, Row, dict[str, int]] | None:
+def _find_header(document: Document, named: Mapping[str, str]) -> tuple[str, Row, dict[str, int]] | None:
     """The row, under any separator, that holds the most known headers."""
     wanted = {role: [squeezed(named[role])] if role in named else _spellings(role) for role in _HEADERS}
     best = None
@@ -201,7 +243,7 @@ def _with_classes(people: list[Person]) -> list[Person]:
     ]
 
 
-def _require_distinct_ids(document: CsvFile, people: list[Person], rows: list[Row]) -> None:
+def _require_distinct_ids(document: Document, people: list[Person], rows: list[Row]) -> None:
     lines: dict[str, int] = {}
     for person, row in zip(people, rows, strict=True):
         if person.id != person.name and (first := lines.setdefault(person.id, row.line)) != row.line:
@@ -210,7 +252,7 @@ def _require_distinct_ids(document: CsvFile, people: list[Person], rows: list[Ro
             )
 
 
-def _no_header(document: CsvFile, named: Mapping[str, str]) -> str:
+def _no_header(document: Document, named: Mapping[str, str]) -> str:
     lines = document.text.splitlines()[:_HEADER_ROWS]
     widest = max(
         lines, key=lambda line: len(re.findall(rf"[{SEPARATORS}][^{SEPARATORS}\d]{{2}}", line)), default=""

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from pathlib import Path
 from typing import NamedTuple
 
 from grader.base import UsageError, listed, squeezed
 from grader.gradebook.class_lists import ClassList, is_points_possible, read_class_list
-from grader.gradebook.delimited import Row, read_csv
+from grader.gradebook.rows import Document, Row
 from grader.model import Course, name_with_id
 
 # What Moodle's `Status` says of work that came in time; anything else is passed on, in whatever language.
@@ -46,16 +45,21 @@ class GradeSheet(NamedTuple):
         return [f"{what}. {'; '.join(whose)}." for what, whose in remarks.items() if whose]
 
 
-def read_grade_sheet(path: Path, course: Course, named: Mapping[str, str]) -> GradeSheet:
-    table = read_class_list(read_csv(path, course.legacy_encoding), named)
+def read_grade_sheet(document: Document, course: Course, named: Mapping[str, str]) -> GradeSheet:
+    table = read_class_list(document, named)
     is_canvas = table.roster.system == "Canvas"
     column = (
         _canvas_column(table, course) if is_canvas and "grade" not in named else table.columns.get("grade")
     )
     if column is None:
         raise UsageError(
-            f"{path} has no column of grades that the grader knows. Name it, as in: --column grade=Points\n"
-            f"The columns are: {listed(table.header.cells, 30)}"
+            f"{document.name} has no column of grades that the grader knows. Name it, as in: "
+            f"--column grade=Points\nThe columns are: {listed(table.header.cells, 30)}"
+        )
+    if all(column in row.formulas for row in table.rows):
+        raise UsageError(
+            f"{document.name} computes `{table.header.cell(column)}` by formulas. Name the column "
+            f"for the scores, as in: --column grade=Points\nThe columns are: {listed(table.header.cells, 30)}"
         )
     takes_bands = "scale" in table.columns and "max" not in table.columns
     if takes_bands:
@@ -67,8 +71,9 @@ def read_grade_sheet(path: Path, course: Course, named: Mapping[str, str]) -> Gr
     maximums: list[Fraction | None] = [_maximum(table, row, at) for row, at in cells]
     if table.roster.system == "Moodle" and not cells and not takes_bands:
         raise UsageError(
-            f"{path} has no column of maximum grades that the grader knows, so it cannot scale the scores. "
-            f'Name it, as in: --column max="Maximum Grade"\nThe columns are: {listed(table.header.cells, 30)}'
+            f"{document.name} has no column of maximum grades that the grader knows, so it cannot "
+            'scale the scores. Name it, as in: --column max="Maximum Grade"\n'
+            f"The columns are: {listed(table.header.cells, 30)}"
         )
     numbers = [row.cell(at) for row, at in cells] + [row.cell(column) for row in table.rows]
     marks = (match[1] for text in numbers if (match := re.fullmatch(r"[\d.,\s]*([.,])\d+", text)))

@@ -120,7 +120,7 @@ def test_a_scale_takes_the_grade_band(course):
     "text, cause",
     [
         ("", "is empty"),
-        ("PK\3\4", "save it as CSV"),
+        ("PK\3\4", "save it as .xlsx or CSV"),
         ("Nr,Kto\n1,A\n", "--column id"),
         ("id,name\n11,A\n", "--column grade"),
         ('"Identifier,""Full name"",Grade"\r\n', "whole rows in single cells"),

@@ -48,7 +48,7 @@ _ON_SCREEN = Output(None, "table")
     help="Write here, or with - to the screen; the extension picks the format (repeatable).",
 )
 @click.option("--feedback", type=PATH, metavar="DIR", help="Write each student's feedback here.")
-@click.option("--gradebook", "sheet_path", type=PATH, metavar="SHEET.csv", help="Fill a copy of this sheet.")
+@click.option("--gradebook", "sheet_path", type=PATH, metavar="SHEET", help="Fill a copy of this sheet.")
 @locale_option
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @run_options
@@ -76,8 +76,8 @@ def command(
     outputs, warnings = Outputs(course, work.paths(course)), warnings_at_end()
     planned = _plan(outputs, output_paths, format_name)
     for path, name in planned:
-        if path and name.startswith("csv") and not sheet_path:
-            outputs.require_no_sheet(path)
+        if path and not (sheet_path and name in ("csv", "xlsx")):
+            outputs.require_no_sheet(path, name)
     if feedback:
         outputs.require_free(feedback, is_folder=True)
     explains = feedback is not None or any(output.format == "html" for output in planned)
@@ -91,7 +91,7 @@ def command(
         load_catalogue(locale or course.locale) if feedback or sheet or format_name == "gradescope" else {}
     )
     for output in planned:
-        if sheet and output.format == "csv":
+        if sheet and output.format == sheet.table.document.format:
             filled = fill_sheet(sheet, gradebook, intake.roster_rows, catalogue)
             column = sheet.table.header.cell(sheet.grade_column)
             deliver(
@@ -117,8 +117,10 @@ def command(
         for path, page in pages.items():
             outputs.write(path, page)
         tell(f"Wrote a page for each student in {feedback}{os.sep}")
-    if sheet and all(output.format != "csv" for output in planned):
-        warnings.append("The sheet was used only as the list of the class. To fill it in, add: -o filled.csv")
+    if sheet and (own := sheet.table.document.format) not in (output.format for output in planned):
+        warnings.append(
+            f"The sheet was used only as the list of the class. To fill it in, add: -o filled.{own}"
+        )
     if _ON_SCREEN not in planned:
         warnings += _what_is_open(gradebook)
     if gradebook.has_grader_error:

@@ -47,6 +47,9 @@ def fill_sheet(
         if before.lower() in _EXEMPT and not sheet.takes_bands:
             told["Excused or not assigned, so left as they were"].append(f"{name} ({before}, earned {grade})")
             continue
+        if sheet.grade_column in row.formulas:
+            told["Your formulas were left as they were"].append(f"{name} (earned {grade})")
+            continue
         if grade is None:
             told["Below the lowest of the `grade_bands`, so left as they were"].append(name)
             continue
@@ -59,14 +62,14 @@ def fill_sheet(
         if is_moodle and grade == "0":
             told["Some versions of Moodle skip a grade of 0. After the upload, check"].append(name)
         cells = {sheet.grade_column: grade}
-        if (column := table.columns.get("feedback")) is not None:
+        if (column := table.columns.get("feedback")) is not None and column not in row.formulas:
             lines = feedback_lines(exercises, student, in_sheet, catalogue)
             cells[column], is_unsure = shared.rewritten(row.cell(column), lines)
             if is_unsure:
                 told["Words within the grader's old feedback were kept as yours. Check"].append(name)
         changes.append((row, cells))
     warnings = [f"{what}: {listed(names, 200)}." for what, names in told.items()]
-    return FilledSheet(table.document.with_cells(table.separator, changes), len(changes), warnings)
+    return FilledSheet(table.with_cells(changes), len(changes), warnings)
 
 
 def _scaled(whole: Fraction, maximum: Fraction | None, decimal_mark: str, points: Fraction) -> str:
