@@ -11,7 +11,7 @@ from grader.reports.common.failures import is_verbatim
 
 _COMPLAINT = re.compile(r"\b(?:\w*(?:Error|Exception)(?::|$)|error:|undefined reference).*")
 _PLACE = re.compile(r" \(detected at line \d+\)| on line \d+|0x[0-9a-f]+")
-_QUOTED_SOURCE = re.compile(r'^(?: +\d+ \|| +(?!File "))\s*(.*\w.*)', re.MULTILINE)
+_QUOTED_SOURCE = re.compile(r'^(?: +\d+ \|| +(?! |File "))(.*\w.*)', re.MULTILINE)
 
 
 class SharedMistake(NamedTuple):
