@@ -129,6 +129,6 @@ def _visible_first(engine: Engine, student: Student, exercises: Sequence[Exercis
 def _joined(exercise: Exercise, visible: ExerciseResult, hidden: ExerciseResult) -> ExerciseResult:
     by_name = {case.name: case for case in visible.cases + hidden.cases}
     if not by_name:
-        return replace(visible, max_score=exercise.max_score)
+        return replace(visible, max_score=exercise.case_points)
     cases = [by_name[case.name] for case in exercise.cases]
     return score_exercise(exercise, cases, visible.notes + hidden.notes, visible.program)

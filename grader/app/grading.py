@@ -24,6 +24,8 @@ Assessed = dict[tuple[str, str], ExerciseResult]
 class Graded(NamedTuple):
     gradebook: Gradebook
     work: ClassWork
+    undecided: Gradebook
+    """As the runs left it, for `decided`. Only a choice of file or a dropped case needs new runs."""
 
 
 def grade_class(
@@ -50,10 +52,7 @@ def grade_class(
         assessed = dict(zip(assessed, explained, strict=True))
         if counterexamples:
             _add_counterexamples(engine, exercises, assessed)
-    results = []
-    for student in students:
-        own = tuple(rulings.applied(student, result) for result in results_of(student, exercises, assessed))
-        results.append(_with_grade(StudentResult(student.id, student.name, own), course))
+    results = tuple(StudentResult(s.id, s.name, tuple(results_of(s, exercises, assessed))) for s in students)
     doubts = [verbatim(f"{e.id}: {text}.") for e in exercises if (text := silence_warning(e))]
     rows = work.intake.roster_rows
     with_work = [rows[each.id] for each in results if each.id in rows and each.status is not Status.MISSING]
@@ -61,12 +60,22 @@ def grade_class(
         *doubts,
         *work.intake.notes,
         *map(verbatim, work.sheet.remarks(with_work) if work.sheet else ()),
-        *rulings.notes,
-        *(verbatim(str(each)) for each in rulings.unapplied),
     )
-    return Graded(
-        Gradebook(exercises, tuple(results), course.title, notes, engine.backend.missing_protections), work
-    )
+    undecided = Gradebook(exercises, results, course.title, notes, engine.backend.missing_protections)
+    return Graded(decided(course, undecided, rulings), work, undecided)
+
+
+def decided(course: Course, undecided: Gradebook, rulings: Rulings) -> Gradebook:
+    """Runs nothing. `rulings` are made with the exercises of `undecided`."""
+    students = tuple(decided_student(course, student, rulings) for student in undecided.students)
+    notes = (*undecided.notes, *rulings.notes, *(verbatim(str(each)) for each in rulings.unapplied))
+    return replace(undecided, exercises=tuple(rulings.exercises.values()), students=students, notes=notes)
+
+
+def decided_student(course: Course, undecided: StudentResult, rulings: Rulings) -> StudentResult:
+    """One row of `decided`, which is all that a saved mark changes."""
+    results = tuple(rulings.applied(undecided.id, result) for result in undecided.exercises)
+    return _with_grade(replace(undecided, exercises=results), course)
 
 
 def assess_students(
@@ -97,9 +106,9 @@ def results_of(student: Student, exercises: Sequence[Exercise], assessed: Assess
     for exercise in exercises:
         submission = student.submissions.get(exercise.id)
         if submission is None:
-            result = ExerciseResult(exercise.id, Status.MISSING, Fraction(0), exercise.max_score)
+            result = ExerciseResult(exercise.id, Status.MISSING, Fraction(0), exercise.case_points)
         elif submission.program is None:
-            result = ExerciseResult(exercise.id, Status.NEEDS_REVIEW, None, exercise.max_score)
+            result = ExerciseResult(exercise.id, Status.NEEDS_REVIEW, None, exercise.case_points)
         else:
             result = assessed[student.id, exercise.id]
         notes = (*(submission.notes if submission else ()), *(student.notes if exercise is first else ()))

@@ -18,9 +18,11 @@ from grader.model import (
     Exercise,
     Grid,
     Language,
+    Level,
     Limits,
     Mistake,
     Program,
+    RubricItem,
 )
 
 MAX_INLINE_CHARACTERS = 2000
@@ -98,6 +100,11 @@ def _changes(value: Any, default: Any) -> dict[str, Any]:
     }
 
 
+def _rubric_entry(entry: RubricItem | Level) -> dict[str, Any]:
+    keys = {key: value for key, value in vars(entry).items() if value not in ("", ())}
+    return keys | ({"levels": list(map(_rubric_entry, keys["levels"]))} if "levels" in keys else {})
+
+
 def _settings(course: Course) -> dict[str, Any]:
     plain = Course(
         course.root, course.exercises, course.exercise_ids, course.were_named, warnings=course.warnings
@@ -148,6 +155,8 @@ class _ExerciseWriter:
             case "checker" | "interactor" | "generator":
                 file = self._program("reference", f"{self.exercise.id}.{key}", value.program)
                 return {"file": file, **_changes(value, type(value)(value.program))}
+            case "rubric":
+                return [_rubric_entry(item) for item in value]
             case "mistakes":
                 return [self._mistake(mistake, number) for number, mistake in enumerate(value, 1)]
         return value

@@ -45,7 +45,7 @@ def admit_here(engine: Engine, exercise: Exercise, program: Program) -> Admissio
     if not obstacle:
         return admission
     notes = (*admission.notes, verbatim(obstacle))
-    review = ExerciseResult(exercise.id, Status.NEEDS_REVIEW, None, exercise.max_score, notes=notes)
+    review = ExerciseResult(exercise.id, Status.NEEDS_REVIEW, None, exercise.case_points, notes=notes)
     return admission._replace(result=replace(review, program=admission.program))
 
 

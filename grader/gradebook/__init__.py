@@ -14,7 +14,23 @@ from grader.gradebook.decisions.applying import (
     tells_points,
     without_dropped_cases,
 )
-from grader.gradebook.decisions.entries import DECISIONS_FILE, Decision, FileChoice
+from grader.gradebook.decisions.entries import (
+    DECISIONS_FILE,
+    Adjustment,
+    Amount,
+    Comment,
+    Decision,
+    DroppedCase,
+    Extension,
+    FileChoice,
+    LatePenalty,
+    LateRule,
+    LevelPoints,
+    Mark,
+    ScoreChange,
+    StudentDecision,
+)
+from grader.gradebook.decisions.marking import fingerprint_of
 from grader.gradebook.decisions.reading import read_decisions
 from grader.gradebook.decisions.writing import record_decision, withdraw_decision
 from grader.gradebook.grade_sheets import GradeSheet, read_grade_sheet, read_number

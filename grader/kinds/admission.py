@@ -18,10 +18,12 @@ class Admission(NamedTuple):
 
 def admit(exercise: Exercise, program: Program) -> Admission:
     program, notes, finding = _by_encoding(program, exercise.strict)
+    if not exercise.cases:
+        return Admission(program, notes, score_exercise(exercise, (), notes, program))
     finding = _wrong_language(exercise, program) or finding
     if finding is None and program.language.id != PYTHON.id and (note := _needs_python(exercise)):
         review = ExerciseResult(
-            exercise.id, Status.NEEDS_REVIEW, None, exercise.max_score, (), (*notes, note), program
+            exercise.id, Status.NEEDS_REVIEW, None, exercise.case_points, (), (*notes, note), program
         )
         return Admission(program, notes, review)
     if finding is None and (exercise.forbid or exercise.require):

@@ -89,6 +89,7 @@ def exercise_for_students(exercise: Exercise) -> Exercise:
         interactor=exercise.interactor if exercise.interactor and exercise.interactor.share else None,
         mistakes=tuple(mistake for mistake in mistakes if mistake.answers),
         grid=exercise.grid,
+        rubric=exercise.rubric,
         withheld_cases=exercise.withheld_cases + len(exercise.cases) - len(visible),
         withheld_checker=exercise.withheld_checker or checker is not exercise.checker,
     )

@@ -13,7 +13,9 @@ from grader.model.exercise import (
     Comparison,
     Exercise,
     Grid,
+    Level,
     Mistake,
+    RubricItem,
     Whitespace,
 )
 from grader.model.language import BUILT_IN_LANGUAGES, PYTHON, Language, language_of
@@ -21,13 +23,24 @@ from grader.model.packages import DISTRIBUTIONS
 from grader.model.program import HEADERS, Misencoded, Program, decoded_program, one_file_program
 from grader.model.results import (
     CaseResult,
+    CommentResult,
     Counterexample,
     Excerpt,
     ExerciseResult,
     Gradebook,
+    MarkResult,
     Status,
     StudentResult,
     Verdict,
 )
 from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Prompts, Run, Stop
-from grader.model.submission import Alternative, Person, Roster, Student, Submission, identify, name_with_id
+from grader.model.submission import (
+    Alternative,
+    Lateness,
+    Person,
+    Roster,
+    Student,
+    Submission,
+    identify,
+    name_with_id,
+)

@@ -90,6 +90,25 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Level:
+    """A named mark. Whoever gets it has its points, whatever they become."""
+
+    name: str
+    points: Fraction
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    """Points that a person gives."""
+
+    name: str
+    points: Fraction
+    description: str = ""
+    levels: tuple[Level, ...] = ()
+
+
+@dataclass(frozen=True)
 class Exercise:
     """One file of `testcases/`, with the programs that it names."""
 
@@ -130,14 +149,23 @@ class Exercise:
     generator: CaseGenerator | None = None
     mistakes: tuple[Mistake, ...] = ()
     grid: Grid | None = None
+    rubric: tuple[RubricItem, ...] = ()
     withheld_cases: int = 0
     """How many hidden cases were left out of this copy."""
     withheld_checker: bool = False
     """Several answers are right, and this copy cannot tell which."""
 
     @property
-    def max_score(self) -> Fraction:
+    def case_points(self) -> Fraction:
         return sum((case.points for case in self.cases), Fraction(0))
+
+    @property
+    def rubric_points(self) -> Fraction:
+        return sum((item.points for item in self.rubric), Fraction(0))
+
+    @property
+    def max_score(self) -> Fraction:
+        return self.case_points + self.rubric_points
 
     def without_rules(self) -> Exercise:
         """For the teacher's own programs, where only the answers matter."""

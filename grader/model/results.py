@@ -8,6 +8,7 @@ from grader.base import Message
 from grader.model.case import Case
 from grader.model.exercise import Exercise
 from grader.model.program import Program
+from grader.model.submission import Lateness
 
 
 class Verdict(Enum):
@@ -71,8 +72,33 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
+class MarkResult:
+    """One student's points for one item of the rubric."""
+
+    item: str
+    score: Fraction | None
+    """`None` while it is unmarked."""
+    max_score: Fraction
+    level: str = ""
+    reason: str = ""
+    is_stale: bool = False
+    """The work has changed since, so the mark does not count until it is given again."""
+
+
+@dataclass(frozen=True)
+class CommentResult:
+    """The teacher's words on a line, on a file, or with neither on the whole work."""
+
+    text: str
+    file: str = ""
+    line: int | None = None
+    is_stale: bool = False
+    """The work has changed since, so the line may be another."""
+
+
+@dataclass(frozen=True)
 class ExerciseResult:
-    """One student's outcome on one exercise."""
+    """One student's outcome on one exercise. Until decisions are applied, its points are the cases' alone."""
 
     id: str
     status: Status
@@ -86,6 +112,24 @@ class ExerciseResult:
     mistake: str = ""
     """The name of the known mistake that the wrong answers match."""
     counterexample: Counterexample | None = None
+    marks: tuple[MarkResult, ...] = ()
+    """One for each item of the rubric."""
+    case_score: Fraction | None = None
+    """Beside `marks`: what the cases earned, unless that itself needs review."""
+    comments: tuple[CommentResult, ...] = ()
+    lateness: Lateness | None = None
+
+    @property
+    def unmarked(self) -> tuple[str, ...]:
+        """The items that the score waits for. Missing work, and work with a score, wait for none."""
+        marks = self.marks if self.status is Status.NEEDS_REVIEW else ()
+        return tuple(mark.item for mark in marks if mark.score is None)
+
+    @property
+    def is_only_unmarked(self) -> bool:
+        """It needs review for no other reason."""
+        is_sound = self.case_score is not None and not any(mark.is_stale for mark in self.marks)
+        return is_sound and bool(self.unmarked)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,13 @@ class Alternative(NamedTuple):
     instead_of: str = ""
 
 
+class Lateness(NamedTuple):
+    """The LMS says that the work came after the deadline."""
+
+    seconds: int | None = None
+    """`None` where it does not say how long after."""
+
+
 @dataclass(frozen=True)
 class Submission:
     """What one student handed in for one exercise."""
@@ -30,6 +37,7 @@ class Submission:
     """Tried only if `program` loses points."""
     doubt: Message | None = None
     """What `program` had to do without. If it loses points, a person must look."""
+    lateness: Lateness | None = None
 
 
 @dataclass(frozen=True)

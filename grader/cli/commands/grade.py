@@ -83,7 +83,7 @@ def command(
     explains = feedback is not None or any(output.format == "html" for output in planned)
     with progress_bar("Grading") as progress:
         options = replace(options, cluster=cluster)
-        gradebook, (intake, _, sheet) = grade_class(
+        gradebook, (intake, _, sheet), _ = grade_class(
             course, work, options, warnings, counterexamples=explains, progress=progress
         )
 

@@ -11,6 +11,7 @@ from grader.base.yaml.nodes import Node
 from grader.base.yaml.typed_text import exact_text, prose
 from grader.course.reading.cases import MAX_CASES, MAX_POINTS, CaseReader, path_within_course
 from grader.course.reading.programs import ProgramFinder, with_file_names
+from grader.course.reading.rubrics import read_rubric
 from grader.course.reading.settings import read_arguments
 from grader.course.reading.shared_settings import SHARED_KEYS, with_shared_settings
 from grader.course.reading.stored_files import StoredFiles
@@ -32,6 +33,7 @@ PROSE_KEYS = ("title", "statement", "constraints", "notes", "chapter", "difficul
 EXERCISE_KEYS = (
     *("format", "draft", *PROSE_KEYS, "tags", *SHARED_KEYS, "reference", "starter", "checker", "generator"),
     *("interactor", "mistakes", "grid", "withheld_cases", "withheld_checker", "entry", "submit", "cases"),
+    "rubric",
     *dict.fromkeys(key for kind in KINDS for key in kind.exercise_keys),
 )
 CHECKER_KEYS = ("file", "style", "args", "share")
@@ -192,6 +194,8 @@ def _read_description(fields: Mapping[str, Node]) -> dict[str, Any]:
     values: dict[str, Any] = {key: prose(fields[key]) for key in PROSE_KEYS if key in fields}
     if node := fields.get("tags"):
         values["tags"] = node.words()
+    if node := fields.get("rubric"):
+        values["rubric"] = read_rubric(node)
     if node := fields.get("grid"):
         values["grid"] = _read_grid(node)
     if node := fields.get("withheld_cases"):
@@ -230,7 +234,11 @@ def _with_interactor(exercise: Exercise, node: Node) -> Exercise:
 
 def _check_total(exercise: Exercise, node: Node) -> None:
     generator = exercise.generator
-    if exercise.withheld_cases or (generator and generator.count and generator.points):
+    if (
+        exercise.rubric_points
+        or exercise.withheld_cases
+        or (generator and generator.count and generator.points)
+    ):
         return
     if not exercise.cases:
         node.fail("the exercise has no cases. Add one below `cases:`, such as `- input: 5`.")

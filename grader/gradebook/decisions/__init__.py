@@ -1,1 +1,1 @@
-"""decisions.yaml: its `entries`, and their `reading`, `writing` and `applying`."""
+"""decisions.yaml: its `entries`, their `reading`, `writing` and `applying` (`marking`, `lateness`)."""

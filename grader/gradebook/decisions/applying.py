@@ -3,20 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from functools import cache, partial
+from typing import Any, TypeVar
 
 from grader.base import CourseError, Message, Problem, quoted, say, suggestion, verbatim
 from grader.gradebook.decisions.entries import (
     Adjustment,
+    Comment,
     Decision,
     DroppedCase,
+    Extension,
     FileChoice,
     LatePenalty,
+    LateRule,
+    LevelPoints,
+    Mark,
     ScoreChange,
     StudentDecision,
 )
+from grader.gradebook.decisions.lateness import with_lateness
+from grader.gradebook.decisions.marking import fault_in, misplacement, with_comments, with_level, with_marks
 from grader.judging import format_points
 from grader.model import Exercise, ExerciseResult, Status, Student, identify
+
+Kind = TypeVar("Kind", bound=Decision)
 
 
 def file_choices(decisions: Sequence[Decision]) -> dict[str, dict[str, str]]:
@@ -52,33 +62,56 @@ class Rulings:
     ):
         self.notes: list[Message] = []
         self.unapplied: list[Problem] = []
-        self._by_result: dict[tuple[type[Decision], str, str], list[Any]] = {}
+        self.exercises = {exercise.id: exercise for exercise in exercises}
+        """By id, with the levels that were decided."""
+        self._filed: dict[tuple[type[Decision], str, str], list[Any]] = {}
         self._names = {student.id: student.name for student in students}
-        by_id = {exercise.id: exercise for exercise in exercises}
+        self._identify = cache(partial(identify, names=self._names))
         problems = []
-        for decision in decisions:
-            if (exercise := by_id.get(decision.exercise)) and (fault := self._accept(decision, exercise)):
+        for decision in sorted(decisions, key=lambda each: not isinstance(each, LevelPoints)):
+            is_asked = decision.exercise in self.exercises or not decision.exercise
+            if is_asked and (fault := self._accept(decision)):
                 problems.append(decision.problem(fault))
         if problems:
             raise CourseError(problems)
+        self.unapplied += self._without_rule(decisions)
 
-    def _accept(self, decision: Decision, exercise: Exercise) -> str | None:
+    def _accept(self, decision: Decision) -> str | None:
         """Says why, if it cannot."""
         if isinstance(decision, DroppedCase):
-            note = f"{exercise.id}: the case {decision.case} is dropped for everyone. {decision.reason}"
+            note = f"{decision.exercise}: the case {decision.case} is dropped for everyone. {decision.reason}"
             self.notes.append(verbatim(note.strip()))
             return None
-        assert isinstance(decision, StudentDecision)
-        if isinstance(decision, ScoreChange) and decision.score.of(exercise.max_score) > exercise.max_score:
-            return f"the score is above the maximum, which is {format_points(exercise.max_score)}."
-        id = identify(decision.student, self._names)
-        if id is None:
-            self.unapplied.append(decision.problem(self._unknown(decision.student)))
-        alike = self._by_result.setdefault((type(decision), id or f"?{decision.student}", exercise.id), [])
+        if isinstance(decision, ScoreChange):
+            most = self.exercises[decision.exercise].max_score
+            if decision.score.of(most) > most:
+                return f"the score is above the maximum, which is {format_points(most)}."
+        if isinstance(decision, Mark | LevelPoints):
+            exercise = self.exercises[decision.exercise]
+            if fault := fault_in(decision, exercise):
+                return fault
+            if isinstance(decision, LevelPoints):
+                self.exercises[exercise.id] = with_level(exercise, decision)
+        alike = self._filed.setdefault((type(decision), self._whose(decision), decision.exercise), [])
+        rival = next((other for other in alike if _contradicts(decision, other)), None)
         alike.append(decision)
-        if len(alike) > 1 and not isinstance(decision, Adjustment):
-            return f"line {alike[0].line} already decides this. Remove one."
-        return None
+        return f"line {rival.row} already decides this. Remove one." if rival else None
+
+    def _whose(self, decision: Decision) -> str:
+        if not isinstance(decision, StudentDecision):
+            return ""
+        if (id := self._identify(decision.student)) is None:
+            self.unapplied.append(decision.problem(self._unknown(decision.student)))
+        return id or f"?{decision.student}"
+
+    def _without_rule(self, decisions: Sequence[Decision]) -> list[Problem]:
+        unruled = [id for id in self.exercises if not self._one(LateRule, "", id)]
+        return [
+            each.problem("these days change nothing, since there is no rule under `late_rules`.")
+            for each in decisions
+            if isinstance(each, Extension | LatePenalty) and each.days is not None
+            if each.exercise in unruled or (not each.exercise and len(unruled) == len(self.exercises))
+        ]
 
     def _unknown(self, label: str) -> str:
         if ids := [id for id, name in self._names.items() if name == label]:
@@ -88,20 +121,36 @@ class Rulings:
         labels = [*self._names, *self._names.values()]
         return f"not applied, since there is no student {quoted(label)}.{suggestion(label, labels)}"
 
-    def applied(self, student: Student, result: ExerciseResult) -> ExerciseResult:
-        """First a changed score, then the adjustments, and a late penalty comes off all that."""
-        for choice in self._by_result.get((FileChoice, student.id, result.id), ()):
-            result = replace(result, notes=(*result.notes, *_reason(choice)))
-        for change in self._by_result.get((ScoreChange, student.id, result.id), ()):
+    def _all(self, section: type[Kind], student_id: str, exercise_id: str) -> Sequence[Kind]:
+        return self._filed.get((section, student_id, exercise_id), ())
+
+    def _one(self, section: type[Kind], student_id: str, exercise_id: str) -> Kind | None:
+        found = self._all(section, student_id, exercise_id) or self._all(section, student_id, "")
+        return found[0] if found else None
+
+    def applied(self, student_id: str, result: ExerciseResult) -> ExerciseResult:
+        """Marks add to the cases, and a changed score replaces both. Then adjustments, then lateness."""
+        whose = student_id, result.id
+        result = with_marks(self.exercises[result.id], result, self._all(Mark, *whose))
+        if not self._filed:
+            return result
+        if choice := self._one(FileChoice, *whose):
+            result = replace(result, notes=(*result.notes, *choice.said_reason))
+        if change := self._one(ScoreChange, *whose):
             result = _with_score(result, change)
-        if adjustments := self._by_result.get((Adjustment, student.id, result.id)):
+        if adjustments := self._all(Adjustment, *whose):
             result = self._adjusted(result, adjustments)
-        for late in self._by_result.get((LatePenalty, student.id, result.id), ()):
-            result = _with_penalty(result, late)
-        return result
+        rule = self._one(LateRule, "", result.id)
+        result = with_lateness(result, self._one(LatePenalty, *whose), rule, self._one(Extension, *whose))
+        for comment in self._all(Comment, *whose):
+            if fault := misplacement(comment, result.program):
+                self.unapplied.append(comment.problem(f"the comment stands at no line, since {fault}"))
+        return with_comments(result, self._all(Comment, *whose))
 
     def _adjusted(self, result: ExerciseResult, adjustments: Sequence[Adjustment]) -> ExerciseResult:
         """Only the sum is kept within bounds, so the order of the entries does not count."""
+        if result.status is Status.NEEDS_REVIEW and result.case_score is not None:
+            return result  # They apply once the marks are in.
         if result.status is not Status.GRADED or result.score is None:
             text = "not applied, since there is no score to adjust yet. Give one under `scores`."
             self.unapplied += [adjustment.problem(text) for adjustment in adjustments]
@@ -111,11 +160,23 @@ class Rulings:
             points = adjustment.points.of(result.max_score)
             total += points
             signed = "+" * (points > 0) + format_points(points)
-            notes += [say("The teacher adjusted the score by {points}.", points=signed), *_reason(adjustment)]
+            notes += [
+                say("The teacher adjusted the score by {points}.", points=signed),
+                *adjustment.said_reason,
+            ]
         score = min(max(total, Fraction(0)), result.max_score)
         if score != total:
             notes.append(say("A score stays between zero and the maximum."))
         return replace(result, score=score, notes=tuple(notes))
+
+
+def _contradicts(one: Decision, other: Decision) -> bool:
+    """Of one section, student and exercise. Two assistants who give the same mark do not."""
+    if isinstance(one, Mark) and isinstance(other, Mark):
+        return one.item == other.item and (one.score, one.level) != (other.score, other.level)
+    if isinstance(one, LevelPoints) and isinstance(other, LevelPoints):
+        return (one.item, one.level) == (other.item, other.level) and one.score != other.score
+    return not isinstance(one, Adjustment | Comment) and not (isinstance(one, LateRule) and one == other)
 
 
 def tells_points(note: Message) -> bool:
@@ -147,21 +208,6 @@ def _with_score(result: ExerciseResult, change: ScoreChange) -> ExerciseResult:
         )
     else:
         note = say("The teacher set the score to {new}.", new=format_points(score))
-    return replace(result, status=Status.GRADED, score=score, notes=(*result.notes, note, *_reason(change)))
-
-
-def _with_penalty(result: ExerciseResult, late: LatePenalty) -> ExerciseResult:
-    if result.status is not Status.GRADED or result.score is None:
-        return replace(result, notes=(*result.notes, say("A late penalty applies once there is a score.")))
-    score = max(result.score - late.penalty.of(result.score), Fraction(0))
-    note = say(
-        "Late penalty of {penalty}: the score goes from {old} to {new}.",
-        penalty=format_points(late.penalty.number) + "%" * late.penalty.is_percentage,
-        old=format_points(result.score),
-        new=format_points(score),
-    )
-    return replace(result, score=score, notes=(*result.notes, note, *_reason(late)))
-
-
-def _reason(decision: Decision) -> tuple[Message, ...]:
-    return (say("Reason: {reason}", reason=decision.reason),) if decision.reason else ()
+    whole = [say("That score is for the whole exercise, so no marks are added to it.")] * bool(result.marks)
+    notes = (*result.notes, note, *whole, *change.said_reason)
+    return replace(result, status=Status.GRADED, score=score, notes=notes)

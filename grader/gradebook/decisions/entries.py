@@ -4,7 +4,7 @@ from dataclasses import Field, dataclass, field, fields
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
-from grader.base import Problem
+from grader.base import Message, Problem, say
 
 DECISIONS_FILE = "decisions.yaml"
 DECISIONS_FORMAT = 1
@@ -23,11 +23,15 @@ class Amount(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Decision:
     SECTION: ClassVar[str]
+    ONE_OF: ClassVar[tuple[str, ...]] = ()
+    """Keys of which an entry has exactly one."""
+    MAY_BE_GENERAL: ClassVar[bool] = False
+    """With an empty `exercise`, it holds for every exercise that has no entry of its own."""
 
     exercise: str
     reason: str = ""
-    line: int | None = field(default=None, compare=False)
-    """Where it stands in the file, once it does."""
+    row: int | None = field(default=None, compare=False)
+    """The line of decisions.yaml where it stands, once it does."""
     doubt: str = field(default="", compare=False)
     """Why it may not say what was meant."""
 
@@ -35,8 +39,12 @@ class Decision:
     def yaml_keys(cls) -> "list[Field[Any]]":
         return [key for key in fields(cls) if key.compare]
 
+    @property
+    def said_reason(self) -> tuple[Message, ...]:
+        return (say("Reason: {reason}", reason=self.reason),) if self.reason else ()
+
     def problem(self, text: str) -> Problem:
-        return Problem(DECISIONS_FILE, self.line, text)
+        return Problem(DECISIONS_FILE, self.row, text)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,11 +86,73 @@ class Adjustment(StudentDecision):
 
 @dataclass(frozen=True, kw_only=True)
 class LatePenalty(StudentDecision):
-    SECTION = "late"
+    """One student's own penalty, or how late they were, for the late rule to price."""
 
-    penalty: Amount
+    SECTION = "late"
+    ONE_OF = ("penalty", "days")
+
+    penalty: Amount | None = None
+    days: Fraction | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LateRule(Decision):
+    SECTION = "late_rules"
+    MAY_BE_GENERAL = True
+
+    per_day: Amount
+    """For each day begun after the grace period. A percentage is of the score."""
+    grace_minutes: Fraction | None = None
+    cap: Amount | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extension(StudentDecision):
+    SECTION = "extensions"
+    MAY_BE_GENERAL = True
+
+    days: Fraction
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark(StudentDecision):
+    SECTION = "marks"
+    ONE_OF = ("score", "level")
+
+    item: str
+    score: Amount | None = None
+    level: str = ""
+    work: str = ""
+    """`fingerprint_of` the program that was marked. Without it, the mark holds for any."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LevelPoints(Decision):
+    """Changes a level of the rubric for everyone who has it, or adds one."""
+
+    SECTION = "levels"
+
+    item: str
+    level: str
+    score: Amount
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comment(StudentDecision):
+    SECTION = "comments"
+
+    file: str = ""
+    """As in `Program.files`. A `line` without it is in the file that starts the program."""
+    line: int | None = None
+    text: str
+    work: str = ""
+    """As a mark's."""
 
 
 SECTIONS: dict[str, type[Decision]] = {
-    each.SECTION: each for each in (FileChoice, ScoreChange, Adjustment, DroppedCase, LatePenalty)
+    each.SECTION: each
+    for each in (
+        *(FileChoice, ScoreChange, Adjustment, DroppedCase),
+        *(LatePenalty, LateRule, Extension, Mark, LevelPoints, Comment),
+    )
 }

@@ -2,18 +2,25 @@
 
 import dataclasses
 from fractions import Fraction
-from typing import Any
+from typing import Any, get_args
 
 from grader.base import CourseError, Problem, UsageError, quoted, suggestion
 from grader.base.yaml.nodes import Node
 from grader.base.yaml.parsing import parse_yaml
-from grader.gradebook.decisions.entries import DECISIONS_FILE, DECISIONS_FORMAT, SECTIONS, Amount, Decision
+from grader.gradebook.decisions.entries import (
+    DECISIONS_FILE,
+    DECISIONS_FORMAT,
+    SECTIONS,
+    Amount,
+    Decision,
+    ScoreChange,
+)
 from grader.model import Course
 
 
 def read_decisions(course: Course) -> list[Decision]:
     """Those about the exercises that were asked for. Raises `CourseError` with every mistake in the file."""
-    asked = {exercise.id for exercise in course.exercises}
+    asked = {"", *(exercise.id for exercise in course.exercises)}
     return [each for each in parse_decisions(saved_decisions(course), course) if each.exercise in asked]
 
 
@@ -48,33 +55,50 @@ def parse_decisions(data: bytes, course: Course) -> list[Decision]:
 def _decision(section: type[Decision], node: Node, course: Course) -> Decision:
     keys = section.yaml_keys()
     given = node.fields([key.name for key in keys])
-    values: dict[str, Any] = {}
+    texts = {name: text for name, value in given.items() if (text := value.text().strip())}
+    values: dict[str, Any] = {"exercise": ""}
     for key in keys:
-        value = given.get(key.name)
-        text = value.text().strip() if value else ""
-        is_required = key.default is dataclasses.MISSING and key.name != "exercise"
-        if is_required and not text and isinstance(node.value, dict):
-            node.fail(f"an entry under `{section.SECTION}` needs `{key.name}`.")
-        if key.name == "score" and text.startswith(("+", "-")):
-            values["doubt"] = (
-                f"`score: {text}` sets the whole score. To add or take away points, "
-                f"move the entry under `adjust`, with `points: {text}`."
-            )
-        if value and key.name == "score" and text.startswith("-"):
-            value.fail(values["doubt"])
-            values[key.name] = Amount(Fraction(0))
-        elif key.type is Amount:
-            is_signed = key.name == "points"
-            values[key.name] = _amount(value, is_signed) if value and text else Amount(Fraction(0))
-        else:
-            values[key.name] = text.replace("\\", "/") if key.name == "file" else text
+        if key.name in texts:
+            values[key.name] = _value(key, given[key.name], section)
+        elif key.default is dataclasses.MISSING and key.name != "exercise":
+            values[key.name] = ""  # Never used: the file is refused.
+            if isinstance(node.value, dict):
+                node.fail(f"an entry under `{section.SECTION}` needs `{key.name}`.")
+    if section.ONE_OF and sum(name in texts for name in section.ONE_OF) != 1 and isinstance(node.value, dict):
+        either = " or ".join(map(quoted, section.ONE_OF))
+        node.fail(f"an entry under `{section.SECTION}` needs {either}, and only one of them.")
+    if section is ScoreChange and texts.get("score", "").startswith("+"):
+        values["doubt"] = _signed_score(texts["score"])
     ids = course.exercise_ids
-    if not values["exercise"] and len(ids) > 1:
-        node.fail("this entry needs `exercise`, since the course has several.")
-    exercise = values["exercise"] = values["exercise"] or ids[0]
-    if exercise not in ids:
+    if not values["exercise"] and not section.MAY_BE_GENERAL:
+        if len(ids) > 1:
+            node.fail("this entry needs `exercise`, since the course has several.")
+        values["exercise"] = ids[0]
+    if (exercise := values["exercise"]) and exercise not in ids:
         given["exercise"].fail(f"there is no exercise {quoted(exercise)}.{suggestion(exercise, ids)}")
-    return section(**values, line=node.line)
+    return section(**values, row=node.line)
+
+
+def _value(key: "dataclasses.Field[Any]", node: Node, section: type[Decision]) -> object:
+    text = node.text().strip()
+    types = get_args(key.type) or (key.type,)
+    if section is ScoreChange and key.name == "score" and text.startswith("-"):
+        node.fail(_signed_score(text))
+        return Amount(Fraction(0))
+    if Amount in types:
+        return _amount(node, is_signed=key.name == "points")
+    if Fraction in types:
+        return node.number(0, 1_000_000)
+    if int in types:
+        return node.whole_number(1, 1_000_000)
+    return text.replace("\\", "/") if key.name == "file" else text
+
+
+def _signed_score(text: str) -> str:
+    return (
+        f"`score: {text}` sets the whole score. To add or take away points, "
+        f"move the entry under `adjust`, with `points: {text}`."
+    )
 
 
 def _amount(node: Node, is_signed: bool) -> Amount:

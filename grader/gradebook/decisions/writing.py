@@ -31,7 +31,11 @@ def withdraw_decision(course: Course, decision: Decision) -> None:
 
 
 def _definition(decision: Decision) -> dict[str, object]:
-    values = {key.name: value for key in decision.yaml_keys() if (value := getattr(decision, key.name)) != ""}
+    values = {
+        key.name: value
+        for key in decision.yaml_keys()
+        if (value := getattr(decision, key.name)) not in ("", None)
+    }
     for key, value in values.items():
         if isinstance(value, Amount):
             # As the number itself would be written, so that nothing is rounded.

@@ -81,7 +81,7 @@ class _Page:
                 yield from self._text(f"{line.file}:{line.line}: {line.text}", "  ")
 
     def _trivial(self) -> Iterator[str]:
-        scores, most = self._findings.trivial_scores, self._findings.exercise.max_score
+        scores, most = self._findings.trivial_scores, self._findings.exercise.case_points
         if scores:
             yield from self._text("What a trivial program scores", look="bold")
         for what, score in scores.items():
@@ -125,7 +125,7 @@ class _Page:
         if findings.out_of_time:
             yield from self._text("Time ran out, so this audit is partial. Raise --budget.", look="yellow")
         if findings.proposals and added:
-            worth = format_points(exercise.max_score + sum(case.points for case, _ in findings.proposals))
+            worth = format_points(exercise.case_points + sum(case.points for case, _ in findings.proposals))
             text = f"Added as hidden cases to {exercise.file}. The exercise is now worth {worth} points."
             yield from self._text(text, look="green")
         elif findings.proposals:
@@ -146,7 +146,7 @@ def _as_json(findings: Findings, added: bool) -> dict[str, object]:
         "id": findings.exercise.id,
         "seed": findings.seed,
         "cases": len(findings.exercise.cases),
-        "max_score": float(findings.exercise.max_score),
+        "max_score": float(findings.exercise.case_points),
         "inputs_tried": findings.inputs,
         "mutants": findings.mutants,
         "survivors": [each._asdict() for each in findings.survivors],

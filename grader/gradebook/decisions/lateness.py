@@ -1,0 +1,67 @@
+"""What late work costs: the teacher's own penalty, or else the late rule's."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+from grader.base import Message, say
+from grader.gradebook.decisions.entries import Amount, Extension, LatePenalty, LateRule
+from grader.judging import format_points
+from grader.model import ExerciseResult, Status
+
+DAY = 24 * 60 * 60
+
+
+def with_lateness(
+    result: ExerciseResult, decided: LatePenalty | None, rule: LateRule | None, extension: Extension | None
+) -> ExerciseResult:
+    if decided and decided.penalty is not None:
+        return _with_penalty(result, decided.penalty, after=decided.said_reason)
+    if rule is None or not (decided or result.lateness):
+        return result
+    seconds = decided.days * DAY if decided and decided.days is not None else None
+    if seconds is None and result.lateness and result.lateness.seconds is not None:
+        seconds = Fraction(result.lateness.seconds)
+    if seconds is None:
+        return _of_unknown_amount(result)
+    notes: tuple[Message, ...] = ()
+    if extension:
+        seconds -= extension.days * DAY
+        notes = (say("Days of extension: {days}.", days=format_points(extension.days)),)
+    days = math.ceil(Fraction(seconds - (rule.grace_minutes or 0) * 60) / DAY)
+    if days <= 0:
+        forgiven = [say("The work was late, but within the time allowed.")] * (not decided)
+        return replace(result, notes=(*result.notes, *notes, *forgiven))
+    notes += (say("Days late, counting each one begun: {days}.", days=days),)
+    penalty = _by_rule(rule, days, result.score or Fraction(0))
+    reasons = (decided.said_reason if decided else ()) or rule.said_reason
+    return _with_penalty(replace(result, notes=(*result.notes, *notes)), penalty, after=reasons)
+
+
+def _by_rule(rule: LateRule, days: int, score: Fraction) -> Amount:
+    owed = rule.per_day._replace(number=rule.per_day.number * days)
+    limits = [owed, *([rule.cap] if rule.cap else []), Amount(Fraction(100), is_percentage=True)]
+    return min(limits, key=lambda amount: amount.of(score))
+
+
+def _of_unknown_amount(result: ExerciseResult) -> ExerciseResult:
+    if result.score == 0:
+        return result
+    note = say(
+        "This work is late, but it is not known by how much. "
+        "The teacher can give the `days` under `late` in decisions.yaml."
+    )
+    return replace(result, status=Status.NEEDS_REVIEW, score=None, notes=(*result.notes, note))
+
+
+def _with_penalty(result: ExerciseResult, penalty: Amount, after: tuple[Message, ...]) -> ExerciseResult:
+    if result.status is not Status.GRADED or result.score is None:
+        return replace(result, notes=(*result.notes, say("A late penalty applies once there is a score.")))
+    score = max(result.score - penalty.of(result.score), Fraction(0))
+    note = say(
+        "Late penalty of {penalty}: the score goes from {old} to {new}.",
+        penalty=format_points(penalty.number) + "%" * penalty.is_percentage,
+        old=format_points(result.score),
+        new=format_points(score),
+    )
+    return replace(result, score=score, notes=(*result.notes, note, *after))
