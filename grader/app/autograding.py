@@ -11,7 +11,7 @@ from grader.app.engines import open_engine
 from grader.app.grading import assess_students, results_of
 from grader.app.settling import Assess
 from grader.base import UsageError
-from grader.engine import Engine, RunOptions, assess
+from grader.engine import Engine, RunOptions, assess, with_lost_output
 from grader.intake import read_one_student
 from grader.judging import score_exercise
 from grader.kinds import allowed_languages
@@ -105,10 +105,9 @@ def _visible_first(engine: Engine, student: Student, exercises: Sequence[Exercis
 
     def assess_part(work: list[tuple[Exercise, Program]], hidden: bool) -> list[ExerciseResult]:
         parts = (tuple(case for case in exercise.cases if case.hidden is hidden) for exercise, _ in work)
-        return assess(
-            engine,
-            [(replace(e, cases=cases, mistakes=()), p) for (e, p), cases in zip(work, parts, strict=True)],
-        )
+        cut = [(replace(e, cases=cases, mistakes=()), p) for (e, p), cases in zip(work, parts, strict=True)]
+        results = assess(engine, cut)
+        return results if hidden else with_lost_output(engine, exercises, results)
 
     def finish(work: list[tuple[Exercise, Program]]) -> list[ExerciseResult]:
         return [

@@ -11,7 +11,7 @@ from grader.app.engines import open_engine
 from grader.app.preparing import prepare_exercises, with_recorded_mistakes
 from grader.app.settling import settle
 from grader.base import UsageError, listed, say
-from grader.engine import Engine, RunOptions, assess, with_undefined_behaviour_named
+from grader.engine import Engine, RunOptions, assess, with_lost_output, with_undefined_behaviour_named
 from grader.gradebook import read_decisions
 from grader.intake import ExerciseNames, read_submission, stem
 from grader.judging import score_exercise
@@ -62,7 +62,7 @@ def check_file(course: Course, request: CheckRequest, options: RunOptions, warni
             return Checked(*_try_own_data(engine, whole, request, program), unprotected)
         exercise = _cases_to_run(engine, whole, request)
         result = _check_program(engine, exercise, program, submission)
-        (result,) = with_undefined_behaviour_named(engine, [exercise], [result])
+        result = _explained(engine, exercise, result)
         if request.counterexample and not request.case_names:
             result = _with_counterexample(engine, whole, exercise, result)
         return Checked(exercise, result, None, unprotected)
@@ -124,6 +124,11 @@ def _check_program(
     )
 
 
+def _explained(engine: Engine, exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
+    named = with_undefined_behaviour_named(engine, [exercise], [result])
+    return with_lost_output(engine, [exercise], named)[0]
+
+
 def _has_failed(result: ExerciseResult) -> bool:
     return any(case.verdict is not Verdict.PASSED for case in result.cases)
 
@@ -160,7 +165,7 @@ def _try_own_data(
     trial = trial_of(exercise, case, run)
     if reference_runs and isinstance(complete := answered(exercise, case, reference_runs[0]), Case):
         exercise = replace(exercise, cases=(complete,))
-        (result,) = with_undefined_behaviour_named(engine, [exercise], assess(engine, [(exercise, program)]))
+        result = _explained(engine, exercise, *assess(engine, [(exercise, program)]))
         return exercise, result, Trial(trial.panels, None, result.notes)
     # Why the reference failed stays unsaid: its traceback would show its source.
     remark = (

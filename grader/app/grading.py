@@ -12,7 +12,14 @@ from grader.app.engines import course_warnings, open_engine
 from grader.app.preparing import prepare_exercises
 from grader.app.settling import Assess, settle
 from grader.base import verbatim
-from grader.engine import Engine, Progress, RunOptions, assess, with_undefined_behaviour_named
+from grader.engine import (
+    Engine,
+    Progress,
+    RunOptions,
+    assess,
+    with_lost_output,
+    with_undefined_behaviour_named,
+)
 from grader.gradebook import Rulings, doubts_about
 from grader.kinds import silence_warning
 from grader.model import Course, Exercise, ExerciseResult, Gradebook, Status, Student, StudentResult
@@ -49,6 +56,7 @@ def grade_class(
             students, exercises, partial(assess, engine, progress=progress), partial(assess, engine)
         )
         explained = with_undefined_behaviour_named(engine, exercises, list(assessed.values()))
+        explained = with_lost_output(engine, exercises, explained)
         assessed = dict(zip(assessed, explained, strict=True))
         if counterexamples:
             _add_counterexamples(engine, exercises, assessed)

@@ -15,6 +15,7 @@ from grader.engine.answering import (
 from grader.engine.assessing import admit_here, assess
 from grader.engine.building import build_job
 from grader.engine.engine import Engine, Progress
+from grader.engine.lost_output import with_lost_output
 from grader.engine.options import RunOptions
 from grader.engine.steadiness import SECONDS_FOR_REPEATS
 from grader.engine.undefined_behaviour import with_undefined_behaviour_named

@@ -15,6 +15,7 @@ class Finding(NamedTuple):
     """As in `CaseResult`."""
     expected: Excerpt | None = None
     actual: Excerpt | None = None
+    printed: Excerpt | None = None
     signature: str = ""
     """Equal for runs that go wrong in the same way. Bundles store its digest, so it must never change."""
     share: Fraction = Fraction(0)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from grader.base import Message, say, verbatim
 from grader.judging.finding import Finding
 from grader.judging.text.differences import text_difference, text_signature
+from grader.judging.text.excerpts import excerpt_of
 from grader.judging.text.normal_form import normal_form, output_text
 from grader.model import Case, CaseResult, Exercise, Run, Verdict
 
@@ -47,6 +48,7 @@ def failed_case(case: Case, finding: Finding) -> CaseResult:
         (*finding.advice, verbatim(case.hint)) if case.hint and is_about_case else finding.advice,
         expected=finding.expected,
         actual=finding.actual,
+        printed=finding.printed,
         error=finding.error,
         answer_digest=_digest(finding),
     )
@@ -61,7 +63,8 @@ def judge_files(exercise: Exercise, case: Case, run: Run) -> Finding | None:
     for name, expected in case.output_files.items():
         if name not in run.files:
             message = say("The program did not write the file {name}.", name=name)
-            return Finding(Verdict.WRONG_ANSWER, message, signature=f"no file {name}")
+            missing = Finding(Verdict.WRONG_ANSWER, message, signature=f"no file {name}")
+            return missing._replace(expected=excerpt_of(expected or ""), actual=excerpt_of(""))
         # Excel wants a byte order mark, and no editor shows it.
         saved = output_text(run.files[name])
         content = saved.removeprefix(BOM)

@@ -192,6 +192,10 @@ class Kind(Generic[AnyCase]):
         """Python that solves nothing, by what it does. `usual` is the answer that earns the most."""
         return {"does nothing": ""}
 
+    def data_panels(self, exercise: Exercise, case: AnyCase) -> list[Panel]:
+        """What the names in its `given_panels` stand for."""
+        return []
+
     def given_panels(self, case: AnyCase) -> list[Panel]:
         """Everything that the program is given."""
         texts = [(say("Arguments"), shlex.join(case.args)), (say("Input"), case.input)]

@@ -3,7 +3,15 @@
 import re
 
 from grader.base import MIB, say
-from grader.judging import Finding, normal_form, output_text, text_difference, text_signature, texts_match
+from grader.judging import (
+    Finding,
+    excerpt_of,
+    normal_form,
+    output_text,
+    text_difference,
+    text_signature,
+    texts_match,
+)
 from grader.kinds.checkers import checker_job, read_checker
 from grader.kinds.kind import Task, running
 from grader.kinds.wording.judging import judge_wording
@@ -79,6 +87,13 @@ def unless_not_printed(failure: Finding | None, case: Case, run: Run) -> Finding
         limit=f"{case.limits.output:g}",
     )
     return failure._replace(message=message)
+
+
+def with_printed(finding: Finding, printed: bytes) -> Finding:
+    """Where the answer is a value or a file, a beginner's attempt at it is often in the output."""
+    shown = excerpt_of(output_text(printed))
+    is_news = printed.strip() and not (finding.actual and finding.actual.lines == shown.lines)
+    return finding._replace(printed=shown) if is_news else finding
 
 
 def _is_text(output: bytes) -> bool:

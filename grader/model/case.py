@@ -53,6 +53,11 @@ class Case:
         return question
 
     @property
+    def size(self) -> int:
+        """Of what the program is given."""
+        return sum(map(len, (*{self.input, self.question}, *self.args, *self.files.values())))
+
+    @property
     def checks_output(self) -> bool:
         return "output" in self.ANSWERS and not self.ignore_output
 

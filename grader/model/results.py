@@ -57,6 +57,8 @@ class CaseResult:
     """What was forgiven. Never depends on the case's data."""
     expected: Excerpt | None = None
     actual: Excerpt | None = None
+    printed: Excerpt | None = None
+    """The output, where that is not the answer."""
     error: str = ""
     """The student's lines of a traceback, the compiler's words, or the line that breaks a rule."""
     answer_digest: str = ""

@@ -1,10 +1,10 @@
-"""The shipped Life exercise, in headless Chromium."""
+"""The shipped Life exercise, in a headless browser."""
 
 import json
 
 import pytest
 
-from support.browser import chromium
+from support.browser import chosen_browser
 from support.course_folder import REPOSITORY, CourseFolder
 from support.self_check import Student, copy_shipped_course, pinned_assets, plain_host, published
 
@@ -22,7 +22,7 @@ def life(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as browser:
+    with chosen_browser() as browser:
         yield browser
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.browser import chromium
+from support.browser import chosen_browser
 from support.course_folder import CourseFolder
 from support.self_check import Student, published
 
@@ -140,7 +140,7 @@ def varied(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def visitor(varied):
-    with chromium() as browser, published(varied, varied.root / "site") as url:
+    with chosen_browser() as browser, published(varied, varied.root / "site") as url:
         yield Student(browser, url)
 
 

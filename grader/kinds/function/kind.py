@@ -35,7 +35,7 @@ from grader.kinds.function.keys import (
 from grader.kinds.function.raising import accident, is_of_expected_class
 from grader.kinds.kind import CourseFiles, Kind, NoAnswer, Task, answer_text
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
-from grader.kinds.printed import needs_output, unless_not_printed
+from grader.kinds.printed import needs_output, unless_not_printed, with_printed
 from grader.kinds.wording.keys import WORDING_KEYS
 from grader.model import PYTHON, Case, Comparison, Exercise, Job, Program, Run, Verdict
 
@@ -105,6 +105,12 @@ class FunctionKind(Kind[FunctionCase]):
                 verdict=unfinished.verdict, signature=unfinished.signature, advice=advice
             )
         return Judgement(finding, (DEMO_NOTE,))
+
+    def judge_job(self, exercise: Exercise, case: FunctionCase, job: Job, run: Run) -> Task[Judgement]:
+        finding, notes = yield from self.judge(exercise, case, run)
+        if not finding or (case.prints and case.returns is None and finding.actual):
+            return Judgement(finding, notes)
+        return Judgement(with_printed(finding, call_output(run)), notes)
 
     def judge_ending(self, exercise: Exercise, case: FunctionCase, run: Run) -> Judgement:
         return Judgement(_bad_ending(exercise, case, run, read_report(run.report)))
@@ -182,6 +188,11 @@ class FunctionKind(Kind[FunctionCase]):
             what: "".join(f"def {name}(*given, **named):\n    return ({value})\n" for name in names)
             for what, value in values.items()
         }
+
+    def data_panels(self, exercise: Exercise, case: FunctionCase) -> list[Panel]:
+        from grader.kinds.named_data import data_panels
+
+        return data_panels(case.call, exercise.setup)
 
     def given_panels(self, case: FunctionCase) -> list[Panel]:
         return [Panel(say("Call"), first_lines(case.call)), *super().given_panels(case)]

@@ -8,7 +8,7 @@ from grader.base.yaml.nodes import Node
 from grader.judging import LAST_INPUT_NOTE, Finding, Judgement, as_shown, excerpt_of, judge_files, output_text
 from grader.kinds.console.prompts import prompts_for, runs_by_words, with_prompt_advice
 from grader.kinds.kind import Kind, NoAnswer, Task, answer_text, running
-from grader.kinds.printed import judge_printed, needs_output
+from grader.kinds.printed import judge_printed, needs_output, with_printed
 from grader.kinds.stdio.endings import ending_of
 from grader.kinds.stdio.last_enter import reads_after, split_request, with_one_enter
 from grader.kinds.wording.keys import WORDING_KEYS
@@ -147,7 +147,9 @@ def _with_outputs(finding: Finding, case: Case, run: Run, comparison: Comparison
     def unmarked(text: str) -> Excerpt:
         return excerpt_of(as_shown(text, comparison))
 
-    if finding.actual is not None or finding.verdict is Verdict.COMPILE_ERROR or case.ignore_output:
+    if case.ignore_output or (case.output_files and not (case.output or case.has_wording)):
+        return with_printed(finding, run.stdout)
+    if finding.actual is not None or finding.verdict is Verdict.COMPILE_ERROR:
         return finding
     expected = None if case.has_wording and not case.output else unmarked(case.output or "")
     return finding._replace(expected=expected, actual=unmarked(output_text(run.stdout)))

@@ -104,15 +104,28 @@ class SuiteKind(Kind[SuiteCase]):
     def needed_names(self, case: SuiteCase) -> set[str]:
         return set(re.findall(r"\w+", case.files[case.test_file].decode(errors="replace")))
 
+    def data_panels(self, exercise: Exercise, case: SuiteCase) -> list[Panel]:
+        from grader.kinds.named_data import data_panels
+
+        test = _source_of(case)
+        set_up = _source_of(case, "setUp") if "::" in case.test and "self." in test else ""
+        panels = data_panels(f"{set_up}\n{test}", case.files[case.test_file].decode(errors="replace"))
+        return panels + ([Panel(say("Before the test"), first_lines(set_up))] if set_up else [])
+
     def given_panels(self, case: SuiteCase) -> list[Panel]:
-        """The test's own source, where it is plain to find."""
-        function = re.escape(case.test.partition("[")[0].rpartition("::")[2])
-        source = case.files[case.test_file].decode(errors="replace").replace("\r\n", "\n")
-        start = max(source.find(f"class {case.test.partition('::')[0]}"), 0)
-        found = re.compile(
-            rf"(?m)^([ \t]*)(?:async )?def {function}\(.*\n(?:\1[ \t)].*\n?|[ \t]*\n)*"
-        ).search(source, start)
-        return [Panel(say("Test"), first_lines(textwrap.dedent(found[0]).rstrip()))] if found else []
+        return [Panel(say("Test"), first_lines(test))] if (test := _source_of(case)) else []
+
+
+def _source_of(case: SuiteCase, method: str = "") -> str:
+    """Of the test, or of another method of its class, where that is plain to find."""
+    name = case.test.partition("[")[0].rpartition("::")[2]
+    source = case.files[case.test_file].decode(errors="replace").replace("\r\n", "\n")
+    start = max(source.find(f"class {case.test.partition('::')[0]}"), 0)
+    end = source.find("\nclass ", start) if method else -1
+    found = re.compile(
+        rf"(?m)^([ \t]*)(?:async )?def {re.escape(method or name)}\(.*\n(?:\1[ \t)].*\n?|[ \t]*\n)*"
+    ).search(source, start, end if end > 0 else len(source))
+    return textwrap.dedent(found[0]).rstrip() if found else ""
 
 
 def _by_run(cases: Sequence[SuiteCase]) -> list[list[SuiteCase]]:

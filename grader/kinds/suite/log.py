@@ -167,8 +167,10 @@ class Suite(NamedTuple):
                 return None
             message = say("The test gives only part of its points.")
             return Finding(Verdict.WRONG_ANSWER, message, share=Fraction(share).limit_denominator(1000))
+        printed = entry.get("printed")
+        shown = excerpt_of(printed) if printed and isinstance(printed, str) else None
         if outcome == "time":
-            return self._cut_short(Run(stop=Stop.CPU_TIME))
+            return self._cut_short(Run(stop=Stop.CPU_TIME))._replace(actual=shown)
         if outcome == "missing":
             name, names = snippet(str(entry.get("name"))), read_report(json.dumps(entry).encode()).names
             message = say("The program does not define {name}.", name=name)
@@ -190,10 +192,7 @@ class Suite(NamedTuple):
             failure = _ended_early()._replace(error=error.traceback)
         else:
             failure = python_failure(error, self.job.limits)
-        printed = entry.get("printed")
-        return (
-            failure._replace(actual=excerpt_of(printed)) if printed and isinstance(printed, str) else failure
-        )
+        return failure._replace(actual=shown)
 
 
 def module_file(module: str) -> str:

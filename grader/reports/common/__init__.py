@@ -21,6 +21,12 @@ from grader.reports.common.failures import (
 )
 from grader.reports.common.labels import student_labels
 from grader.reports.common.mistake_groups import SharedMistake, shared_mistakes, way_of_failing
-from grader.reports.common.panels import Board, compared_boards, compared_panels, expected_panels
+from grader.reports.common.panels import (
+    Board,
+    compared_boards,
+    compared_panels,
+    expected_panels,
+    given_panels,
+)
 from grader.reports.common.syllabus import LEVELS, in_teaching_order, rule_sentences
 from grader.reports.common.verdict_marks import MARKS, STATUS_WORDS, failure_kinds, verdicts_in

@@ -27,7 +27,7 @@ def distinct_failures(exercise: Exercise, result: ExerciseResult) -> list[Failur
     ]
     found: dict[object, Failure] = {}
     for case, outcome in sorted(
-        failed, key=lambda pair: (not has_undefined_behaviour(pair[1]), _size(pair[0]))
+        failed, key=lambda pair: (not has_undefined_behaviour(pair[1]), pair[0].size)
     ):
         kind = _kind(outcome)
         if kind in found:
@@ -41,8 +41,7 @@ def telling_counterexample(result: ExerciseResult, shown: Sequence[Failure]) -> 
     """The counterexample, unless a failure that is shown is of the same kind, with no more data."""
     found = result.counterexample
     if found and any(
-        _are_alike(failure.result, found.result) and _size(failure.case) <= _size(found.case)
-        for failure in shown
+        _are_alike(failure.result, found.result) and failure.case.size <= found.case.size for failure in shown
     ):
         return None
     return found
@@ -61,10 +60,6 @@ def review_sentences(result: ExerciseResult) -> list[Message]:
 
 def is_verbatim(message: Message) -> bool:
     return message.template == verbatim("").template
-
-
-def _size(case: Case) -> int:
-    return sum(map(len, (*{case.input, case.question}, *case.args, *case.files.values())))
 
 
 def _kind(result: CaseResult) -> object:

@@ -19,6 +19,10 @@ def expected_label(exercise: Exercise) -> Message:
     return say("One right answer") if exercise.checker or exercise.withheld_checker else say("Expected")
 
 
+def given_panels(exercise: Exercise, case: Case) -> list[Panel]:
+    return [*kind_of(case).data_panels(exercise, case), *kind_of(case).given_panels(case)]
+
+
 def expected_panels(exercise: Exercise, case: Case) -> list[Panel]:
     """The answer's panels, for showing beside what a program gave."""
     panels = kind_of(case).answer_panels(case)
@@ -27,8 +31,13 @@ def expected_panels(exercise: Exercise, case: Case) -> list[Panel]:
 
 def compared_panels(exercise: Exercise, case: Case, result: CaseResult) -> list[Panel]:
     actual = say("Your result") if case.output_files else kind_of(case).result_label
-    pairs = ((expected_label(exercise), result.expected), (actual, result.actual))
-    return [Panel(label, _near_mark(text)) for label, text in pairs if text is not None]
+    pairs = (
+        (expected_label(exercise), result.expected),
+        (actual, result.actual),
+        (say("What was printed"), result.printed),
+    )
+    files = expected_panels(exercise, case) if case.output_files and result.expected is None else []
+    return files + [Panel(label, _near_mark(text)) for label, text in pairs if text is not None]
 
 
 def _near_mark(text: Excerpt) -> Excerpt:
@@ -50,7 +59,7 @@ def compared_boards(exercise: Exercise, case: Case, result: CaseResult) -> list[
     cells = set(exercise.grid.cells).union(*expected)
     if not expected or not actual or expected == actual or not cells.issuperset("".join(actual)):
         return []
-    wanted, printed = compared_panels(exercise, case, result)
+    wanted, printed, *_ = compared_panels(exercise, case, result)
     return [
         Board(
             wanted.label, [[(cell, not other) for cell, other in row] for row in _paired(expected, actual)]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from grader.base import Catalogue, printable
-from grader.kinds import kind_of
 from grader.model import Exercise, ExerciseResult, Program, Status, Verdict
 from grader.reports.common import (
     MARKS,
@@ -16,6 +15,7 @@ from grader.reports.common import (
     compared_panels,
     distinct_failures,
     failure_kinds,
+    given_panels,
     some_of,
 )
 from grader.reports.html.pages import Highlighter, environment
@@ -56,8 +56,8 @@ class WorkViews:
             NEVER_RAN=NEVER_RAN,
             Status=Status,
             Verdict=Verdict,
-            kind_of=kind_of,
             compared_panels=compared_panels,
+            given_panels=given_panels,
             compared_boards=compared_boards,
             board_rows=_board_rows,
             source_lines=_source_lines,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.base import Catalogue, Message, say, verbatim
 from grader.judging import format_points
-from grader.kinds import Trial, kind_of
+from grader.kinds import Trial
 from grader.model import Exercise, ExerciseResult, Verdict
 from grader.reports.common import (
     MARKS,
@@ -13,6 +13,7 @@ from grader.reports.common import (
     Failure,
     distinct_failures,
     expected_panels,
+    given_panels,
     telling_counterexample,
 )
 from grader.reports.terminal.explanation import INDENT, error_lines, explain_case, panel_lines, sentence_lines
@@ -51,7 +52,7 @@ class CheckReport:
             failures = map(self._failure, distinct_failures(self.exercise, result))
             return self._joined(*failures, panel_lines(debugging, self.catalogue, self.style), notes)
         panels = [
-            *kind_of(case).given_panels(case),
+            *given_panels(self.exercise, case),
             *trial.panels,
             *(expected_panels(self.exercise, case) if result else ()),
         ]

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from grader.base import Catalogue, Message, say
-from grader.kinds import Panel, kind_of
+from grader.kinds import Panel
 from grader.model import Case, CaseResult, Exercise
-from grader.reports.common import NEVER_RAN, Board, compared_boards, compared_panels
+from grader.reports.common import NEVER_RAN, Board, compared_boards, compared_panels, given_panels
 from grader.reports.terminal.style import PLAIN, Style
 from grader.reports.terminal.text_layout import cut, width_of, wrap
 
@@ -19,7 +19,7 @@ def explain_case(
 ) -> str:
     """What happened, the data, both answers, the error and the advice. No heading, no last newline."""
     boards = _board_lines(compared_boards(exercise, case, result), catalogue, style)
-    data = panel_lines(kind_of(case).given_panels(case), catalogue, style)
+    data = panel_lines(given_panels(exercise, case), catalogue, style)
     answers = boards or panel_lines(compared_panels(exercise, case, result), catalogue, style)
     parts = [
         sentence_lines([result.message] if result.message else [], catalogue, style),

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from grader.base import Catalogue, Message, say, verbatim
 from grader.kinds import kind_of
 from grader.model import Exercise
-from grader.reports.common import LEVELS, in_teaching_order, rule_sentences
+from grader.reports.common import LEVELS, given_panels, in_teaching_order, rule_sentences
 from grader.reports.terminal.explanation import INDENT, panel_lines, sentence_lines
 from grader.reports.terminal.style import Style
 from grader.reports.terminal.text_layout import flow, pad, width_of, wrap
@@ -40,7 +40,7 @@ def render_statement(exercise: Exercise, catalogue: Catalogue, style: Style) -> 
     example = [
         panel
         for case in exercise.cases[:1]
-        for panel in (*kind_of(case).given_panels(case), *kind_of(case).answer_panels(case))
+        for panel in (*given_panels(exercise, case), *kind_of(case).answer_panels(case))
     ]
     sections = [
         (say("Constraints"), _prose(exercise.constraints, style, INDENT)),

@@ -67,8 +67,11 @@ class LogPlugin:
     def limit(self, seconds: float) -> None:
         """Where there is no such timer, the run's own limit stops the test."""
         if sys.platform != "win32" and sys.platform != "emscripten":
-            signal.signal(signal.SIGPROF, lambda number, frame: self.end(outcome="time"))
+            signal.signal(signal.SIGPROF, lambda *_: self.end(outcome="time", printed=self.printed()))
             signal.setitimer(signal.ITIMER_PROF, seconds)
+
+    def printed(self) -> str:
+        return self.capture.sink.kept.decode(errors="replace")
 
     def end(self, **last: object) -> NoReturn:
         self.log(**self.entry | last)
@@ -134,8 +137,8 @@ class LogPlugin:
         described["traceback"] = example + re.sub(_ABOUT_PYTEST, "", described["traceback"])
         described["line"] = described["line"] if is_programs else None
         described["end_of_input"] = isinstance(error, EOFError) and "reading a line" in described["message"]
-        printed = self.capture.sink.kept.decode(errors="replace")
-        self.entry |= {"outcome": "failed" if is_failure else "error", "error": described, "printed": printed}
+        outcome = "failed" if is_failure else "error"
+        self.entry |= {"outcome": outcome, "error": described, "printed": self.printed()}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_exception_interact(self, node: Any, call: Any) -> None:

@@ -4,9 +4,16 @@ from collections.abc import Iterable
 
 from grader.base import Catalogue, Message, printable
 from grader.judging import Finding
-from grader.kinds import Panel, kind_of
+from grader.kinds import Panel
 from grader.model import Case, CaseResult, Exercise, Verdict
-from grader.reports.common import MARKS, NEVER_RAN, compared_boards, compared_panels, expected_panels
+from grader.reports.common import (
+    MARKS,
+    NEVER_RAN,
+    compared_boards,
+    compared_panels,
+    expected_panels,
+    given_panels,
+)
 
 View = dict[str, object]
 
@@ -31,7 +38,7 @@ class Views:
     def case(self, case: Case) -> View:
         return {
             "name": printable(case.name),
-            "given": self.panels(kind_of(case).given_panels(case)),
+            "given": self.panels(given_panels(self.exercise, case)),
             "answers": self.panels(expected_panels(self.exercise, case)),
         }
 
@@ -59,6 +66,8 @@ class Views:
         compared = self._boards(case, result) or self.panels(compared_panels(self.exercise, case, result))
         if result.expected is not None:
             view["expected"] = [compared.pop(0)]
+        elif case.output_files:
+            view["expected"] = []
         return view | {"actual": compared or self.panels(produced)}
 
     def _boards(self, case: Case, result: CaseResult) -> list[View]:
