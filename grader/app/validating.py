@@ -12,6 +12,7 @@ from grader.app.engines import open_engine
 from grader.app.preparing import lax_checkers
 from grader.base import CourseError, Problem
 from grader.course import load_course, load_outline
+from grader.course.statements import statement_doubts
 from grader.engine import (
     SECONDS_FOR_REPEATS,
     Engine,
@@ -78,7 +79,7 @@ def validate_course(path: Path, only: Sequence[str], options: RunOptions, warnin
                 found += [replace(problem, is_warning=True) for problem in unapplied if students]
             with _collected(found):
                 found += _weaknesses(engine, answer_exercises(engine, [exercise])[0])
-            problems += found
+            problems += [*found, *statement_doubts(exercise)]
             sound += [exercise] if all(problem.is_warning for problem in found) else []
     return Validation(sound, problems)
 

@@ -146,6 +146,9 @@ class _ExerciseWriter:
                 return _changes(value, self.inherited)
             case "limits":
                 return _changes(value, Limits())
+            case "pictures":
+                self.files |= value
+                return None
             case "time_factors":
                 return dict(value)
             case "grid":

@@ -69,6 +69,7 @@ def exercise_for_students(exercise: Exercise) -> Exercise:
         statement=exercise.statement,
         constraints=exercise.constraints,
         notes=exercise.notes,
+        pictures=exercise.pictures,
         chapter=exercise.chapter,
         difficulty=exercise.difficulty,
         tags=exercise.tags,

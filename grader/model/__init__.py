@@ -7,6 +7,8 @@ A `Course` holds each `Exercise` and its `Case`s. A `Program` and a case make a 
 from grader.model.case import AnyCase, Case
 from grader.model.course import Course
 from grader.model.exercise import (
+    LARGEST_PICTURE_IN_FEEDBACK,
+    PICTURE_TYPES,
     CaseGenerator,
     Checker,
     CheckerStyle,

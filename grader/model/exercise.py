@@ -12,6 +12,17 @@ from grader.model.case import Case
 from grader.model.program import Program
 from grader.model.run import Limits, Prompts
 
+PICTURE_TYPES = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".svg": "image/svg+xml",
+}
+LARGEST_PICTURE_IN_FEEDBACK = 300 * 1024
+"""Each student's page holds a copy, and an LMS limits the size of an upload."""
+
 
 class Whitespace(Enum):
     NORMALIZE = "normalize"
@@ -120,6 +131,8 @@ class Exercise:
     statement: str = ""
     constraints: str = ""
     notes: str = ""
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+    """Those that the three texts show, by their paths within the course."""
     chapter: str = ""
     difficulty: str = ""
     tags: tuple[str, ...] = ()

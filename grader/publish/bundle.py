@@ -8,12 +8,24 @@ from grader.base.catalogue import load_catalogue
 from grader.course import course_files
 from grader.model import Course
 from grader.reports.common import in_teaching_order
+from grader.reports.html.statements import render_statements
+
+_STATEMENTS = "statements.html"
 
 
 def render_bundle(course: Course) -> bytes:
     """`course` is the students' copy."""
     files = course_files(course) | {"README.txt": _how_to_begin(course).encode()}
+    if _has_statements(course):
+        exercises = in_teaching_order(course.exercises)
+        files[_STATEMENTS] = render_statements(
+            course.title, exercises, load_catalogue(course.locale)
+        ).encode()
     return zip_of(files)
+
+
+def _has_statements(course: Course) -> bool:
+    return any(exercise.statement for exercise in course.exercises)
 
 
 def _how_to_begin(course: Course) -> str:
@@ -38,6 +50,10 @@ def _how_to_begin(course: Course) -> str:
     for number, (sentence, command) in enumerate(steps, 1):
         lines += [f"{number}. {sentence.render(catalogue)}", *([f"       {command}"] if command else [])]
     remarks = []
+    if _has_statements(course):
+        remarks.append(
+            say("To read the exercises with their formulas and pictures, open {file}.", file=_STATEMENTS)
+        )
     if any(exercise.starter for exercise in course.exercises):
         remarks.append(say("To begin from a ready file, copy it here from the folder starter."))
     if any(exercise.withheld_cases for exercise in course.exercises):

@@ -35,10 +35,20 @@ _LATEX_MARKUP = (
 
 
 def from_latex(latex: str) -> str:
-    """Commands that it does not know stay as they are."""
+    """Unknown commands stay as they are. A simple formula becomes text, which a terminal can show."""
+    formulas: list[str] = []
+
+    def set_aside(formula: re.Match[str]) -> str:
+        if set(re.findall(r"\\([A-Za-z]+|[{}])", formula[0])) <= _LATEX_SIGNS.keys():
+            return formula[0]
+        formulas.append(formula[1] + formula[2].strip() + formula[1])
+        return f"\0{len(formulas) - 1}\0"
+
+    latex = re.sub(r"(?<!\\)(\$\$?)((?:[^$\\]|\\.)+)\1", set_aside, latex.replace("\0", ""))
     for pattern, replacement in _LATEX_MARKUP:
         latex = re.sub(pattern, replacement, latex)
-    return _tidy(re.sub(r"\\([a-z]+)", lambda command: _LATEX_SIGNS.get(command[1], command[0]), latex))
+    latex = re.sub(r"\\([a-z]+)", lambda command: _LATEX_SIGNS.get(command[1], command[0]), latex)
+    return _tidy(re.sub("\0(\\d+)\0", lambda number: formulas[int(number[1])], latex))
 
 
 def from_html(html: str) -> str:

@@ -10,6 +10,7 @@ from grader.base import quoted, suggestion
 from grader.base.yaml.nodes import Node
 from grader.base.yaml.typed_text import exact_text, prose
 from grader.course.reading.cases import MAX_CASES, MAX_POINTS, CaseReader, path_within_course
+from grader.course.reading.pictures import read_pictures
 from grader.course.reading.programs import ProgramFinder, with_file_names
 from grader.course.reading.rubrics import read_rubric
 from grader.course.reading.settings import read_arguments
@@ -68,6 +69,8 @@ class ExerciseReader:
             replace(exercise, **_read_description(fields)), fields, self.course.languages
         )
         exercise = replace(exercise, **self._read_programs(top, fields, base.id, exercise.entry))
+        texts = [fields[key] for key in ("statement", "constraints", "notes") if key in fields]
+        exercise = replace(exercise, pictures=read_pictures(texts, self.storage))
         if cases := fields.get("cases"):
             reader = CaseReader(exercise, self.storage)
             exercise = replace(exercise, cases=reader.read_all(cases))

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from grader.base import Catalogue, Message, say
 from grader.base.packing import pack
+from grader.course.statements import Statement
 from grader.kinds import kind_of, kinds_in
 from grader.model import PYTHON, Case, Exercise, Grid
 from grader.publish.page.in_browser.tasks import starting_program
 from grader.publish.page.in_browser.views import View, Views
 from grader.publish.page.python_sources import imported_names
-from grader.publish.page.statements import Statements
 from grader.reports.common import rule_sentences
 
 _DESKTOP_MODULES = frozenset(("curses", "multiprocessing", "tkinter", "turtle"))
@@ -28,15 +28,15 @@ def listing(exercise: Exercise, catalogue: Catalogue) -> View:
     }
 
 
-def details(exercise: Exercise, catalogue: Catalogue, statements: Statements) -> View:
+def details(exercise: Exercise, catalogue: Catalogue) -> View:
     if exercise.checker and exercise.checker.program.language.id != PYTHON.id:
         exercise = replace(exercise, checker=None, withheld_checker=True)
     views = Views(exercise, catalogue)
     start = starting_program(exercise)
+    statement = Statement(exercise)
     return {
-        "statement": statements.html(exercise.statement),
-        "constraints": statements.html(exercise.constraints, keep_lines=True),
-        "notes": statements.html(exercise.notes),
+        **{part: statement.html(part) for part in ("statement", "constraints", "notes")},
+        "anchor": statement.anchor(""),
         "rules": views.texts(rule_sentences(exercise)),
         "remarks": views.texts(_remarks(exercise)),
         "cases": [views.case(case) for case in exercise.cases],
@@ -45,7 +45,7 @@ def details(exercise: Exercise, catalogue: Catalogue, statements: Statements) ->
         "starter": start.source.decode(errors="replace"),
         "own_data": _own_data(exercise),
         "grid": _player(exercise.grid) if exercise.grid and exercise.grid.input else None,
-        "model": pack(exercise),
+        "model": pack(replace(exercise, pictures={})),
     }
 
 

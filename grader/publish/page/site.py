@@ -13,7 +13,6 @@ from grader.model import Course
 from grader.publish.page.assets import CDN, COPIES, integrity_of, pinned_assets
 from grader.publish.page.exercise_data import details, listing
 from grader.publish.page.python_sources import runner_python, sources_for
-from grader.publish.page.statements import Statements
 from grader.reports.common import in_teaching_order
 from grader.reports.html.pages import environment
 
@@ -26,13 +25,12 @@ def site_files(course: Course, assets: Mapping[str, bytes] | None = None) -> dic
     catalogue = load_catalogue(course.locale)
     title = course.title or say("Programming exercises").render(catalogue)
     base = f"./{COPIES}" if assets else CDN
-    statements = Statements()
     files = {**(assets or {}), **_static_files()}
     entries = []
     for exercise in in_teaching_order(course.exercises):
         # An id may hold letters that a web host or a URL would mangle.
         path = f"data/exercises/{hashlib.sha256(_json(exercise.id)).hexdigest()[:16]}.json"
-        files[path] = _json(details(exercise, catalogue, statements))
+        files[path] = _json(details(exercise, catalogue))
         entries.append(listing(exercise, catalogue) | {"file": path})
     python = {
         "judge": {"sources": sources_for(f"{_IN_BROWSER}.session"), "catalogue": catalogue},
@@ -70,7 +68,8 @@ def site_files(course: Course, assets: Mapping[str, bytes] | None = None) -> dic
 
 def _static_files() -> dict[str, bytes]:
     paths = sorted(path for path in _STATIC.rglob("*") if path.suffix in (".js", ".css", ".svg"))
-    return {f"app/{path.relative_to(_STATIC).as_posix()}": path.read_bytes() for path in paths}
+    files = {f"app/{path.relative_to(_STATIC).as_posix()}": path.read_bytes() for path in paths}
+    return files | {"app/styles/prose.css": environment().get_template("prose.css").render().encode()}
 
 
 def _import_map(base: str) -> str:

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from grader.base import Catalogue
 from grader.kinds import exercise_for_students, result_for_students
-from grader.model import Gradebook, StudentResult
+from grader.model import LARGEST_PICTURE_IN_FEEDBACK, Gradebook, StudentResult
 from grader.reports.common import distinct_failures, review_sentences, telling_counterexample
+from grader.reports.html.statements import statement_sections
 from grader.reports.html.work_views import WorkViews
 
 _MOST_EXPLAINED = 10
@@ -19,6 +20,7 @@ def render_feedback(gradebook: Gradebook, catalogue: Catalogue) -> dict[str, byt
     work_views = WorkViews(catalogue)
     template = work_views.pages.get_template("feedback.html")
     views = [exercise_for_students(exercise) for exercise in gradebook.exercises]
+    statements = {view.id: statement_sections(view, LARGEST_PICTURE_IN_FEEDBACK) for view in views}
     files = {}
     taken: set[str] = set()
     for student in gradebook.students:
@@ -35,6 +37,7 @@ def render_feedback(gradebook: Gradebook, catalogue: Catalogue) -> dict[str, byt
             max_score=student.max_score,
             grade=student.grade,
             works=works,
+            statements=statements,
             review_sentences=review_sentences,
         )
         files[_unused_name(student, taken)] = page.encode()

@@ -45,6 +45,7 @@ def render_statement(exercise: Exercise, catalogue: Catalogue, style: Style) -> 
     sections = [
         (say("Constraints"), _prose(exercise.constraints, style, INDENT)),
         (say("Notes"), _prose(exercise.notes, style, INDENT)),
+        (say("Pictures"), [INDENT + style.safe_line(path) for path in exercise.pictures]),
         (say("Example"), panel_lines(example, catalogue, style)),
         (say("Rules"), sentence_lines(_rules(exercise), catalogue, style)),
     ]

@@ -44,14 +44,15 @@ function neighbours(entries, entry) {
   );
 }
 
-function statement({ statement, constraints, notes, rules, cases: [example] }) {
-  const section = (heading, content) =>
-    content && element("section", heading && element("h2", heading), content);
+function statement({ statement, constraints, notes, anchor, rules, cases: [example] }) {
+  const section = (name, heading, content) =>
+    content && element("section", { id: anchor + name }, heading && element("h2", heading), content);
   const parts = [
-    section("", prose(statement)),
-    section(_("Constraints"), prose(constraints)),
-    section(_("Example"), example && panels([...example.given, ...example.answers])),
+    section("", "", prose(statement)),
+    section("constraints", _("Constraints"), prose(constraints)),
+    section("example", _("Example"), example && panels([...example.given, ...example.answers])),
     section(
+      "rules",
       _("Rules"),
       rules.length &&
         element(
@@ -59,9 +60,17 @@ function statement({ statement, constraints, notes, rules, cases: [example] }) {
           rules.map((rule) => element("li", rule)),
         ),
     ),
-    section(_("Notes"), prose(notes)),
+    section("notes", _("Notes"), prose(notes)),
   ];
-  return element("article.statement.card", { hidden: !parts.some(Boolean) }, parts);
+  return element("article.statement.card", { hidden: !parts.some(Boolean), onclick: followWithin }, parts);
+}
+
+/** The address names the exercise, so a link within the statement must leave it alone. */
+function followWithin(event) {
+  const target = event.target.closest("a")?.getAttribute("href");
+  if (!target?.startsWith("#") || target.startsWith("#/")) return;
+  event.preventDefault();
+  document.getElementById(decodeURIComponent(target.slice(1)))?.scrollIntoView();
 }
 
 /** The only markup that the page takes as such: Markdown, rendered with raw HTML off when the site was made. */
