@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.base import UsageError, say
+from grader.base.archives import FEEDBACK_MARK
 from grader.base.atomic_files import write_atomically
 from grader.course import files_of_course
 from grader.gradebook import DECISIONS_FILE
@@ -136,7 +137,8 @@ class Outputs:
         """Work that this command does not read: a download, or a file in a student's folder in the course."""
         if file.suffix.lower() == ".zip" and zipfile.is_zipfile(file):
             with zipfile.ZipFile(file) as archive:
-                return {"grader.yaml", "run_autograder"}.isdisjoint(archive.namelist())
+                is_published = {"grader.yaml", "run_autograder"} & {*archive.namelist()}
+                return not is_published and archive.comment != FEEDBACK_MARK
         folder, course = file.resolve().parent, self._course
         if course.root.resolve() not in folder.parents:
             return False

@@ -31,6 +31,8 @@ _LONGEST_LINK = 4096
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
 _UNICODE_PATH_FIELD = 0x7075
+FEEDBACK_MARK = b"grader feedback"
+"""The comment that tells our zip of feedback from a download, whose names are the same."""
 _EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
 _UNIX = 3
 
@@ -146,10 +148,11 @@ def _damaged(name: str) -> Message:
     return say("{file} is damaged, and cannot be unpacked. It has to be handed in again.", file=name)
 
 
-def zip_of(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
+def zip_of(files: Mapping[str, bytes], executable: Collection[str] = (), comment: bytes = b"") -> bytes:
     """Its bytes depend only on the files."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
+        archive.comment = comment
         for name in sorted(files):
             member = zipfile.ZipInfo(name, _EARLIEST_ZIP_TIME)
             member.create_system = _UNIX

@@ -15,7 +15,7 @@ from grader.intake.layouts.patterns import sort_by_pattern
 from grader.intake.layouts.sorting import Sorted, sort_files
 from grader.intake.matching.exercise_choice import choose_exercises, is_small_class
 from grader.intake.matching.matcher import Matcher
-from grader.model import Course, Exercise, Roster, Student, identify, name_with_id
+from grader.model import Address, Course, Exercise, Roster, Student, identify, name_with_id
 
 FileChoices = Mapping[str, Mapping[str, str]]
 """The teacher's choice of a file, by the student's id or name, and then by exercise."""
@@ -31,6 +31,8 @@ class Intake(NamedTuple):
     """Each listed student's place in the roster, by id."""
     file_notes: tuple[str, ...]
     """Those of `notes` that are about files and people, rather than about what gets a grade."""
+    addresses: Mapping[str, tuple[Address, ...]]
+    """Where each student's feedback can go back to, by id."""
 
 
 def gather_students(
@@ -72,7 +74,9 @@ def gather_students(
     students.sort(
         key=lambda student: (counting_order(student.name), student.name, counting_order(student.id))
     )
-    return Intake(tuple(students), tuple(map(verbatim, remarks + notes)), exercises, rows, tuple(notes))
+    addresses = {handin.id: handin.addresses for handin in handins}
+    said = tuple(map(verbatim, remarks + notes))
+    return Intake(tuple(students), said, exercises, rows, tuple(notes), addresses)
 
 
 def read_one_student(course: Course, folder: Path) -> Student:

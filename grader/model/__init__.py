@@ -37,6 +37,7 @@ from grader.model.results import (
 )
 from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Prompts, Run, Stop
 from grader.model.submission import (
+    Address,
     Alternative,
     Lateness,
     Person,

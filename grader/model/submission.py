@@ -52,6 +52,16 @@ class Student:
     """About what was handed in as a whole, such as files that no exercise used."""
 
 
+class Address(NamedTuple):
+    """Where an LMS takes feedback back."""
+
+    system: str
+    prefix: str
+    """What the name of a returned file starts with."""
+    file: str = ""
+    """In Canvas, the attachment whose name the returned file will bear."""
+
+
 def name_with_id(name: str, id: str) -> str:
     """Two students may share a name, and a remark must not point at the wrong one."""
     return name if name == id else f"{name} ({id})"

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -47,7 +48,9 @@ _ON_SCREEN = Output(None, "table")
     metavar="FILE",
     help="Write here, or with - to the screen; the extension picks the format (repeatable).",
 )
-@click.option("--feedback", type=PATH, metavar="DIR", help="Write each student's feedback here.")
+@click.option(
+    "--feedback", type=PATH, metavar="DIR|X.zip", help="Write each student's feedback; a zip goes to the LMS."
+)
 @click.option("--gradebook", "sheet_path", type=PATH, metavar="SHEET", help="Fill a copy of this sheet.")
 @locale_option
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
@@ -69,7 +72,7 @@ def command(
     \b
     grader grade
     grader grade -e life -o class.html
-    grader grade download.zip --gradebook sheet.csv -o filled.csv --feedback out
+    grader grade download.zip --gradebook sheet.csv -o filled.csv --feedback back.zip
     """
     course = load_course(course_path, exercise_ids)
     work = replace(work, sheet=sheet_path)
@@ -78,8 +81,9 @@ def command(
     for path, name in planned:
         if path and not (sheet_path and name in ("csv", "xlsx")):
             outputs.require_no_sheet(path, name)
+    is_zipped = feedback is not None and feedback.suffix.lower() == ".zip" and not feedback.is_dir()
     if feedback:
-        outputs.require_free(feedback, is_folder=True)
+        outputs.require_free(feedback, is_folder=not is_zipped)
     explains = feedback is not None or any(output.format == "html" for output in planned)
     with progress_bar("Grading") as progress:
         options = replace(options, cluster=cluster)
@@ -105,7 +109,16 @@ def command(
             click.echo(render_table(gradebook, terminal_style()), nl=False)
         else:
             deliver(outputs, output, render(gradebook, output.format, catalogue))
-    if feedback:
+    if feedback and is_zipped:
+        from grader.reports.html.feedback import render_feedback
+        from grader.reports.returning import pack_feedback
+
+        packed = pack_feedback(
+            gradebook, intake.addresses, partial(render_feedback, catalogue=catalogue), catalogue
+        )
+        deliver(outputs, Output(feedback, "zip"), packed.data, f". {packed.summary}")
+        warnings += packed.warnings
+    elif feedback:
         from grader.reports.html.feedback import render_feedback
 
         pages = {feedback / name: page for name, page in render_feedback(gradebook, catalogue).items()}

@@ -16,7 +16,7 @@ def read_pictures(texts: Iterable[Node], storage: Storage) -> dict[str, bytes]:
     for node in (node for node in texts if isinstance(node.value, str) and "![" in node.value):
         from grader.course.statements import picture_addresses
 
-        for address in picture_addresses(node.value):
+        for address in picture_addresses(node.text()):
             path = posixpath.normpath(posixpath.join("testcases", address.replace("\\", "/")))
             try:
                 pictures[path] = _read(path, storage)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from grader.base import File, say
 from grader.intake.layouts.handins import Place
+from grader.model import Address
 
 
 class _Reading(NamedTuple):
@@ -31,8 +32,25 @@ def canvas_places(files: Sequence[File], known_ids: Collection[str]) -> Iterator
             note = say("Canvas marks this work as late.") if reading.is_late else None
             yield (
                 file,
-                Place(reading.user, reading.name, file.moved(reading.path), note=note, system="Canvas"),
+                Place(
+                    reading.user,
+                    reading.name,
+                    file.moved(reading.path),
+                    note=note,
+                    system="Canvas",
+                    address=_address(reading),
+                ),
             )
+
+
+def _address(reading: _Reading) -> Address | None:
+    """Canvas takes the first two numbers in a name for the user's and the attachment's."""
+    name = "anon" if reading.name == reading.user else re.sub(r"[\W\d_]", "", reading.name) or "student"
+    return (
+        Address("Canvas", f"{name}_{reading.user}_{reading.attachment}", reading.path)
+        if reading.attachment
+        else None
+    )
 
 
 def _readings(path: str) -> list[_Reading]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.base import File, Message
+from grader.model import Address
 
 
 class Place(NamedTuple):
@@ -20,6 +21,7 @@ class Place(NamedTuple):
     """The LMS that gave the id, if one did."""
     is_loose: bool = False
     """The file lies in no folder, and its name is all that says whose it is."""
+    address: Address | None = None
 
 
 class Handin(NamedTuple):
@@ -34,6 +36,10 @@ class Handin(NamedTuple):
     @property
     def is_loose(self) -> bool:
         return bool(self.places) and all(place.is_loose for place in self.places)
+
+    @property
+    def addresses(self) -> tuple[Address, ...]:
+        return tuple(dict.fromkeys(place.address for place in self.places if place.address))
 
     def attempts(self) -> list[list[File]]:
         """The latest first."""

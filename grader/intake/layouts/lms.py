@@ -9,6 +9,7 @@ from grader.intake.files.sources import text_of
 from grader.intake.layouts.canvas import canvas_places
 from grader.intake.layouts.gradescope_metadata import submitters
 from grader.intake.layouts.handins import Place
+from grader.model import Address
 
 Found = Iterator[tuple[File, Place]]
 
@@ -35,8 +36,10 @@ def _moodle(files: Sequence[File]) -> Found:
     pattern = r"([^/]*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_?/|_)(.*)"
     for file, match in _matching(pattern, "_assignsubmission_", files):
         name, id, path = match.groups()
+        # Moodle splits a returned name at its underscores, and reads only the number.
+        address = Address("Moodle", f"{name.replace('_', ' ')}_{id}") if id else None
         id = id or name  # The default group has no number.
-        yield file, Place(id, name.strip() or id, file.moved(path), system="Moodle")
+        yield file, Place(id, name.strip() or id, file.moved(path), system="Moodle", address=address)
 
 
 def _blackboard(files: Sequence[File]) -> Found:

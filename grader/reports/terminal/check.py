@@ -43,6 +43,16 @@ class CheckReport:
             self._conclusion(result, explained),
         )
 
+    def of_failures(self, result: ExerciseResult) -> str:
+        """For feedback, which states the points itself."""
+        explained = _one_of_each_kind(distinct_failures(self.exercise, result))
+        parts = [
+            *map(self._failure, explained),
+            self._counterexample(result, explained),
+            self._case_list(result),
+        ]
+        return "\n\n".join("\n".join(part) for part in parts if part)
+
     def of_trial(self, trial: Trial, result: ExerciseResult | None) -> str:
         """`result` is there if the reference gave an answer to compare with."""
         (case,) = self.exercise.cases
