@@ -40,7 +40,7 @@ _OWN_NAMES = (
     "README.md",
     DECISIONS_FILE,
 )
-_WORK_ENDINGS = (".yaml", ".yml", ".ipynb", *HEADERS)
+_WORK_ENDINGS = (".yaml", ".yml", *HEADERS)
 """With those of the course's languages: files that somebody wrote, wherever they lie."""
 
 

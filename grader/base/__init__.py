@@ -2,7 +2,8 @@
 
 Offered here, and pure: sentences for the user (`say`, `Message`), their mistakes (`UsageError`), text as
 people save it (`decode_text`) and as it is safe to show (`printable`). The modules that touch files or need
-a library are imported by name: `archives`, `atomic_files`, `catalogue`, `crash_logs`, `packing` and `yaml`.
+a library are imported by name: `archives`, `atomic_files`, `catalogue`, `crash_logs`, `packing`,
+`notebooks`, `notebook_scripts` and `yaml`.
 """
 
 from grader.base.errors import CourseError, Problem, UsageError

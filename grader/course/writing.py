@@ -154,7 +154,7 @@ class _ExerciseWriter:
             case "grid":
                 return _changes(value, Grid()) or True
             case "reference" | "starter":
-                return self._solution(key, value)
+                return self._solution(key, value.as_saved)
             case "checker" | "interactor" | "generator":
                 file = self._program("reference", f"{self.exercise.id}.{key}", value.program)
                 return {"file": file, **_changes(value, type(value)(value.program))}

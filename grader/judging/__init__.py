@@ -11,7 +11,14 @@ from grader.judging.advice.undefined_behaviour import has_undefined_behaviour, s
 from grader.judging.c_source import with_meant_status
 from grader.judging.finding import Finding
 from grader.judging.rules.checking import check_rules, rule_problem
-from grader.judging.run_report import PythonError, Report, read_report, shows_uncaught_exception
+from grader.judging.run_report import (
+    FailedCell,
+    PythonError,
+    Report,
+    failed_cells,
+    read_report,
+    shows_uncaught_exception,
+)
 from grader.judging.scoring import format_points, score_exercise
 from grader.judging.text.comparison import first_difference, texts_match
 from grader.judging.text.differences import text_difference, text_signature

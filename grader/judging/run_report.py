@@ -7,6 +7,7 @@ from grader.base import error_text
 
 LONGEST_NAME = 80
 MOST_NAMES = 200
+FAILED_CELLS = b'{"cells":'
 
 
 class PythonError(NamedTuple):
@@ -20,6 +21,17 @@ class PythonError(NamedTuple):
     traceback: str
     line: int | None
     end_of_input: bool
+    cell: int | None = None
+    """Of a notebook. `line` then counts from the cell's top."""
+
+
+class FailedCell(NamedTuple):
+    """A notebook's cell that stopped with an error, after which the next one ran."""
+
+    file: str
+    line: int
+    """In the notebook's script: the cell's own line that failed, wherever the error arose."""
+    error: PythonError
 
 
 class RefusedDraw(NamedTuple):
@@ -48,6 +60,8 @@ class Report(NamedTuple):
 
 def read_report(data: bytes) -> Report:
     """Whatever is malformed counts as unsaid."""
+    if data.startswith(FAILED_CELLS):
+        data = b"".join(line for line in data.splitlines(True) if not line.startswith(FAILED_CELLS))
     if not data:
         return Report()
     try:
@@ -72,6 +86,20 @@ def read_report(data: bytes) -> Report:
     )
 
 
+def failed_cells(data: bytes) -> list[FailedCell]:
+    lines = data.splitlines()[:MOST_NAMES] if data.startswith(FAILED_CELLS) else []
+    try:
+        cells = [
+            cell for line in lines if line.startswith(FAILED_CELLS) for cell in json.loads(line)["cells"]
+        ]
+        return [
+            FailedCell(str(cell["file"]), _number(cell["at"]) or 0, _read_error(cell["error"]))
+            for cell in cells[:MOST_NAMES]
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return []
+
+
 def shows_uncaught_exception(stderr: bytes) -> bool:
     """Java and Node send no report. Like Python they exit with 1, which a case or a checker may also mean."""
     return b'Exception in thread "main"' in stderr or b"\nNode.js v" in stderr
@@ -82,16 +110,20 @@ def _read_error(fields: dict[str, Any]) -> PythonError:
         value = fields.get(key)
         return value if isinstance(value, str) else ""
 
-    line = fields.get("line")
     return PythonError(
         text("phase"),
         next(iter(_names([text("type")])), "Exception"),
         _names(fields.get("bases")),
         text("message")[:500],
         error_text(text("traceback")),
-        line if isinstance(line, int) and 0 < line < 10**7 else None,
+        _number(fields.get("line")),
         fields.get("end_of_input") is True,
+        _number(fields.get("cell")),
     )
+
+
+def _number(value: object) -> int | None:
+    return value if isinstance(value, int) and 0 < value < 10**7 else None
 
 
 def _names(items: object) -> tuple[str, ...]:

@@ -11,6 +11,10 @@ from grader.model import Case, Exercise, Run, Whitespace
 def answered(exercise: Exercise, case: Case, run: Run) -> Case | str:
     """The case with its gaps filled, or why the run cannot fill them. Written answers are kept."""
     try:
+        if case.missing_answer and exercise.reference and exercise.reference.is_notebook:
+            from grader.kinds.notebook.results import require_whole_answer
+
+            require_whole_answer(kind_of(case), case, exercise.reference, run)
         case = kind_of(case).take_answer(exercise, case, run)
         files = {name: _file(run, name) if text is None else text for name, text in case.output_files.items()}
         return replace(case, output_files=files)

@@ -53,5 +53,13 @@ def allowed_languages(exercise: Exercise) -> tuple[str, ...]:
 
 def case_tasks(exercise: Exercise, program: Program) -> list[Task[list[CaseResult]]]:
     """Their results, one after another, are those of the exercise's cases in order."""
-    stretches = groupby(exercise.cases, kind_of)
-    return [task for kind, cases in stretches for task in kind.assess(exercise, list(cases), program)]
+    tasks: list[Task[list[CaseResult]]] = []
+    for kind, stretch in groupby(exercise.cases, kind_of):
+        cases = list(stretch)
+        own = kind.assess(exercise, cases, program)
+        if program.is_notebook:
+            from grader.kinds.notebook.results import with_failed_cells
+
+            own = [with_failed_cells(task, kind, cases, program) for task in own]
+        tasks += own
+    return tasks

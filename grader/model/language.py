@@ -1,5 +1,6 @@
 """Programming languages, as data. `grader.yaml` can change these or add others."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -79,5 +80,6 @@ BUILT_IN_LANGUAGES = (
 
 
 def language_of(file_name: str, languages: Iterable[Language]) -> Language | None:
-    lowered = file_name.lower()
+    """A notebook is taken in as Python."""
+    lowered = re.sub(r"\.ipynb$", ".py", file_name.lower())
     return next((language for language in languages if lowered.endswith(language.extensions)), None)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grader.base import to_utf8
+from grader.base.notebook_scripts import is_notebook_script
 from grader.model.language import PYTHON, Language
 
 HEADERS = (".h", ".hpp", ".hh")
@@ -31,10 +32,26 @@ class Program:
     """Those of `files` that only lie beside the program. Rules, reports and `similar` pass them by."""
     is_built: bool = False
     """Whether `files` hold what the compiler made."""
+    notebook: bytes = b""
+    """The entry as it was saved, where people are to get it with its text cells, as a starter."""
 
     @property
     def source(self) -> bytes:
         return self.files[self.entry]
+
+    @property
+    def is_notebook(self) -> bool:
+        """Then `source` is the script of its code cells."""
+        return is_notebook_script(self.source)
+
+    @property
+    def as_saved(self) -> "Program":
+        """To be written out, and not run."""
+        if not self.notebook:
+            return self
+        entry = self.entry.removesuffix(".py") + ".ipynb"
+        others = {name: data for name, data in self.files.items() if name != self.entry}
+        return Program(self.language, entry, {entry: self.notebook, **others})
 
     @property
     def source_names(self) -> list[str]:

@@ -35,7 +35,7 @@ def _how_to_begin(course: Course) -> str:
     starter = first.starter
     allowed = [language for language in course.languages if language.id in first.languages]
     language = starter.language if starter else (allowed or course.languages)[0]
-    file = first.id + language.extensions[0]
+    file = first.id + (".ipynb" if starter and starter.notebook else language.extensions[0])
     steps = [
         (say("Install Python 3.10 or newer, and then grader, as your teacher tells you."), ""),
         (say("Unpack this zip, and open a terminal in the folder that holds this file."), ""),

@@ -9,6 +9,7 @@ import grader
 
 from support.course_folder import InProcessCourse
 from support.downloads import RIGHT, WRONG, Intake, zipped
+from support.notebooks import notebook
 from support.tools import require_tool
 
 pytestmark = pytest.mark.in_process
@@ -163,11 +164,11 @@ def test_a_program_gets_its_folder(tmp_path, files, given):
         ({"task.py": RIGHT, "new.zip": zipped({"task.py": WRONG})}, "new.zip/task.py"),
         ({"task.py": "", "a.py": RIGHT, "b.py": WRONG}, "a.py, b.py"),
         ({"task.py": "", "hw.rar": "Rar!"}, "hw.rar"),
-        ({"main.py": PYCHARM, "Untitled.ipynb": "{}"}, "Export"),
-        ({"task.py": '{"cells": [], "nbformat": 4}'}, "Export"),
+        ({"main.py": PYCHARM, "Untitled.ipynb": "{}"}, "damaged"),
+        ({"task.py": '{"cells": [{"cell_type": "co'}, "damaged"),
         ({"task.py": zipped({"task.py": RIGHT})}, "No program"),
         ({"shot.png": b"\x89PNG"}, "shot.png"),
-        ({"task.ipynb": "{}"}, "Export"),
+        ({"task.ipynb": "{}"}, "damaged"),
         ({"x.py": RIGHT, "hw.rar": "Rar!"}, "hand in a zip. Not used: x.py."),
         ({"task.py": "#" * (9 << 20)}, "8 MiB"),
         ({f"{n}.txt": "" for n in range(1001)}, "1000 files"),
@@ -255,7 +256,7 @@ class TestSeveralExercises:
         "other", ["2.txt", "2", "test.py", "Untitled.ipynb", "sum/2.py", "sum/my_life.py"]
     )
     def test_an_exercise_is_not_missing_while_a_program_is_unexplained(self, tmp_path, other):
-        files = {"a/sum.py": WRONG, f"a/{other}": RIGHT}
+        files = {"a/sum.py": WRONG, f"a/{other}": notebook(RIGHT) if "ipynb" in other else RIGHT}
         report = Intake(tmp_path, "life", "sum").take_in(files, "-elife", "-esum")
         assert [report.outcomes(id)["a"] for id in ("sum", "life")] == [WRONG, "review"]
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grader.base import MIB, decode_text, quoted, suggestion
+from grader.base import MIB, Refused, decode_text, quoted, suggestion
+from grader.base.notebook_scripts import MAX_NOTEBOOKS_MIB
 from grader.base.yaml.nodes import Node
 from grader.course.storage import Storage, Unreadable, files_below
 from grader.model import Exercise, Language, Program, decoded_program, language_of
@@ -36,7 +37,9 @@ class ProgramFinder:
             and name.lower().rpartition(".")[0] == wanted
             and language_of(name, self.languages)
         ]
-        return files or [name for name, is_folder in listing.items() if is_folder and name.lower() == wanted]
+        return _scripts_first(files) or [
+            name for name, is_folder in listing.items() if is_folder and name.lower() == wanted
+        ]
 
     def read(self, path: str, start: str = "") -> Program:
         """A whole folder, which begins at `start` if it has that; or one file and the siblings it uses."""
@@ -56,29 +59,68 @@ class ProgramFinder:
         if language is None:
             known = " ".join(extension for language in self.languages for extension in language.extensions)
             raise Unreadable(f"is in no language that this course knows ({known})")
+        notebook = files[entry] if _is_notebook(entry) and path.startswith("starter/") else b""
+        if _is_notebook(entry):
+            files, entry = _with_scripts(files, entry), _script_name(entry)
+        program = decoded_program(language, entry, files, self.storage.legacy_encoding)
         # No rule about encodings applies to the teacher.
-        return replace(decoded_program(language, entry, files, self.storage.legacy_encoding), misencoded={})
+        return replace(program, misencoded={}, notebook=notebook)
 
     def _read_with_siblings(self, folder: str, entry: str) -> dict[str, bytes]:
         listing = self.storage.listing(folder)
-        extension = posixpath.splitext(entry)[1]
+        extension = posixpath.splitext(_script_name(entry))[1]
         files: dict[str, bytes] = {}
         names = [entry]
         for name in names:
             files[name] = self._read_file(posixpath.join(folder, name))
-            for mention in _mentioned(decode_text(files[name], self.storage.legacy_encoding).text):
+            code = _script(files[name], name) if _is_notebook(name) else files[name]
+            for mention in _mentioned(decode_text(code, self.storage.legacy_encoding).text):
                 # A header brings the source file of the same name.
                 source = posixpath.splitext(mention)[0] + extension
-                for sibling in (mention, source) if mention in listing else (mention + extension,):
+                module = mention + extension
+                if _is_notebook(name) and module not in listing:
+                    module = f"{mention}.ipynb"
+                for sibling in (mention, source) if mention in listing else (module,):
                     if listing.get(sibling) is False and sibling not in names:
                         names.append(sibling)
         return files
 
     def _read_file(self, path: str) -> bytes:
         try:
-            return self.storage.read(path, MAX_PROGRAM_FILE_BYTES)
+            return self.storage.read(
+                path, MAX_NOTEBOOKS_MIB * MIB if _is_notebook(path) else MAX_PROGRAM_FILE_BYTES
+            )
         except Unreadable as error:
             raise Unreadable(f"cannot be used: {quoted(path)} {error}") from error
+
+
+def _is_notebook(name: str) -> bool:
+    return name.lower().endswith(".ipynb")
+
+
+def _script_name(name: str) -> str:
+    return f"{name.rpartition('.')[0]}.py" if _is_notebook(name) else name
+
+
+def _scripts_first(names: list[str]) -> list[str]:
+    """A notebook beside a program is the teacher's sketch, unless the exercise names it."""
+    return [name for name in names if not _is_notebook(name)] or names
+
+
+def _script(notebook: bytes, name: str) -> bytes:
+    from grader.base.notebooks import notebook_script
+
+    try:
+        return notebook_script(notebook, name)
+    except Refused as refused:
+        raise Unreadable(f"cannot be used: {str(refused).partition('. ')[0]}") from None
+
+
+def _with_scripts(files: Mapping[str, bytes], entry: str) -> dict[str, bytes]:
+    """A script of the same name stays, unless it is the entry's."""
+    plain = {name: data for name, data in files.items() if not _is_notebook(name)}
+    notebooks = (name for name in files if name == entry or _script_name(name) not in plain)
+    return plain | {_script_name(name): _script(files[name], name) for name in notebooks}
 
 
 def _mentioned(source: str) -> list[str]:
@@ -112,6 +154,6 @@ def main_file(
         sources,
         [name for name in sources if re.search(rb"\bmain\s*\(|__main__", files[name])],
     ):
-        if len(candidates) == 1:
-            return candidates[0]
+        if len(found := _scripts_first(candidates)) == 1:
+            return found[0]
     return None

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from grader.base import squeezed, words
 from grader.model import Exercise
 
-EXTENSION = r"\.(?:py|c|cpp|java|js)\.(?:txt|py|c|cpp|java|js)|\.tar\.\w+|\.\w+"
+EXTENSION = r"\.(?:py|ipynb|c|cpp|java|js)\.(?:txt|json|py|ipynb|c|cpp|java|js)|\.tar\.\w+|\.\w+"
 _COPY_SUFFIX = r"(?i)(\s*\(\d+\)|-\d{1,2}|[\s_–—-]+(copy|kopia|kopie)( \d+)?)$"
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from grader.base import File, parse_quietly
+from grader.base.notebook_scripts import is_notebook_script
 from grader.intake.files.names import earlier_stems, stem
+from grader.intake.files.notebooks import is_named_as_notebook
 from grader.model import Course, Language, Program, decoded_program, language_of
 
 C_FAMILY = ("c", "cpp")
@@ -33,7 +35,7 @@ class SourceFile:
         self.extension = extension
         name = file.name.removesuffix(".txt").removesuffix(".TXT")
         self.stem = name[: -len(extension)] if name.lower().endswith(extension) else stem(file.name)
-        self.stem = self.stem.removesuffix(extension)
+        self.stem = stem(file.name) if is_named_as_notebook(name) else self.stem.removesuffix(extension)
 
     @property
     def module(self) -> str:
@@ -47,7 +49,11 @@ class SourceFile:
     @property
     def is_pasted(self) -> bool:
         """Only its text shows that it is a program."""
-        return self.extension not in self.file.name.lower()
+        return self.extension not in self.file.name.lower() and not is_named_as_notebook(self.file.name)
+
+    @property
+    def is_notebook(self) -> bool:
+        return is_notebook_script(self.data)
 
     @cached_property
     def data(self) -> bytes:
@@ -119,8 +125,8 @@ class SourceFile:
 
 
 def as_source(file: File, languages: Iterable[Language]) -> SourceFile | None:
-    """Sees through the `.txt` that Notepad adds, and capital letters."""
-    name = file.name.lower().removesuffix(".txt")
+    """Sees through the `.txt` that Notepad adds, and capital letters. A notebook must be converted."""
+    name = ".py" if is_named_as_notebook(file.name) else file.name.lower().removesuffix(".txt")
     language = None if file.refusal else language_of(name, languages)
     if language is None:
         return None

@@ -150,12 +150,7 @@ def _is_flat(files: Sequence[File], course: Course) -> bool:
 
 
 def _is_work(file: File, course: Course) -> bool:
-    if (
-        file.refusal
-        or is_archive(file.name)
-        or file.name.endswith(".ipynb")
-        or as_source(file, course.languages)
-    ):
+    if file.refusal or is_archive(file.name) or as_source(file, course.languages):
         return True
     if file.name.lower().endswith(".txt") and file.size <= MIB:
         try:

@@ -71,5 +71,4 @@ def _named_in(handin: Handin, course: Course, names: ExerciseNames) -> set[str |
     for files in handin.attempts():
         found = take_inventory(files, course)
         paths += [source.file.path for source in found.sources] + [file.path for file in found.refused]
-        paths += [file.path for file in found.others if file.name.endswith(".ipynb")]
     return {exercise_named_by(path, names) for path in paths}

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from grader.base import MIB, File, Refused, say
 from grader.intake.files.names import ExerciseNames, earlier_stems, stem
+from grader.intake.files.notebooks import NotebookReader
 from grader.intake.files.pasted import pasted_source
 from grader.intake.files.screening import (
     MAX_FILES,
@@ -65,6 +66,8 @@ def take_inventory(files: list[File], course: Course) -> Inventory:
     if any(is_archive(file.name) for file in files):
         files = without_environments(Unpacker(course.legacy_encoding).unpacked(files), is_exercise)
     inventory = Inventory([], [], [])
+    if len(files) <= MAX_FILES:
+        files = list(map(NotebookReader().converted, files))
     if len(files) > 1:  # Several programs may hold each.
         files = [file._replace(read=cache(file.read)) for file in files]
     for file in files:

@@ -124,7 +124,7 @@ class _Attempt:
             [entry] = entries
             starts = self._other_starts(entry, exercise)
             is_as_asked = entry.file.path == exercise.entry or (
-                entry.file.path == entry.stem + entry.extension
+                entry.file.path in (entry.stem + entry.extension, f"{entry.stem}.ipynb")
                 and (entry.stem == exercise.id or (self.handin.is_loose and entry.stem == self.handin.id))
                 and not any(is_called(source, entry.file.name) for source in starts)
             )
@@ -227,8 +227,7 @@ class _Attempt:
             loose = [source.file.path for source in self.programs]
         if loose:
             return _review(_which_exercise(exercise.id, self._questioned(loose)))
-        notebooks = (file for file in self.files.others if file.name.lower().endswith(".ipynb"))
-        return self._without_program([file.path for file in notebooks if self._may_be_for(exercise, file)])
+        return None
 
     def _may_be_for(self, exercise: Exercise, file: File) -> bool:
         """`sum.zip` may hold the whole homework, so what `sum` left of it is still open."""
@@ -273,10 +272,9 @@ def _harmlessly_named(program: Program) -> Program:
 
 
 def _unless_program(entry: SourceFile) -> Submission | None:
-    """Renaming a zip, a document or a notebook does not make a program of it."""
-    is_notebook = entry.data.startswith(b"{") and b'"nbformat"' in entry.data
-    if is_notebook or entry.data.startswith((b"PK\3\4", b"Rar!", b"%PDF", b"{\\rtf")):
-        return _review(_no_program([entry.file.path], is_notebook))
+    """Renaming a zip or a document does not make a program of it."""
+    if entry.data.startswith((b"PK\3\4", b"Rar!", b"%PDF", b"{\\rtf")):
+        return _review(_no_program([entry.file.path]))
     return None
 
 
@@ -301,12 +299,7 @@ def _which_exercise(exercise: str, paths: str) -> Message:
     )
 
 
-def _no_program(paths: Sequence[str], is_notebook: bool = False) -> Message:
-    if is_notebook or any(path.lower().endswith(".ipynb") for path in paths):
-        return say(
-            "A notebook cannot be graded: {files}. Export it as a .py file, and hand that in.",
-            files=listed(paths),
-        )
+def _no_program(paths: Sequence[str]) -> Message:
     return say(
         "No program was found in: {files}. "
         "Hand in the source file, or the teacher can give a score under `scores` in decisions.yaml.",

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from grader.base import MIB, File, Refused, UsageError, closest, file_on_disk, say
 from grader.intake.files.folders import list_folder
-from grader.intake.files.names import ExerciseNames
+from grader.intake.files.names import ExerciseNames, earlier_stems, stem
+from grader.intake.files.notebooks import NotebookReader, is_named_as_notebook
 from grader.intake.files.screening import (
     MAX_FILES,
     MAX_PROGRAM_MIB,
@@ -42,7 +43,10 @@ def require_file(path: Path) -> None:
 def read_submission(path: Path, course: Course, exercise: Exercise) -> Submission:
     """The same program that `grade` would make of this file."""
     require_file(path)
-    entry = as_source(file_on_disk(str(path), path.name, path.stat().st_size), course.languages)
+    file = NotebookReader().converted(file_on_disk(str(path), path.name, path.stat().st_size))
+    if file.refusal:
+        raise UsageError(file.refusal)
+    entry = as_source(file, course.languages)
     if entry is None:
         endings = ", ".join(ending for language in course.languages for ending in language.extensions)
         raise UsageError(
@@ -137,7 +141,13 @@ def _project_folder(entry: SourceFile, folder: Path, root: Path) -> Path:
 
 def _inventory(entry: SourceFile, files: list[File], course: Course) -> Inventory:
     inventory = Inventory([entry], [], [])
+    notebooks = NotebookReader()
     for file in files:
+        if is_named_as_notebook(file.name):
+            # A folder of downloads may hold many, each slow to read.
+            if earlier_stems(stem(file.name))[-1] not in entry.uses:
+                continue
+            file = notebooks.converted(file)
         if (source := as_source(file, course.languages)) and file.size <= MAX_PROGRAM_MIB * MIB:
             inventory.sources.append(source)
         elif not file.refusal:

@@ -3,6 +3,7 @@
 import re
 
 from grader.base import Message, error_text, say, snippet
+from grader.base.notebook_scripts import line_in_cell
 from grader.judging.advice.exceptions import explain_exception, explain_foreign_error
 from grader.judging.finding import Finding
 from grader.judging.run_report import PythonError, RefusedDraw, Report, shows_uncaught_exception
@@ -55,18 +56,18 @@ def python_failure(error: PythonError, limits: Limits) -> Finding:
         return _stopped(Stop.MEMORY, limits)._replace(error=error.traceback)
     if error.type == "ModuleNotFoundError" and (found := re.match(WINDOWS_ONLY_IN_PYTHON, error.message)):
         return _needs_windows(found[1])
-    verdict = Verdict.RUNTIME_ERROR
+    verdict, line = Verdict.RUNTIME_ERROR, line_in_cell(error.line or 0, error.cell)
     if error.phase == "compile":
         verdict = Verdict.COMPILE_ERROR
         message = (
-            say("The program has a syntax error on line {line}.", line=error.line)
+            say("The program has a syntax error on line {line}.", line=line)
             if error.line
             else say("The program has a syntax error.")
         )
     elif error.end_of_input:
         message = say("The program tries to read more input than there is.")
     elif error.line:
-        message = say("The program stopped with {error} on line {line}.", error=error.type, line=error.line)
+        message = say("The program stopped with {error} on line {line}.", error=error.type, line=line)
     else:
         message = say("The program stopped with {error}.", error=error.type)
     advice = explain_exception(error)

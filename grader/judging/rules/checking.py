@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import TypeGuard
 
 from grader.base import error_text, parse_quietly, say, snippet
+from grader.base.notebook_scripts import cell_at, line_in_cell
 from grader.judging.advice.diagnoses import python_failure
 from grader.judging.finding import Finding
 from grader.judging.rules.name_uses import NameUses
@@ -173,14 +174,17 @@ def _definitions(file: ScopedFile, name: str, kinds: tuple[type[ast.AST], ...]) 
 
 
 def _forbidden(rule: str, file: ScopedFile, line: int) -> Finding:
+    cell = cell_at(file.text, line)
+    place = line_in_cell(line - cell.start, cell.number) if cell else line
     if rule == RECURSION:
-        message = say("This exercise does not allow recursion, which is used on line {line}.", line=line)
+        message = say("This exercise does not allow recursion, which is used on line {line}.", line=place)
     else:
         message = say(
-            "This exercise does not allow {name}, which is used on line {line}.", name=rule, line=line
+            "This exercise does not allow {name}, which is used on line {line}.", name=rule, line=place
         )
     source_line = file.text.split("\n")[line - 1].strip().replace("\t", " ")
-    shown = f"{snippet(file.name)}:{line}: {snippet(source_line, 200)}"
+    name = file.name.removesuffix(".py") + f".ipynb, cell {cell.number}" if cell else file.name
+    shown = f"{snippet(name)}:{line - cell.start if cell else line}: {snippet(source_line, 200)}"
     return Finding(Verdict.RULE_VIOLATION, message, error=shown, signature=f"forbid {rule}")
 
 

@@ -81,7 +81,8 @@ def start(entry, shows_prompts, is_watched):
         os.write(1, b"\x1e\x1fR")
     path = namespace["__file__"] = os.path.join(folder, *entry.split("/"))
     sys.argv[0], sys.path[0] = entry, os.path.dirname(path)
-    with real_open(path, "rb") as file:
-        source = file.read()
-    exec(compile(source, path, "exec", dont_inherit=True), namespace)
+    code = __import__(report.__module__.replace(".report", ".loading"), fromlist=["*"]).compile_file(path)
+    if isinstance(code, Exception):
+        raise code
+    exec(code, namespace)
 """

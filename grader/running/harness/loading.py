@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
+NOTEBOOK_HEADER = b"# The code cells of a notebook."
 LENT_PACKAGES = "GRADER_LENT_PACKAGES"
 KINDS_FOLDER = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "kinds")
 
@@ -64,6 +65,10 @@ def load_harness(kind: str) -> Any:
 def compile_file(path: str) -> CodeType | Exception:
     with open(path, "rb", buffering=0) as file:
         source = file.read()
+    if source.startswith(NOTEBOOK_HEADER):
+        from .cells import compile_notebook
+
+        return compile_notebook(source, path)
     try:
         return compile(source, path, "exec", dont_inherit=True)
     except Exception as error:

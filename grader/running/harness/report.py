@@ -23,22 +23,46 @@ class Reporter:
         self.descriptor = -1
         """Where to write. Without one, or if the program closed it, the report goes to a file."""
         self.chance: Chance | None = None
+        self.has_notebook = False
+        self.failed_cells = b""
+        """The report's first lines, one for each notebook that has any."""
+        # A notebook's code is run by all sorts of callers, and finds its reporter here.
+        vars(sys.modules[__package__])["reporter"] = self
 
     def fix_chance(self, description: str) -> None:
         from .chance import Chance
 
         self.chance = Chance(description, self)
 
-    def write(self, report: dict[str, object]) -> None:
+    def expect_notebooks(self) -> None:
+        """Before a notebook runs, or is imported."""
+        if not self.has_notebook:
+            from .cells import import_by_cells
+            from .jupyter import imitate_jupyter
+
+            self.has_notebook = True
+            imitate_jupyter(self.directory)
+            import_by_cells()
+
+    def write_failed_cells(self, failures: list[dict[str, object]]) -> None:
+        self.failed_cells += self.write({"cells": failures})
+
+    def write(self, report: dict[str, object]) -> bytes:
         data = "".join((*self.encode(report, 0), "\n")).encode()
         try:
             write_all(self.descriptor, data)
         except OSError:
             with open(self.directory + os.sep + REPORT_FILE, "wb") as file:
-                file.write(data)
+                file.write(self.failed_cells + data)
+        return data
 
     def describe(self, error: BaseException, phase: str) -> dict[str, object]:
-        return describe_error(error, self.directory, phase)
+        description = describe_error(error, self.directory, phase)
+        if not self.has_notebook:
+            return description
+        from .cell_errors import by_cells
+
+        return by_cells(description, self.directory)
 
     def report_uncaught(self, kind: type[BaseException], error: BaseException, traceback: object) -> None:
         """A `sys.excepthook`."""

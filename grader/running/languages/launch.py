@@ -48,6 +48,8 @@ def cold_launch(job: Job, toolchain: Toolchain, directory: str) -> Launch:
     if job.harness:
         files[CALL_FILE] = marshal.dumps((job.harness, job.request), _MARSHAL_VERSION)
         script = [os.path.join(STARTUP, "grader_kind.py"), *script, CALL_FILE]
+    elif program.is_notebook:
+        script = [os.path.join(STARTUP, "grader_notebook.py"), *script]
     python = toolchain.executables[PYTHON.run[0]]
     return Launch(files, [python, *script, *job.args], environment | {"PYTHONPATH": STARTUP})
 

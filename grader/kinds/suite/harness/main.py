@@ -106,6 +106,8 @@ def run(code: CodeType, prepared: tuple[str, dict[str, CodeType]], reporter: Any
         if name == order["module"] or (name not in sys.stdlib_module_names and "pytest" not in name):
             sys.modules.pop(name, None)
     offer_gradescope_utils()
+    if code.co_name == "<notebook>":
+        reporter.expect_notebooks()
     plugin.begin()
     CONFIG.pluginmanager.register(plugin)
     CONFIG.args = [order["file"]]

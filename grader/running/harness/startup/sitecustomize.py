@@ -14,7 +14,7 @@ def enter_harness() -> None:
         __import__(f"_grader.{name}")
     directory = os.getcwd()
     package.habits.forgive_habits()
-    reporter = vars(package)["reporter"] = package.report.Reporter(directory)
+    reporter = package.report.Reporter(directory)
     sys.excepthook = reporter.report_uncaught
     if chance := os.environ.pop("GRADER_CHANCE", ""):
         reporter.fix_chance(chance)

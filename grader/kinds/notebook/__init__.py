@@ -1,0 +1,1 @@
+"""What every kind of case does for a notebook. Only a course that meets one imports this."""

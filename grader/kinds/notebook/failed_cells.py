@@ -1,0 +1,121 @@
+"""Tells of a notebook's cells that failed, and finds the one that a case's failure may come from."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from grader.base import Message, parse_quietly, say, snippet
+from grader.base.notebook_scripts import ScriptCell, cell_at, script_cells
+from grader.judging import FailedCell
+from grader.model import Program
+
+ACTION = "<action>"
+"""Stands among the names for what a program does: printing, drawing, writing."""
+_ANY_NAME = "*"
+
+
+class _Statement(NamedTuple):
+    cell: int
+    last_line: int
+    changes: frozenset[str]
+    uses: frozenset[str]
+
+
+def _script_of(failure: FailedCell, program: Program) -> bytes:
+    return next(
+        (data for name, data in program.files.items() if f"/{name}".endswith(f"/{failure.file}")), b""
+    )
+
+
+def cell_note(failure: FailedCell, program: Program) -> Message | None:
+    """It quotes only the source, since an error's own words could hold a hidden case's data."""
+    cell = cell_at(_script_of(failure, program), failure.line)
+    if cell is None:
+        return None
+    line = failure.line - cell.start
+    code = snippet("".join(cell.code.split("\n")[line - 1 : line]).strip(), 80)
+    if failure.error.phase == "compile":
+        return say(
+            "Cell {cell} did not run, because of a syntax error on its line {line}: {code}",
+            cell=cell.number,
+            line=line,
+            code=code,
+        )
+    if failure.error.end_of_input:
+        return say(
+            "Cell {cell} stopped on its line {line}, where it asks for input and there is none: {code}",
+            cell=cell.number,
+            line=line,
+            code=code,
+        )
+    return say(
+        "Cell {cell} stopped with {error} on its line {line}: {code}",
+        cell=cell.number,
+        error=next((name for name in failure.error.bases if hasattr(builtins, name)), "Exception"),
+        line=line,
+        code=code,
+    )
+
+
+def cell_to_blame(failures: Sequence[FailedCell], program: Program, names: set[str]) -> FailedCell | None:
+    """The first whose unrun part would have changed one of `names`, or something that they are made of."""
+    wanted = names | {_ANY_NAME}
+    scripts = {failure.file: _script_of(failure, program) for failure in failures}
+    statements = [each for source in {program.source, *scripts.values()} for each in _statements(source)]
+    while more := {name for each in statements if each.changes & wanted for name in each.uses} - wanted:
+        wanted |= more
+    for failure in failures:
+        cell = cell_at(scripts[failure.file], failure.line)
+        for each in _statements(scripts[failure.file]):
+            if cell and each.cell == cell.start and each.last_line >= failure.line and each.changes & wanted:
+                return failure
+    return None
+
+
+@lru_cache(maxsize=16)
+def _statements(source: bytes) -> list[_Statement]:
+    return [statement for cell in script_cells(source) for statement in _statements_in(cell)]
+
+
+def _statements_in(cell: ScriptCell) -> Iterator[_Statement]:
+    try:
+        body = parse_quietly(cell.code, is_cell=True).body
+    except SyntaxError:
+        found = re.findall(
+            r"(?m)\b(?:def|class|import|as) +(\w+)|^\s*([\w, ]+)(?:[.[].*)?[-+*/]?=", cell.code
+        )
+        changes = set(re.findall(r"\w+", " ".join(map("".join, found))))
+        changes |= {ACTION} if re.search(r"(?m)^\s*(print\b|[\w.]+\()", cell.code) else set()
+        yield _Statement(cell.start, cell.start + cell.code.count("\n") + 1, frozenset(changes), frozenset())
+        return
+    for node in body:
+        uses = frozenset(each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+        yield _Statement(cell.start, cell.start + (node.end_lineno or 0), frozenset(_changes(node)), uses)
+
+
+def _changes(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+            yield name
+            return
+        case ast.alias(name, alias):
+            yield alias or name.partition(".")[0]
+        case ast.Name(name, ast.Store()):
+            yield name
+        case ast.Attribute(owner, _, ast.Store()) | ast.Subscript(owner, _, ast.Store()):
+            yield from _first_name(owner)
+        case ast.Expr(ast.Call(function) | ast.Await(ast.Call(function))):
+            yield ACTION
+            if isinstance(function, ast.Attribute):
+                yield from _first_name(function)
+    for child in ast.iter_child_nodes(node):
+        yield from _changes(child)
+
+
+def _first_name(node: ast.expr) -> list[str]:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return [node.id] if isinstance(node, ast.Name) else []

@@ -1,0 +1,78 @@
+"""Adds a notebook's failed cells to the results of any kind of case."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from grader.base import Message, say
+from grader.judging import FailedCell, failed_case, failed_cells, python_failure
+from grader.kinds.kind import Kind, NoAnswer, Task
+from grader.kinds.notebook.failed_cells import ACTION, cell_note, cell_to_blame
+from grader.model import Case, CaseResult, Program, Run, Verdict
+
+_MOST_NOTES = 5
+_MAY_COME_FROM_A_CELL = (Verdict.WRONG_ANSWER, Verdict.RUNTIME_ERROR)
+
+
+def with_failed_cells(
+    task: Task[list[CaseResult]], kind: Kind[Case], cases: Sequence[Case], program: Program
+) -> Task[list[CaseResult]]:
+    failures: list[FailedCell] = []
+    run: Any = None
+    while True:
+        try:
+            job = task.send(run)
+        except StopIteration as end:
+            named = {case.name: case for case in cases}
+            return [_amended(each, kind, named[each.name], program, failures) for each in end.value]
+        run = yield job
+        failures = failed_cells(run.report) or failures
+
+
+def require_whole_answer(kind: Kind[Case], case: Case, reference: Program, run: Run) -> None:
+    """An answer that a failed cell has left unfinished must not become the right one. Raises `NoAnswer`."""
+    if blamed := cell_to_blame(failed_cells(run.report), reference, kind.needed_names(case) or {ACTION}):
+        raise NoAnswer(f"{cell_note(blamed, reference)}\n{blamed.error.traceback}")
+
+
+def _amended(
+    result: CaseResult, kind: Kind[Case], case: Case, program: Program, failures: Sequence[FailedCell]
+) -> CaseResult:
+    notes = (*result.notes, *filter(None, (cell_note(each, program) for each in failures[:_MOST_NOTES])))
+    is_whole_program = case.QUESTION == "input" or kind.is_conversation
+    # Silence is no right answer where the cell that should have printed never got so far.
+    is_doubtful = result.verdict is Verdict.PASSED and type(case) is Case and kind.expects_nothing(case)
+    if result.verdict in _MAY_COME_FROM_A_CELL or (is_doubtful and not case.ignore_output):
+        names = {ACTION} if is_whole_program else kind.needed_names(case) | set(_names_in(result))
+        blamed = cell_to_blame(failures, program, names)
+        if blamed and (cause := cell_note(blamed, program)):
+            return replace(_blaming(result, case, blamed, cause), notes=notes)
+    if is_whole_program and result.verdict is Verdict.WRONG_ANSWER and _shows_nothing(result):
+        advice = say(
+            "Only what print() writes is output: not a cell's last value, display() or saved output."
+        )
+        result = replace(result, advice=(*result.advice, advice))
+    return replace(result, notes=notes)
+
+
+def _blaming(result: CaseResult, case: Case, blamed: FailedCell, cause: Message) -> CaseResult:
+    finding = python_failure(blamed.error, case.limits)
+    if finding.verdict is Verdict.GRADER_ERROR or result.message is None:
+        return failed_case(case, finding)
+    return replace(
+        result,
+        message=say("{failure} {cause}", failure=result.message, cause=cause),
+        advice=(*finding.advice, *(each for each in result.advice if str(each) == case.hint)),
+        error="\n\n".join(filter(None, (blamed.error.traceback, result.error))),
+    )
+
+
+def _names_in(result: CaseResult) -> Iterator[str]:
+    """A test names what it needs only as it fails."""
+    values = result.message.values if result.message else ()
+    yield from re.findall(r"\w+", " ".join([result.error, *(str(value) for _, value in values)]))
+
+
+def _shows_nothing(result: CaseResult) -> bool:
+    return result.actual is not None and not "".join(result.actual.lines).strip()
