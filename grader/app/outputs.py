@@ -79,6 +79,13 @@ class Outputs:
         self.require_free(path)
         write_atomically(path, data)
 
+    def remove(self, path: Path) -> None:
+        self.require_free(path)
+        try:
+            path.unlink()
+        except OSError as error:
+            raise UsageError(f"Cannot remove {path}, which is outdated: {error.strerror}.") from None
+
     def require_free(self, path: Path, is_folder: bool = False) -> None:
         if self._is_owned(path):
             raise UsageError(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.base import Message, listed, say
+from grader.base import Message, advising_teacher, listed, say
 from grader.model import Alternative, Exercise, ExerciseResult, Program, Status, Submission, Verdict
 
 Assess = Callable[[list[tuple[Exercise, Program]]], Sequence[ExerciseResult]]
@@ -49,9 +49,7 @@ def _better_choice(
         if not unknown:
             return None
         return say("This could be the program too, but could not be graded: {files}.", files=listed(unknown))
-    return say(
-        "{better} would score more than {taken}. "
+    return advising_teacher(
+        say("{better} would score more than {taken}.", better=best.file, taken=best.instead_of),
         "The teacher can name the one that counts under `files` in decisions.yaml.",
-        better=best.file,
-        taken=best.instead_of,
     )

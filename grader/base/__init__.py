@@ -8,7 +8,7 @@ a library are imported by name: `archives`, `atomic_files`, `catalogue`, `crash_
 
 from grader.base.errors import CourseError, Problem, UsageError
 from grader.base.files import File, Refused, file_on_disk, refused_link, unreadable
-from grader.base.messages import Catalogue, Message, say, verbatim
+from grader.base.messages import Catalogue, Figure, Message, advising_teacher, say, verbatim
 from grader.base.source_encoding import to_utf8
 from grader.base.spelling import counting_order, folded, squeezed, words
 from grader.base.syntax_trees import parse_quietly

@@ -16,7 +16,7 @@ from functools import partial
 from typing import Any
 
 from grader.base.files import File, Refused, refused_link
-from grader.base.messages import Message, say
+from grader.base.messages import Message, advising_teacher, say
 from grader.base.text_files import decode_name
 from grader.base.units import MIB
 
@@ -64,10 +64,12 @@ class ArchiveReader:
         is_zip = data.startswith(b"PK") or file.name.lower().endswith(".zip")
         if data.startswith((b"Rar!", b"7z")) or not is_zip:
             raise Refused(
-                say(
-                    "{file} is a kind of archive that the grader cannot open. "
-                    "Unpack it in the student's folder (7-Zip can), or hand in a zip.",
-                    file=file.name,
+                advising_teacher(
+                    say(
+                        "{file} is a kind of archive that the grader cannot open. It opens a zip.",
+                        file=file.name,
+                    ),
+                    "Unpack it in the student's folder (7-Zip can).",
                 )
             )
         # Counted before zipfile makes an object of each.

@@ -10,7 +10,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from grader.base import UsageError, suggestion
+from grader.base import Message, UsageError, closest, say, suggestion
 from grader.cli.console import report_error
 from grader.cli.statuses import EXIT_INTERRUPTED, EXIT_USAGE
 from grader.version import VERSION
@@ -48,6 +48,9 @@ class LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name = args[0]
         if name not in SUMMARIES and not name.startswith("-") and not ctx.resilient_parsing:
+            from grader.cli.student_command import fail_in_translation
+
+            fail_in_translation(ctx, _no_command(name), args)
             ctx.fail(f"No such command {name!r}.{_guess(name)}")
         return super().resolve_command(ctx, args)
 
@@ -69,6 +72,14 @@ class LazyGroup(click.Group):
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             ctx.exit(EXIT_INTERRUPTED)
+
+
+def _no_command(name: str) -> Message:
+    if os.path.isfile(name):
+        return say("There is no command {name}. To check that program, type: grader check {name}", name=name)
+    if close := closest(name, SUMMARIES):
+        return say("There is no command {name}. Did you mean {close}?", name=name, close=close)
+    return say("There is no command {name}.", name=name)
 
 
 def _guess(name: str) -> str:

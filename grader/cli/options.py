@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from grader.app.classes import COLUMN_ROLES, ClassRequest
+from grader.base import say
 from grader.engine import RunOptions
 
 PATH = click.Path(path_type=Path)
@@ -18,7 +19,7 @@ course_option = click.option(
     type=click.Path(exists=True, path_type=Path),
     default=".",
     metavar="DIR",
-    help="The course's folder (default: the current one).",
+    help=str(say("The course's folder (default: the current one).")),
 )
 exercise_option = click.option(
     "-e", "--exercise", "exercise_ids", multiple=True, metavar="ID", help="Only this exercise (repeatable)."
@@ -26,7 +27,7 @@ exercise_option = click.option(
 locale_option = click.option(
     "--locale",
     type=click.Choice(["en", "pl"]),
-    help="The language that students read (default: the course's).",
+    help=str(say("The language that students read (default: the course's).")),
 )
 zip_output_option = click.option(
     "-o",
@@ -39,18 +40,24 @@ zip_output_option = click.option(
 
 
 output_option = click.option(
-    "-o", "--output", "output_path", type=PATH, metavar="FILE", help="Write it to a file."
+    "-o", "--output", "output_path", type=PATH, metavar="FILE", help=str(say("Write it to a file."))
 )
 
 
 def run_options(command: Callable[..., None]) -> Callable[..., None]:
     """Passes the command a `RunOptions` as `options`."""
 
-    @click.option("-j", "--jobs", type=click.IntRange(1, 256), metavar="N", help="Programs at once.")
-    @click.option("--no-cache", is_flag=True, help="Run everything afresh, and store nothing.")
-    @click.option("--python", metavar="PATH", help="The interpreter for Python programs.")
-    @click.option("--runner", type=click.Choice(["warm", "cold"]), help="cold: a new interpreter per case.")
-    @click.option("--unconfined", is_flag=True, help="Give programs all your rights. Trusted code only.")
+    @click.option(
+        "-j", "--jobs", type=click.IntRange(1, 256), metavar="N", help=str(say("Programs at once."))
+    )
+    @click.option("--no-cache", is_flag=True, help=str(say("Run everything afresh, and store nothing.")))
+    @click.option("--python", metavar="PATH", help=str(say("The interpreter for Python programs.")))
+    @click.option(
+        "--runner", type=click.Choice(["warm", "cold"]), help=str(say("cold: a new interpreter per case."))
+    )
+    @click.option(
+        "--unconfined", is_flag=True, help=str(say("Give programs all your rights. Trusted code only."))
+    )
     @functools.wraps(command)
     def gather(
         jobs: int | None,

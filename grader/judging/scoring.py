@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.base import Message, say, verbatim
+from grader.base import Figure, Message, say, verbatim
 from grader.judging.advice.excuses import computers_lack
 from grader.model import CaseResult, Exercise, ExerciseResult, Mistake, Program, Status, Verdict
 
@@ -42,13 +42,13 @@ def score_exercise(
     )
 
 
-def format_points(points: Fraction) -> str:
+def format_points(points: Fraction) -> Figure:
     """Such as `3`, `2.5` or `1.33`: at most two decimals, halves rounded up."""
     if points.denominator == 1:
-        return str(points.numerator)
+        return Figure(points.numerator)
     whole, hundredths = divmod(int(abs(points) * 100 + Fraction(1, 2)), 100)
     sign = "-" if points < 0 and (whole or hundredths) else ""
-    return f"{sign}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
+    return Figure(f"{sign}{whole}.{hundredths:02}".rstrip("0").rstrip("."))
 
 
 def _with_groups_applied(exercise: Exercise, cases: Sequence[CaseResult]) -> tuple[CaseResult, ...]:

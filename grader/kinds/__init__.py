@@ -13,7 +13,12 @@ from grader.kinds.kind import NoAnswer, Outcome, Task, running
 from grader.kinds.own_data import Trial, new_case, own_case, trial_of
 from grader.kinds.panels import MOST_LINES, Panel
 from grader.kinds.printed import verdicts_on_nonsense
-from grader.kinds.student_view import course_for_students, exercise_for_students, result_for_students
+from grader.kinds.student_view import (
+    course_for_students,
+    exercise_for_students,
+    exercise_in_feedback,
+    result_for_students,
+)
 from grader.kinds.table import (
     KINDS,
     allowed_languages,

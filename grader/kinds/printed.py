@@ -2,7 +2,7 @@
 
 import re
 
-from grader.base import MIB, say
+from grader.base import MIB, Figure, say
 from grader.judging import (
     Finding,
     excerpt_of,
@@ -84,7 +84,7 @@ def unless_not_printed(failure: Finding | None, case: Case, run: Run) -> Finding
         return failure
     message = say(
         "The result (a returned value or a file) is too large: it takes more than {limit} MiB.",
-        limit=f"{case.limits.output:g}",
+        limit=Figure(f"{case.limits.output:g}"),
     )
     return failure._replace(message=message)
 

@@ -2,10 +2,20 @@
 
 from dataclasses import replace
 
-from grader.base import UsageError
+from grader.base import UsageError, parse_quietly, verbatim
 from grader.kinds.dialogue.interactor import as_published
 from grader.kinds.table import kind_of
-from grader.model import CaseResult, Checker, Course, Exercise, ExerciseResult, Mistake, Verdict
+from grader.model import (
+    PYTHON,
+    CaseResult,
+    Checker,
+    Course,
+    Exercise,
+    ExerciseResult,
+    Mistake,
+    Reveal,
+    Verdict,
+)
 
 
 def course_for_students(course: Course) -> Course:
@@ -96,17 +106,32 @@ def exercise_for_students(exercise: Exercise) -> Exercise:
     )
 
 
+def exercise_in_feedback(exercise: Exercise) -> Exercise:
+    """What explains a `result_for_students`. Unlike a published copy, it holds the revealed cases."""
+    if exercise.reveal is Reveal.CASES:
+        exercise = replace(exercise, cases=tuple(replace(case, hidden=False) for case in exercise.cases))
+    return exercise_for_students(exercise)
+
+
 def result_for_students(exercise: Exercise, result: ExerciseResult) -> ExerciseResult:
-    """Leaves of a hidden case only its verdict and points. Even its name may give its input away."""
+    """Without advice for the teacher. A hidden case keeps its verdict, its points and what is revealed."""
+    hints = {case.name: verbatim(case.hint) for case in exercise.cases if case.hidden and case.hint}
+    never_started = _never_started(result)
     cases = []
     hidden_count = 0
     for case in result.cases:
-        if case.hidden:
-            hidden_count += 1
-            case = CaseResult(f"hidden-{hidden_count}", case.verdict, case.score, case.max_score, hidden=True)
-        elif case.verdict is Verdict.GRADER_ERROR:
+        if case.verdict is Verdict.GRADER_ERROR:
             # The traceback is the teacher's: of a checker, say.
-            case = replace(case, error="")
+            case = replace(case, error="", message=case.message and case.message.without_advice)
+        if case.hidden and exercise.reveal is Reveal.CASES:
+            case = replace(case, hidden=False)
+        elif case.hidden:
+            hidden_count += 1
+            hint = hints.get(case.name) if exercise.reveal is Reveal.HINTS else None
+            advice = tuple(each for each in case.advice if each == hint)
+            bare = CaseResult(case.name, case.verdict, case.score, case.max_score, True, advice=advice)
+            # Even its name may give its input away.
+            case = replace(case if never_started else bare, name=f"hidden-{hidden_count}")
         cases.append(case)
     found = result.counterexample
     if found and any(
@@ -115,5 +140,26 @@ def result_for_students(exercise: Exercise, result: ExerciseResult) -> ExerciseR
     ):
         found = None
     said_of_hidden = {case.message for case in result.cases if case.hidden}
-    notes = tuple(note for note in result.notes if note not in said_of_hidden)
+    on_mistakes = {verbatim(mistake.advice) for mistake in exercise.mistakes}
+    notes = tuple(
+        note.without_advice
+        for note in result.notes
+        # Other words that have no translation were written for the teacher.
+        if note not in said_of_hidden and (note in on_mistakes or note.template != verbatim("").template)
+    )
     return replace(result, cases=tuple(cases), notes=notes, counterexample=found)
+
+
+def _never_started(result: ExerciseResult) -> bool:
+    """Then its error cannot quote a hidden case. A Python program that starts can raise any SyntaxError."""
+    verdicts = {case.verdict for case in result.cases}
+    if verdicts != {Verdict.COMPILE_ERROR} or not result.program:
+        return verdicts == {Verdict.RULE_VIOLATION}
+    if result.program.language.id != PYTHON.id:
+        return True
+    # A newer Python than ours may run what ours cannot read, so the error must be the same too.
+    try:
+        parse_quietly(result.program.source)
+    except SyntaxError as error:
+        return all(case.error.endswith(f": {error.msg}") for case in result.cases)
+    return False

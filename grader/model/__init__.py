@@ -17,6 +17,7 @@ from grader.model.exercise import (
     Grid,
     Level,
     Mistake,
+    Reveal,
     RubricItem,
     Whitespace,
 )

@@ -31,6 +31,14 @@ class Whitespace(Enum):
     EXACT = "exact"
 
 
+class Reveal(Enum):
+    """What feedback tells of hidden cases, beside their verdicts."""
+
+    NOTHING = "nothing"
+    HINTS = "hints"
+    CASES = "cases"
+
+
 @dataclass(frozen=True)
 class Comparison:
     """Which differences between two answers do not count."""
@@ -145,6 +153,7 @@ class Exercise:
     """The ids of those allowed; empty allows all."""
     strict: bool = False
     prompts: Prompts = Prompts.AUTO
+    reveal: Reveal = Reveal.NOTHING
     packages: tuple[str, ...] = ()
     """What Python programs may import, as pip names it: `pandas>=2`."""
     setup: str = ""

@@ -60,6 +60,12 @@ def test_no_translation_is_stale_or_doubled(calls):
     assert not {entry.msgid for entry in entries} - {template for _, template, _ in calls}
 
 
+def test_no_sentence_for_students_holds_advice_for_the_teacher(calls):
+    teachers = ("decisions.yaml", "grader review", "student's folder")
+    told = [place for place, template, _ in calls if any(words in (template or "") for words in teachers)]
+    assert not told, "Put the teacher's part into advising_teacher(say(...), ...), which feedback leaves out."
+
+
 def test_translations_keep_their_placeholders():
     assert not [key for key, text in translations().items() if placeholders(key) != placeholders(text)]
 

@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 import zipfile
 from io import BytesIO
@@ -9,6 +10,7 @@ import pytest
 from support.classes import (
     MISSING,
     RIGHT,
+    UNCLEAR,
     WRONG,
     add_doubling,
     feedback_pages,
@@ -16,6 +18,7 @@ from support.classes import (
     hand_in_export,
     hand_in_folders,
 )
+from support.tables import as_yaml
 
 OPEN = {"name": "open", "input": "4321", "output": "8642"}
 SECRET = {
@@ -109,6 +112,85 @@ def test_the_summary_is_short_and_translated(course):
     add_doubling(course, 200)
     course.hand_in("a", WRONG)
     page, summary = handed_back(course, "a", "--locale", "pl")
-    start = "[grader] task: Punkty: 0 z 200. Niezaliczone testy (błędna odpowiedź): 200. [case-1]"
+    start = "[grader] task: Punkty: 0 z 200. Niezaliczone testy (błędna odpowiedź): 200. [test-1]"
     assert summary.startswith(start)
     assert len(summary) < 400 and "Wejście" in page
+
+
+@pytest.mark.parametrize("is_settled", [False, True])
+def test_advice_for_the_teacher_reaches_no_student(course, is_settled):
+    add_doubling(course, 1)
+    course.put("grader.yaml", "languages:\n  c:\n    compile: teachers-own-compiler {sources}\n")
+    works = {
+        "document": {"task.docx": b"PK\3\4"},
+        "archive": {"task.rar": b"Rar!"},
+        "two": UNCLEAR,
+        "package": "import some_package",
+        "compiler": {"task.c": "int main() {}"},
+    }
+    hand_in_folders(course, works)
+    course.put("sheet.csv", "Full name,Grade,Feedback\n" + "".join(f"{name},,\n" for name in works))
+    scores = [{"student": name, "score": 1, "reason": "Shown in class."} for name in works]
+    course.put("decisions.yaml", as_yaml({"scores": scores * is_settled}))
+    pages = feedback_pages(course, "--gradebook", "sheet.csv", "-o", "filled.csv", "-o", "class.html")
+    read = "".join(pages.values()) + (course.root / "filled.csv").read_text("utf-8")
+    course.put("one/student/task.docx", b"PK\3\4")
+    read += graded(course, "one", "--format", "gradescope")
+    assert "task.docx" in pages["document.html"] and read.count("Shown in class.") == 10 * is_settled
+    assert not re.search("decisions.yaml|grader review|7-Zip|install|teachers-own", read)
+    assert ("7-Zip" in (course.root / "class.html").read_text("utf-8")) != is_settled
+
+
+def test_the_teacher_can_show_hints_and_later_the_hidden_cases(course):
+    passed = SECRET | {"name": "passed", "input": "0", "output": "0", "hint": "needless-hint"}
+    course.add_exercise({"cases": [SECRET, passed], "reveal": "hints"})
+    course.hand_in("a", "print(0)")
+    for text in (*handed_back(course, "a"), graded(course, "--format", "gradescope")):
+        assert "secret-hint" in text and not re.search("987654|secret-name|needless", text)
+    assert "secret" not in "".join(handed_back(course, "a", "--reveal", "nothing"))
+    page, cell = handed_back(course, "a", "--reveal", "cases")
+    assert "987654" in page and "1975308" in page and "[secret-name]" in cell
+    tests = json.loads(graded(course, "--format", "gradescope", "--reveal", "cases"))["tests"]
+    assert "987654" in tests[0]["output"] and {test["visibility"] for test in tests} == {"after_published"}
+    course.add_exercise({"cases": [OPEN, SECRET], "reveal": "cases"})
+    assert not re.search(b"987654|secret", b"".join(course.packed("bundle").values()))
+
+
+def test_a_syntax_error_is_explained_once_even_if_every_case_is_hidden(course):
+    course.add_exercise({"cases": [SECRET, SECRET | {"name": "other"}]})
+    forger = "open('m.py', 'w').write(input() + ' (')\nimport m\n"
+    hand_in_folders(course, {"a": "print(1", "forger": forger})
+    honest, forged = feedback_pages(course).values()
+    assert honest.count("does not compile") == 1 and "syntax error on line 1" in honest
+    assert "987654" not in forged
+
+
+def test_a_page_counts_as_the_sheet_does_and_in_the_readers_language(course):
+    course.add_exercise({"cases": [{"input": "1", "output": "2"}, {"input": "2", "output": "0"}, SECRET]})
+    course.hand_in("a", RIGHT)
+    course.put("decisions.yaml", "adjust: [{student: a, points: -0.5}]")
+    course.put("sheet.csv", "Full name,Grade,Maximum Grade,Feedback\na,,25,\n")
+    options = "--gradebook", "sheet.csv", "-o", "filled.csv", "--locale", "pl"
+    text = re.sub("<.*?>", "", feedback_pages(course, *options)["a.html"].partition("<body>")[2])
+    assert text.count("12,5 / 25") == 2 and "8,33 / 8,33" in text and "-0,5" in text and "do 3." in text
+    assert "test-2" in text and "ukryty-1" in text and not re.search(r"case-|hidden-|\d\.\d", text)
+    assert "Punkty: 12,5 z 25." in (course.root / "filled.csv").read_text("utf-8")
+
+
+def test_a_regrade_removes_our_outdated_pages_and_nothing_else(course):
+    add_doubling(course, 1)
+    hand_in_folders(course, dict.fromkeys(["stays", "renamed", "edited", "copied"], RIGHT))
+    pages = feedback_pages(course)
+    course.put("feedback/edited.html", pages["edited.html"].replace("</main>", "Well done!</main>"))
+    course.put("feedback/copy.html", pages["copied.html"])
+    for name in ("renamed", "edited", "copied"):
+        (course.root / "submissions" / name).rename(course.root / "submissions" / f"new-{name}")
+    kept = {f"{name}.html" for name in ("stays", "edited", "copy", "new-renamed", "new-edited", "new-copied")}
+    assert set(feedback_pages(course)) == kept
+    # Neither another class nor one student's late work replaces the class.
+    for path in ("other/someone/task.py", "late/stays/task.py"):
+        course.put(path, RIGHT)
+        assert set(feedback_pages(course, path.partition("/")[0])) == kept | {"someone.html"}
+    for name in ("stays", "new-renamed", "new-edited"):
+        course.put(f"download/{name}/task.py", RIGHT)
+    assert set(feedback_pages(course, "download")) == kept - {"new-copied.html"} | {"someone.html"}

@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 from support.course_folder import DOUBLER, CourseFolder
 
 
@@ -57,3 +59,31 @@ def test_a_counterexample_is_shown_only_if_it_is_smaller_than_the_failing_case(c
         keys = {"generator": {"file": "numbers.py", "count": 0}, "cases": [{"input": f"{number}\n"}]}
         course.add_exercise(keys, DOUBLER)
         assert ("A small input" in course.grader("check", "mine.py").stdout) is is_shown
+
+
+@pytest.mark.in_process
+def test_help_and_usage_errors_are_in_the_students_language(course):
+    course.add_doubling()
+    course.put("task.py", "print(0)")
+    english = course.grader("check", "--help").stdout
+    assert "Użycie" in course.grader("check", "--help", "--locale=pl").stdout
+    course.put("grader.yaml", "locale: pl")
+    assert course.grader("check", "--locale", "en", "--help").stdout == english
+    for command in ("check", "show"):
+        polish = course.grader(command, "--help").stdout
+        assert "Opcje:" in polish and not re.search(r"(?i)\b(the|default|this|a new|usage|run)\b", polish)
+    errors = {
+        "check": "Podaj plik",
+        "check task.py --wach": "Czy chodziło o --watch?",
+        "check task.py --input": "Po opcji --input",
+        "check task.py --watch=1": "nie przyjmuje",
+        "check my task.py": "za dużo argumentów",
+        "check task.py -j 0": "od 1 do 256",
+        "check task.py --locale de": "en, pl",
+        "show --course nowhere": "--course nie istnieje",
+        "task.py": "wpisz: grader check task.py",
+    }
+    for line, words in errors.items():
+        finished = course.grader(*line.split())
+        assert finished.returncode == 2 and finished.stderr.startswith("Błąd:") and words in finished.stderr
+    assert "test-1: błędna odpowiedź" in course.grader("check", "task.py", "--case", "test-1").stdout

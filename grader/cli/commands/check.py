@@ -15,6 +15,7 @@ from grader.cli.console import warn_of
 from grader.cli.delivery import deliver, style_for
 from grader.cli.options import course_option, locale_option, output_option, run_options
 from grader.cli.statuses import EXIT_FAILING, EXIT_NOT_JUDGED
+from grader.cli.student_command import StudentCommand
 from grader.cli.student_course import student_course
 from grader.cli.watching import keep_checking
 from grader.course import load_course
@@ -22,23 +23,42 @@ from grader.engine import RunOptions
 from grader.intake import read_submission, require_file
 from grader.kinds import kind_of, usual_kind
 from grader.model import Course, Gradebook, StudentResult, Verdict
+from grader.reports.common import case_label
 from grader.reports.exports.json_report import render_json
 from grader.reports.terminal.check import CheckReport
 
+_EXAMPLES = """\b
+grader check life.py
+grader check life.py --watch
+grader check life.py --input "1 3 1\\n###"
+"""
 
-@click.command()
+
+@click.command(
+    cls=StudentCommand,
+    help=str(say("Run one program on an exercise's cases, and explain its failures.")),
+    epilog=_EXAMPLES,
+)
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("-e", "--exercise", "exercise_id", metavar="ID", help="Default: told from the file's name.")
-@click.option("--case", "case_names", multiple=True, metavar="NAME", help="Only this case (repeatable).")
-@click.option("--input", "typed", metavar="TEXT", help=r"Your own data; \n starts a line. - reads stdin.")
-@click.option("--watch", is_flag=True, help="Check again each time that the file is saved.")
-@click.option("--all", "hidden", is_flag=True, help="Run the hidden cases too, if the course holds them.")
+@click.option(
+    "-e", "--exercise", "exercise_id", metavar="ID", help=str(say("Default: told from the file's name."))
+)
+@click.option(
+    "--case", "case_names", multiple=True, metavar="NAME", help=str(say("Only this case (repeatable)."))
+)
+@click.option(
+    "--input", "typed", metavar="TEXT", help=str(say(r"Your own data; \n starts a line. - reads stdin."))
+)
+@click.option("--watch", is_flag=True, help=str(say("Check again each time that the file is saved.")))
+@click.option(
+    "--all", "hidden", is_flag=True, help=str(say("Run the hidden cases too, if the course holds them."))
+)
 @click.option(
     "--format",
     "format_name",
     type=click.Choice(["text", "table", "json"]),
     metavar="text|json",
-    help="Default: text.",
+    help=str(say("Default: text.")),
 )
 @output_option
 @course_option
@@ -57,19 +77,13 @@ def command(
     locale: str | None,
     options: RunOptions,
 ) -> None:
-    """Run one program on an exercise's cases, and explain its failures.
-
-    \b
-    grader check life.py
-    grader check life.py --watch
-    grader check life.py --input "1 3 1\\n###"
-    """
     with student_course(course_path, locale) as (outline, catalogue):
         require_file(file)
         course = load_course(outline.root, [exercise_id or exercise_for_file(file, outline.exercise_ids)])
         read = partial(_own_files, file, course)
         outputs = Outputs(course, [file, *(file.parent / name for name in read())] if output_path else ())
         output = outputs.plan(output_path, format_name, ("table", "json"))
+        case_names = [_as_written(name, course, catalogue) for name in case_names]
         own_data = None if typed is None else _own_data(typed, course, case_names)
         request = CheckRequest(file, hidden, case_names, own_data, counterexample=output.format != "json")
 
@@ -83,6 +97,12 @@ def command(
         if watch:
             keep_checking(file, read, check, catalogue)
         sys.exit(check())
+
+
+def _as_written(name: str, course: Course, catalogue: Catalogue) -> str:
+    """A student types a case's name as they read it, which may be in translation."""
+    written = [case.name for case in course.exercises[0].cases]
+    return name if name in written else {case_label(w).render(catalogue): w for w in written}.get(name, name)
 
 
 def _own_files(file: Path, course: Course) -> dict[str, bytes]:

@@ -12,7 +12,7 @@ import click
 from grader.app.classes import ClassRequest
 from grader.app.grading import grade_class
 from grader.app.outputs import Output, Outputs
-from grader.base import UsageError
+from grader.base import UsageError, listed
 from grader.base.catalogue import load_catalogue
 from grader.cli.console import progress_bar, tell, terminal_style, warnings_at_end
 from grader.cli.delivery import deliver
@@ -20,7 +20,8 @@ from grader.cli.options import PATH, class_options, course_option, exercise_opti
 from grader.cli.statuses import EXIT_NOT_JUDGED
 from grader.course import load_course
 from grader.engine import RunOptions
-from grader.model import Gradebook, Status, name_with_id
+from grader.model import Gradebook, Reveal, Status, name_with_id
+from grader.reports.common import as_in_sheet
 from grader.reports.exports.filled_sheet import fill_sheet
 from grader.reports.formats import REPORT_FORMATS, render
 from grader.reports.terminal.score_table import render_table
@@ -52,6 +53,11 @@ _ON_SCREEN = Output(None, "table")
     "--feedback", type=PATH, metavar="DIR|X.zip", help="Write each student's feedback; a zip goes to the LMS."
 )
 @click.option("--gradebook", "sheet_path", type=PATH, metavar="SHEET", help="Fill a copy of this sheet.")
+@click.option(
+    "--reveal",
+    type=click.Choice([mode.value for mode in Reveal]),
+    help="What feedback tells of hidden cases (default: each exercise's `reveal`).",
+)
 @locale_option
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @run_options
@@ -63,6 +69,7 @@ def command(
     output_paths: tuple[Path, ...],
     feedback: Path | None,
     sheet_path: Path | None,
+    reveal: str | None,
     locale: str | None,
     cluster: str | None,
     options: RunOptions,
@@ -75,6 +82,8 @@ def command(
     grader grade download.zip --gradebook sheet.csv -o filled.csv --feedback back.zip
     """
     course = load_course(course_path, exercise_ids)
+    if reveal:
+        course = replace(course, exercises=tuple(replace(e, reveal=Reveal(reveal)) for e in course.exercises))
     work = replace(work, sheet=sheet_path)
     outputs, warnings = Outputs(course, work.paths(course)), warnings_at_end()
     planned = _plan(outputs, output_paths, format_name)
@@ -109,27 +118,23 @@ def command(
             click.echo(render_table(gradebook, terminal_style()), nl=False)
         else:
             deliver(outputs, output, render(gradebook, output.format, catalogue))
+    maximums = {id: sheet.maximums[row] for id, row in intake.roster_rows.items()} if sheet else {}
+    returned = as_in_sheet(gradebook, maximums) if feedback else gradebook
     if feedback and is_zipped:
         from grader.reports.html.feedback import render_feedback
         from grader.reports.returning import pack_feedback
 
         packed = pack_feedback(
-            gradebook, intake.addresses, partial(render_feedback, catalogue=catalogue), catalogue
+            returned, intake.addresses, partial(render_feedback, catalogue=catalogue), catalogue
         )
         deliver(outputs, Output(feedback, "zip"), packed.data, f". {packed.summary}")
         warnings += packed.warnings
     elif feedback:
         from grader.reports.html.feedback import render_feedback
 
-        pages = {feedback / name: page for name, page in render_feedback(gradebook, catalogue).items()}
-        reports = {output.path.resolve() for output in planned if output.path}
-        for path in pages:
-            outputs.require_free(path)
-            if path.resolve() in reports:
-                raise UsageError(f"No feedback was written, since -o and a student's page are both {path}.")
-        for path, page in pages.items():
-            outputs.write(path, page)
-        tell(f"Wrote a page for each student in {feedback}{os.sep}")
+        pages = render_feedback(returned, catalogue)
+        graded = f"{work.paths(course)[0].resolve()} {sorted(exercise_ids)}"
+        warnings += _write_pages(outputs, feedback, pages, planned, graded)
     if sheet and (own := sheet.table.document.format) not in (output.format for output in planned):
         warnings.append(
             f"The sheet was used only as the list of the class. To fill it in, add: -o filled.{own}"
@@ -141,6 +146,24 @@ def command(
             "Some cases could not be judged, through no fault of the students. Their grades are left blank."
         )
         sys.exit(EXIT_NOT_JUDGED)
+
+
+def _write_pages(
+    outputs: Outputs, folder: Path, pages: dict[str, bytes], planned: Sequence[Output], graded: str
+) -> Iterator[str]:
+    """Yields warnings."""
+    from grader.app.feedback_folder import write_feedback_folder
+
+    reports = {output.path.resolve() for output in planned if output.path}
+    for path in (folder / name for name in pages):
+        if path.resolve() in reports:
+            raise UsageError(f"No feedback was written, since -o and a student's page are both {path}.")
+    removed, kept = write_feedback_folder(outputs, folder, pages, graded)
+    tell(f"Wrote a page for each student in {folder}{os.sep}")
+    if removed:
+        tell(f"Removed the outdated pages of an earlier grading: {listed(removed)}")
+    if kept:
+        yield f"{folder} also holds pages from the grading of other work, which were left: {listed(kept)}"
 
 
 def _plan(outputs: Outputs, paths: Sequence[Path], format_name: str | None) -> list[Output]:

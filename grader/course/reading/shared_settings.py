@@ -10,11 +10,11 @@ from grader.base import quoted, suggestion
 from grader.base.yaml.nodes import Node
 from grader.judging import rule_problem
 from grader.kinds.function.keys import read_setup
-from grader.model import Comparison, Exercise, Language, Limits, Prompts, Whitespace
+from grader.model import Comparison, Exercise, Language, Limits, Prompts, Reveal, Whitespace
 
 FORMAT = 1
 SHARED_KEYS = (
-    *("compare", "limits", "time_factors", "languages", "strict", "prompts"),
+    *("compare", "limits", "time_factors", "languages", "strict", "prompts", "reveal"),
     *("packages", "setup", "forbid", "require"),
 )
 COMPARE_KEYS = ("whitespace", "tolerance", "relative_tolerance", "ignore_case", "only")
@@ -61,6 +61,8 @@ def with_shared_settings(
         changes["strict"] = node.flag()
     if node := fields.get("prompts"):
         changes["prompts"] = Prompts(node.choice([mode.value for mode in Prompts]))
+    if node := fields.get("reveal"):
+        changes["reveal"] = Reveal(node.choice([mode.value for mode in Reveal]))
     if node := fields.get("packages"):
         from grader.course.reading.packages import read_packages
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any, TypeVar
 
-from grader.base import CourseError, Message, Problem, quoted, say, suggestion, verbatim
+from grader.base import CourseError, Figure, Message, Problem, quoted, say, suggestion, verbatim
 from grader.gradebook.decisions.entries import (
     Adjustment,
     Comment,
@@ -159,7 +159,7 @@ class Rulings:
         for adjustment in adjustments:
             points = adjustment.points.of(result.max_score)
             total += points
-            signed = "+" * (points > 0) + format_points(points)
+            signed = Figure("+" * (points > 0) + format_points(points))
             notes += [
                 say("The teacher adjusted the score by {points}.", points=signed),
                 *adjustment.said_reason,
@@ -177,11 +177,6 @@ def _contradicts(one: Decision, other: Decision) -> bool:
     if isinstance(one, LevelPoints) and isinstance(other, LevelPoints):
         return (one.item, one.level) == (other.item, other.level) and one.score != other.score
     return not isinstance(one, Adjustment | Comment) and not (isinstance(one, LateRule) and one == other)
-
-
-def tells_points(note: Message) -> bool:
-    """Whether it is a decision's note with a figure in the exercise's own points."""
-    return bool({"new", "points"} & dict(note.values).keys())
 
 
 def require_dropped_cases_exist(decisions: Sequence[Decision], exercises: Sequence[Exercise]) -> None:
@@ -209,5 +204,5 @@ def _with_score(result: ExerciseResult, change: ScoreChange) -> ExerciseResult:
     else:
         note = say("The teacher set the score to {new}.", new=format_points(score))
     whole = [say("That score is for the whole exercise, so no marks are added to it.")] * bool(result.marks)
-    notes = (*result.notes, note, *whole, *change.said_reason)
+    notes = (*result.notes, note, *change.said_reason, *whole)
     return replace(result, status=Status.GRADED, score=score, notes=notes)

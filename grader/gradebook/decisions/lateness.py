@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.base import Message, say
+from grader.base import Figure, Message, advising_teacher, say
 from grader.gradebook.decisions.entries import Amount, Extension, LatePenalty, LateRule
 from grader.judging import format_points
 from grader.model import ExerciseResult, Status
@@ -47,9 +47,9 @@ def _by_rule(rule: LateRule, days: int, score: Fraction) -> Amount:
 def _of_unknown_amount(result: ExerciseResult) -> ExerciseResult:
     if result.score == 0:
         return result
-    note = say(
-        "This work is late, but it is not known by how much. "
-        "The teacher can give the `days` under `late` in decisions.yaml."
+    note = advising_teacher(
+        say("This work is late, but it is not known by how much."),
+        "The teacher can give the `days` under `late` in decisions.yaml.",
     )
     return replace(result, status=Status.NEEDS_REVIEW, score=None, notes=(*result.notes, note))
 
@@ -60,7 +60,7 @@ def _with_penalty(result: ExerciseResult, penalty: Amount, after: tuple[Message,
     score = max(result.score - penalty.of(result.score), Fraction(0))
     note = say(
         "Late penalty of {penalty}: the score goes from {old} to {new}.",
-        penalty=format_points(penalty.number) + "%" * penalty.is_percentage,
+        penalty=Figure(format_points(penalty.number) + "%" * penalty.is_percentage),
         old=format_points(result.score),
         new=format_points(score),
     )

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grader.base import File, Message, Refused, listed, say
+from grader.base import File, Message, Refused, advising_teacher, listed, say
 from grader.intake.files.names import ExerciseNames
 from grader.intake.files.sources import SourceFile
 from grader.intake.layouts.handins import Handin
@@ -70,10 +70,13 @@ def _as_chosen(attempts: Sequence[_Attempt], exercise: Exercise, path: str) -> S
             return submission
     paths = listed(source.file.path for attempt in attempts for source in attempt.files.sources) or "-"
     return _review(
-        say(
-            "decisions.yaml names {file}, which is not one of these programs: {files}.",
-            file=path,
-            files=paths,
+        advising_teacher(
+            say(
+                "The teacher chose {file}, which is not one of these programs: {files}.",
+                file=path,
+                files=paths,
+            ),
+            "Correct it under `files` in decisions.yaml.",
         )
     )
 
@@ -283,25 +286,25 @@ def _review(*notes: Message) -> Submission:
 
 
 def _several(paths: str) -> Message:
-    return say(
-        "Several files could be the program: {files}. "
+    return advising_teacher(
+        say("Several files could be the program: {files}.", files=paths),
         "The teacher can name one under `files` in decisions.yaml.",
-        files=paths,
     )
 
 
 def _which_exercise(exercise: str, paths: str) -> Message:
-    return say(
-        "No file is named after {exercise}, but one of these may be for it: {files}. "
+    return advising_teacher(
+        say(
+            "No file is named after {exercise}, but one of these may be for it: {files}.",
+            exercise=exercise,
+            files=paths,
+        ),
         "The teacher can name one under `files` in decisions.yaml, or give a score under `scores`.",
-        exercise=exercise,
-        files=paths,
     )
 
 
 def _no_program(paths: Sequence[str]) -> Message:
-    return say(
-        "No program was found in: {files}. "
-        "Hand in the source file, or the teacher can give a score under `scores` in decisions.yaml.",
-        files=listed(paths),
+    return advising_teacher(
+        say("No program was found in: {files}. Only a source file can be run.", files=listed(paths)),
+        "The teacher can give a score under `scores` in decisions.yaml.",
     )

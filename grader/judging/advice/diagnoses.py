@@ -2,7 +2,7 @@
 
 import re
 
-from grader.base import Message, error_text, say, snippet
+from grader.base import Figure, Message, advising_teacher, error_text, say, snippet
 from grader.base.notebook_scripts import line_in_cell
 from grader.judging.advice.exceptions import explain_exception, explain_foreign_error
 from grader.judging.finding import Finding
@@ -29,9 +29,9 @@ WINDOWS_ONLY_IN_PYTHON = r"No module named '(msvcrt|winsound|winreg)'$"
 
 def run_failure(run: Run, report: Report, limits: Limits, exit_status: int) -> Finding | None:
     if run.failure:
-        message = say(
-            "The grader could not run the program; this is not the program's fault. Reason: {reason}",
-            reason=snippet(run.failure, 500),
+        message = advising_teacher(
+            say("The grader could not run the program; this is not the program's fault."),
+            say("Reason: {reason}", reason=snippet(run.failure, 500)),
         )
         return Finding(Verdict.GRADER_ERROR, message)
     if run.build_failed:
@@ -114,7 +114,7 @@ def _stopped(stop: Stop, limits: Limits) -> Finding:
             verdict = Verdict.OUTPUT_LIMIT
             message = say(
                 "The program printed more than {limit} MiB. Does it print in a loop that never ends?",
-                limit=f"{limits.output:g}",
+                limit=Figure(f"{limits.output:g}"),
             )
         case Stop.DISK:
             verdict = Verdict.OUTPUT_LIMIT

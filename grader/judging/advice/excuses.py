@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from grader.base import Message, say, snippet
+from grader.base import Message, advising_teacher, say, snippet
 from grader.judging.advice.newer_python import needs_newer_python
 from grader.model import PYTHON, CaseResult, Exercise, Program
 
@@ -58,11 +58,12 @@ def computers_lack(exercise: Exercise, program: Program, cases: Sequence[CaseRes
         pattern = _MISSING.get(program.language.id)
         if pattern and (found := re.search(pattern, error)) and _may_be_a_package(found[1], program):
             is_written = any(found[1].encode() in program.files[name] for name in program.source_names)
-            return say(
+            lack = say(
                 "The program needs {name}, which this computer lacks, so it cannot be judged here. "
-                "If that is a package, install it. If it is the author's own file, it must be handed in too.",
+                "If it is the author's own file, it must be handed in too.",
                 name=snippet(found[1]) if is_written else say("a module"),
             )
+            return advising_teacher(lack, say("If it is a package, install it."))
         if _is_found_only_on_windows(error, exercise, program):
             return say(
                 "The program opens a file by a name that only Windows would find, so it cannot be judged "

@@ -15,12 +15,14 @@ from grader.reports.common.failures import (
     NEVER_RAN,
     Failure,
     distinct_failures,
+    hidden_hints,
     is_verbatim,
     review_sentences,
     telling_counterexample,
 )
-from grader.reports.common.labels import student_labels
+from grader.reports.common.labels import case_label, student_labels
 from grader.reports.common.mistake_groups import SharedMistake, shared_mistakes, way_of_failing
+from grader.reports.common.notes import is_changed_by_hand, notes_as_read
 from grader.reports.common.panels import (
     Board,
     compared_boards,
@@ -28,5 +30,6 @@ from grader.reports.common.panels import (
     expected_panels,
     given_panels,
 )
+from grader.reports.common.scaling import as_in_sheet, scaled_points
 from grader.reports.common.syllabus import LEVELS, in_teaching_order, rule_sentences
 from grader.reports.common.verdict_marks import MARKS, STATUS_WORDS, failure_kinds, verdicts_in

@@ -8,6 +8,7 @@ from grader.judging import format_points
 from grader.model import Gradebook, Status, StudentResult
 from grader.reports.common.class_summary import ClassSummary, PassRate
 from grader.reports.common.mistake_groups import SharedMistake
+from grader.reports.common.notes import notes_as_read
 
 
 class NoteGroup(NamedTuple):
@@ -24,7 +25,7 @@ def grouped_notes(gradebook: Gradebook, under_review: bool) -> list[NoteGroup]:
         for student in gradebook.students:
             result = student.exercises[index]
             if (result.status is Status.NEEDS_REVIEW) == under_review:
-                for note in result.notes or [verbatim("No reason was recorded.")] * under_review:
+                for note in notes_as_read(result) or [verbatim("No reason was recorded.")] * under_review:
                     holders.setdefault(note, []).append(student)
         advice = {verbatim(mistake.advice) for mistake in exercise.mistakes}
         groups += [

@@ -58,6 +58,12 @@ def review_sentences(result: ExerciseResult) -> list[Message]:
     return [say("Your teacher will look at this work. It has no score yet."), *reasons]
 
 
+def hidden_hints(result: ExerciseResult) -> list[Message]:
+    """Each once. `result` is the students' view, which has them only if the teacher reveals them."""
+    failed = (case for case in result.cases if case.hidden and case.verdict not in NEVER_RAN)
+    return list(dict.fromkeys(hint for case in failed for hint in case.advice))
+
+
 def is_verbatim(message: Message) -> bool:
     return message.template == verbatim("").template
 

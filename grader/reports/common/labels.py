@@ -1,10 +1,23 @@
-"""Names that tell every student from every other."""
+"""Names as a reader sees them: students told from each other, and unnamed cases in the reader's language."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from grader.base import Message, say, verbatim
 from grader.model import StudentResult
+
+
+def case_label(name: str) -> Message:
+    """A name that the grader made up is translated; the teacher's own is not."""
+    if not (found := re.fullmatch(r"(case|hidden|generated)-(\d+b*)", name)):
+        return verbatim(name)
+    return {
+        "case": say("case-{number}", number=found[2]),
+        "hidden": say("hidden-{number}", number=found[2]),
+        "generated": say("generated-{number}", number=found[2]),
+    }[found[1]]
 
 
 def student_labels(students: Sequence[StudentResult]) -> dict[str, str]:

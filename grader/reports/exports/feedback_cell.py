@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from grader.base import Catalogue, Message, printable, say, verbatim
-from grader.gradebook import tells_points
+from grader.base import Catalogue, Figure, Message, printable, say, verbatim
 from grader.judging import format_points
-from grader.kinds import result_for_students
+from grader.kinds import exercise_in_feedback, result_for_students
 from grader.model import Exercise, ExerciseResult, Status, StudentResult, Verdict
-from grader.reports.common import MARKS, distinct_failures
+from grader.reports.common import MARKS, case_label, distinct_failures, hidden_hints, is_changed_by_hand
 
+MOST_HINTS = 3
 LONGEST_SENTENCE = 300
 POINTS = say("Points: {score} of {maximum}.", score="", maximum="")
 TOTAL = say("Total")
@@ -39,12 +39,13 @@ def title_of(exercise: Exercise) -> str:
     return _short(exercise.title or exercise.id)
 
 
-def course_phrases(exercises: Sequence[Exercise]) -> Iterator[str]:
+def course_phrases(exercises: Sequence[Exercise], catalogue: Catalogue) -> Iterator[str]:
     """The teacher's words that feedback may quote."""
     for exercise in exercises:
         yield from (_short(mistake.advice) for mistake in exercise.mistakes)
         for case in exercise.cases:
-            yield from (_short(f"[{case.name}]"), _short(case.hint))
+            name = _in_brackets(case.name)
+            yield from map(_short, (str(name), name.render(catalogue), case.hint))
 
 
 def _short(text: str) -> str:
@@ -54,23 +55,28 @@ def _short(text: str) -> str:
 
 def _points(score: Fraction | None, maximum: Fraction, in_sheet: InSheet) -> Message:
     return Message(
-        POINTS.template, (("score", in_sheet(score or Fraction(0))), ("maximum", in_sheet(maximum)))
+        POINTS.template,
+        (("score", Figure(in_sheet(score or Fraction(0)))), ("maximum", Figure(in_sheet(maximum)))),
     )
 
 
+def _in_brackets(case_name: str) -> Message:
+    return Message("[{name}]", (("name", case_label(case_name)),))
+
+
 def _sentences(exercise: Exercise, result: ExerciseResult, in_sheet: InSheet) -> list[Message]:
-    result = result_for_students(exercise, result)
+    view, result = exercise_in_feedback(exercise), result_for_students(exercise, result)
     sentences = [_points(result.score, result.max_score, in_sheet)]
     if result.status is Status.MISSING:
         sentences.append(say("Nothing was handed in."))
     counts = Counter(case.verdict for case in result.cases if case.verdict is not Verdict.PASSED)
     for verdict, count in counts.most_common():
         sentences.append(say("Failed cases ({verdict}): {count}.", verdict=MARKS[verdict].label, count=count))
-    visible = [failure for failure in distinct_failures(exercise, result) if not failure.case.hidden]
-    for failure in visible[:1]:
-        sentences += [verbatim(f"[{failure.case.name}]"), failure.result.message or verbatim("")]
-        sentences += failure.result.advice[:1]
+    visible = [failure.result for failure in distinct_failures(view, result)]
+    for case in (visible or [case for case in result.cases if case.message])[:1]:
+        sentences += [_in_brackets(case.name), case.message or verbatim(""), *case.advice[:1]]
+    sentences += hidden_hints(result)[:MOST_HINTS]
     own = format_points(result.max_score)
-    if in_sheet(result.max_score).replace(",", ".") != own and any(map(tells_points, result.notes)):
+    if in_sheet(result.max_score).replace(",", ".") != own and is_changed_by_hand(result):
         sentences.append(say("The figures that follow are before scaling, out of {maximum}.", maximum=own))
     return [*sentences, *result.notes]

@@ -10,6 +10,7 @@ from grader.base import Catalogue, listed
 from grader.gradebook import GradeSheet, Row, read_number
 from grader.judging import format_points
 from grader.model import Gradebook, Status
+from grader.reports.common import scaled_points
 from grader.reports.exports.feedback_cell import TOTAL, course_phrases, feedback_lines, title_of
 from grader.reports.exports.shared_cell import SharedCells
 
@@ -31,7 +32,7 @@ def fill_sheet(
     table, exercises = sheet.table, gradebook.exercises
     is_moodle = table.roster.system == "Moodle"
     titles = [*map(title_of, exercises), TOTAL.render(catalogue)]
-    shared = SharedCells(is_moodle, titles, course_phrases(exercises))
+    shared = SharedCells(is_moodle, titles, course_phrases(exercises, catalogue))
     changes: list[tuple[Row, Mapping[int, str]]] = []
     told: dict[str, list[str]] = defaultdict(list)
     graded = [
@@ -73,7 +74,4 @@ def fill_sheet(
 
 
 def _scaled(whole: Fraction, maximum: Fraction | None, decimal_mark: str, points: Fraction) -> str:
-    if maximum is not None and whole:
-        # Moodle skips a grade that rounding has lifted above the maximum.
-        points = min(points / whole * maximum, Fraction(int(maximum * 100), 100))
-    return format_points(points).replace(".", decimal_mark)
+    return format_points(scaled_points(points, whole, maximum)).replace(".", decimal_mark)

@@ -7,8 +7,8 @@ from typing import Any
 
 from grader.base import Catalogue, Message, UsageError, printable, say
 from grader.kinds import result_for_students
-from grader.model import Exercise, ExerciseResult, Gradebook, Status, Verdict
-from grader.reports.common import MARKS
+from grader.model import Exercise, ExerciseResult, Gradebook, Reveal, Status, Verdict
+from grader.reports.common import MARKS, case_label, hidden_hints
 from grader.reports.terminal.explanation import explain_case
 
 
@@ -38,7 +38,9 @@ def _render(exercises: Sequence[Exercise], results: Sequence[ExerciseResult], ca
     lines = [_not_final(ungraded).render(catalogue)] if ungraded else []
     for _, result in pairs:
         if result.cases and result.score is not None:
-            lines += [f"{result.id}: {note.render(catalogue)}" for note in result.notes]
+            lines += [
+                f"{result.id}: {note.render(catalogue)}" for note in (*result.notes, *hidden_hints(result))
+            ]
     report = {
         # Gradescope has no blank score, so the first thing on the page says that this one is not final.
         "score": _points(sum((result.score for result in results if result.score), Fraction(0))),
@@ -85,15 +87,18 @@ def _tests(exercise: Exercise, result: ExerciseResult, catalogue: Catalogue) -> 
         yield _whole_exercise(result, catalogue)
         return
     cases = {case.name: case for case in exercise.cases}
+    revealed = (
+        {case.name for case in exercise.cases if case.hidden} if exercise.reveal is Reveal.CASES else ()
+    )
     for case in result.cases:
         passed = case.verdict is Verdict.PASSED
         output = MARKS[case.verdict].label.render(catalogue)
         if not (passed or case.hidden):
             output += "\n\n" + explain_case(exercise, cases[case.name], case, catalogue)
         yield {
-            "name": f"{result.id}: {case.name}",
+            "name": f"{result.id}: {case_label(case.name).render(catalogue)}",
             "output": output,
-            "visibility": "after_published" if case.hidden else "visible",
+            "visibility": "after_published" if case.hidden or case.name in revealed else "visible",
             **_marks(case.score, case.max_score, passed=passed),
         }
 

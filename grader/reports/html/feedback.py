@@ -5,9 +5,14 @@ import unicodedata
 from dataclasses import replace
 
 from grader.base import Catalogue
-from grader.kinds import exercise_for_students, result_for_students
+from grader.kinds import exercise_in_feedback, result_for_students
 from grader.model import LARGEST_PICTURE_IN_FEEDBACK, Gradebook, StudentResult
-from grader.reports.common import distinct_failures, review_sentences, telling_counterexample
+from grader.reports.common import (
+    distinct_failures,
+    hidden_hints,
+    review_sentences,
+    telling_counterexample,
+)
 from grader.reports.html.statements import statement_sections
 from grader.reports.html.work_views import WorkViews
 
@@ -19,7 +24,7 @@ _WINDOWS_DEVICE = r"con|prn|aux|nul|(com|lpt)[0-9¹²³]"
 def render_feedback(gradebook: Gradebook, catalogue: Catalogue) -> dict[str, bytes]:
     work_views = WorkViews(catalogue)
     template = work_views.pages.get_template("feedback.html")
-    views = [exercise_for_students(exercise) for exercise in gradebook.exercises]
+    views = [exercise_in_feedback(exercise) for exercise in gradebook.exercises]
     statements = {view.id: statement_sections(view, LARGEST_PICTURE_IN_FEEDBACK) for view in views}
     files = {}
     taken: set[str] = set()
@@ -39,6 +44,7 @@ def render_feedback(gradebook: Gradebook, catalogue: Catalogue) -> dict[str, byt
             works=works,
             statements=statements,
             review_sentences=review_sentences,
+            hidden_hints=hidden_hints,
         )
         files[_unused_name(student, taken)] = page.encode()
     return files

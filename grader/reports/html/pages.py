@@ -11,7 +11,7 @@ from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Token, is_token_subtype
 from pygments.util import ClassNotFound
 
-from grader.base import Catalogue, Message, printable, say
+from grader.base import Catalogue, Figure, Message, printable, say
 from grader.judging import format_points
 
 _TOKEN_CLASSES = (
@@ -38,7 +38,7 @@ def environment(catalogue: Catalogue | None = None) -> jinja2.Environment:
     """
 
     def finish(value: object) -> object:
-        if isinstance(value, Message):
+        if isinstance(value, Message | Figure):
             value = value.render(catalogue or {})
         return printable(value) if type(value) is str else value
 

@@ -11,11 +11,13 @@ from grader.reports.common import (
     MARKS,
     NEVER_RAN,
     Board,
+    case_label,
     compared_boards,
     compared_panels,
     distinct_failures,
     failure_kinds,
     given_panels,
+    notes_as_read,
     some_of,
 )
 from grader.reports.html.pages import Highlighter, environment
@@ -64,6 +66,8 @@ class WorkViews:
             distinct_failures=distinct_failures,
             failure_kinds=failure_kinds,
             some_of=some_of,
+            case_label=case_label,
+            notes_as_read=notes_as_read,
         )
         self.macros = vars(self.pages.get_template("results.html").module)
         self._highlighter = Highlighter()

@@ -11,6 +11,7 @@ from grader.reports.common import (
     MARKS,
     NEVER_RAN,
     Failure,
+    case_label,
     distinct_failures,
     expected_panels,
     given_panels,
@@ -83,9 +84,12 @@ class CheckReport:
         lines = wrap(self.style.safe(message.render(self.catalogue)), self.style.width, first)
         return [self.style.paint(line, look) for line in lines]
 
+    def _name(self, case_name: str) -> str:
+        return case_label(case_name).render(self.catalogue)
+
     def _failure(self, failure: Failure) -> list[str]:
         verdict = failure.result.verdict
-        name = self.file_name if verdict in NEVER_RAN else failure.case.name
+        name = self.file_name if verdict in NEVER_RAN else self._name(failure.case.name)
         heading = self.style.safe_line(f"{name}: {MARKS[verdict].label.render(self.catalogue)}")
         lines = [
             f"{sign(verdict, self.style)} {self.style.paint(heading, 'bold')}",
@@ -112,7 +116,11 @@ class CheckReport:
     def _case_list(self, result: ExerciseResult) -> list[str]:
         lines = []
         for verdict, mark in MARKS.items():
-            names = [self.style.safe_line(case.name) for case in result.cases if case.verdict is verdict]
+            names = [
+                self.style.safe_line(self._name(case.name))
+                for case in result.cases
+                if case.verdict is verdict
+            ]
             if not names or verdict in NEVER_RAN:
                 continue
             if len(names) > _MOST_NAMED:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from grader.base import Catalogue, Message, say, verbatim
+from grader.base import Catalogue, Figure, Message, say, verbatim
 from grader.judging import format_points
-from grader.kinds import exercise_for_students, result_for_students
+from grader.kinds import exercise_in_feedback, result_for_students
 from grader.model import Exercise, ExerciseResult, Gradebook, StudentResult
-from grader.reports.common import review_sentences
+from grader.reports.common import hidden_hints, review_sentences
 from grader.reports.terminal.check import CheckReport
 from grader.reports.terminal.style import Style
 from grader.reports.terminal.text_layout import wrap
@@ -21,7 +21,7 @@ def plain_feedback(gradebook: Gradebook, student: StudentResult, catalogue: Cata
             yield from wrap(_STYLE.safe(sentence.render(catalogue)), _STYLE.width, "")
 
     for exercise, whole in zip(gradebook.exercises, student.exercises, strict=True):
-        view, result = exercise_for_students(exercise), result_for_students(exercise, whole)
+        view, result = exercise_in_feedback(exercise), result_for_students(exercise, whole)
         yield from lines(*_summary(view, result))
         if result.program and result.cases and result.score is not None:
             yield ""
@@ -39,11 +39,14 @@ def _summary(exercise: Exercise, result: ExerciseResult) -> Iterator[Message]:
         yield from review_sentences(result)
     else:
         yield _points(result.score, result.max_score)
-        yield from result.notes
+        yield from (*result.notes, *hidden_hints(result))
     for mark in result.marks:
         if mark.score is not None:
-            points = f"{format_points(mark.score)} / {format_points(mark.max_score)}"
-            yield verbatim(" ".join(filter(None, (f"{mark.item}: {points}", mark.level, mark.reason))))
+            points = Figure(f"{format_points(mark.score)} / {format_points(mark.max_score)}")
+            words = "".join(f" {each}" for each in (mark.level, mark.reason) if each)
+            yield Message(
+                "{item}: {points}{words}", (("item", mark.item), ("points", points), ("words", words))
+            )
     for comment in result.comments:
         place = ":".join(map(str, filter(None, (comment.file, comment.line))))
         yield verbatim(f"{place}: {comment.text}" if place else comment.text)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
 
-from grader.base import Catalogue, Message, say, verbatim
+from grader.base import Catalogue, Figure, Message, say, verbatim
 from grader.kinds import kind_of
 from grader.model import Exercise
 from grader.reports.common import LEVELS, given_panels, in_teaching_order, rule_sentences
@@ -87,7 +87,7 @@ def _unwrapped(markdown: str) -> list[str]:
 
 
 def _rules(exercise: Exercise) -> list[Message]:
-    time, memory = f"{exercise.limits.time:g}", exercise.limits.memory
+    time, memory = Figure(f"{exercise.limits.time:g}"), exercise.limits.memory
     rules = [say("Limits for each case: {time} s and {memory} MiB.", time=time, memory=memory)]
     if exercise.languages:
         rules.append(say("Languages: {names}", names=", ".join(exercise.languages)))

@@ -9,6 +9,7 @@ from grader.model import Case, CaseResult, Exercise, Verdict
 from grader.reports.common import (
     MARKS,
     NEVER_RAN,
+    case_label,
     compared_boards,
     compared_panels,
     expected_panels,
@@ -37,7 +38,7 @@ class Views:
 
     def case(self, case: Case) -> View:
         return {
-            "name": printable(case.name),
+            "name": self.text(case_label(case.name)),
             "given": self.panels(given_panels(self.exercise, case)),
             "answers": self.panels(expected_panels(self.exercise, case)),
         }
