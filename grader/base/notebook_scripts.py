@@ -24,7 +24,7 @@ class ScriptCell(NamedTuple):
 def looks_like_notebook(data: bytes) -> bool:
     """As saved, whatever it is called, and even if it is cut short."""
     starts = data[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
-    return starts and (b'"cell_type"' in data or b'"nbformat"' in data)
+    return starts and bool(re.search(rb'"cell_type":\s*"(?:co|markdown|raw)|"nbformat":', data))
 
 
 def is_notebook_script(source: str | bytes) -> bool:
@@ -52,3 +52,9 @@ def cell_at(source: str | bytes, line: int) -> ScriptCell | None:
 def line_in_cell(line: int, cell: int | None) -> int | Message:
     """What follows the word "line" in a sentence."""
     return line if cell is None else say("{line} of cell {cell}", line=line, cell=cell)
+
+
+def shown_place(name: str, source: str | bytes, line: int) -> str:
+    """Such as `life.py:17`, or `life.ipynb, cell 3:2`."""
+    cell = cell_at(source, line)
+    return f"{name[:-3]}.ipynb, cell {cell.number}:{line - cell.start}" if cell else f"{name}:{line}"

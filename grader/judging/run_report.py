@@ -7,7 +7,6 @@ from grader.base import error_text
 
 LONGEST_NAME = 80
 MOST_NAMES = 200
-FAILED_CELLS = b'{"cells":'
 
 
 class PythonError(NamedTuple):
@@ -60,8 +59,6 @@ class Report(NamedTuple):
 
 def read_report(data: bytes) -> Report:
     """Whatever is malformed counts as unsaid."""
-    if data.startswith(FAILED_CELLS):
-        data = b"".join(line for line in data.splitlines(True) if not line.startswith(FAILED_CELLS))
     if not data:
         return Report()
     try:
@@ -87,11 +84,8 @@ def read_report(data: bytes) -> Report:
 
 
 def failed_cells(data: bytes) -> list[FailedCell]:
-    lines = data.splitlines()[:MOST_NAMES] if data.startswith(FAILED_CELLS) else []
     try:
-        cells = [
-            cell for line in lines if line.startswith(FAILED_CELLS) for cell in json.loads(line)["cells"]
-        ]
+        cells = json.loads(data)["cells"] if data.startswith(b'{"cells":') else []
         return [
             FailedCell(str(cell["file"]), _number(cell["at"]) or 0, _read_error(cell["error"]))
             for cell in cells[:MOST_NAMES]

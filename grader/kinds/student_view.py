@@ -140,6 +140,9 @@ def result_for_students(exercise: Exercise, result: ExerciseResult) -> ExerciseR
     ):
         found = None
     said_of_hidden = {case.message for case in result.cases if case.hidden}
+    # Which of a notebook's cells fail could spell out a hidden case's data.
+    of_cells = {note for case in result.cases for note in case.notes if "cell" in dict(note.values)}
+    said_of_hidden |= of_cells.difference(*(case.notes for case in cases))
     on_mistakes = {verbatim(mistake.advice) for mistake in exercise.mistakes}
     notes = tuple(
         note.without_advice

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from grader.analysis.audit.probe import MOST_STATES, REPORT
 from grader.analysis.audit.source_edits import Edit, EditableFile, is_docstring, replacing, working_nodes
 from grader.analysis.generation import Bench
+from grader.base.notebook_scripts import cell_at, script_cells
 from grader.kinds import kind_of
 from grader.model import Case
 
@@ -87,11 +88,26 @@ class Tracer:
                 wrappers[node] = f"{PROBE}.decide({len(self._decisions)}, ({ast.unparse(node)}), {getters})"
                 self._decisions.append(Branch(source, node, operands))
         _Wrapping(wrappers).visit(tree)
+        script = source.program.files[source.name]
+        if not (cells := script_cells(script)):
+            return self._probed(source, tree).encode()
+        parts = {cell: ast.Module([], []) for cell in cells}
+        for statement in tree.body:
+            parts[cell_at(script, statement.lineno) or cells[0]].body.append(statement)
+        marks = (source.line(cell.start) for cell in cells)
+        # A cell that is written to a file stays as it is.
+        texts = (
+            f"{mark}\n{cell.code if 'file ' in mark else self._probed(source, parts[cell])}"
+            for cell, mark in zip(cells, marks, strict=True)
+        )
+        return "\n".join(texts).encode()
+
+    def _probed(self, source: EditableFile, tree: ast.Module) -> str:
         start = len(list(takewhile(_must_come_first, tree.body)))
         for block in list(_blocks(tree)):
             block[:] = [each for statement in block for each in self._noted(source, statement)]
         tree.body[start:start] = ast.parse(f"from {PROBE} import probe as {PROBE}").body
-        return ast.unparse(tree).encode()
+        return ast.unparse(tree)
 
     def _noted(self, source: EditableFile, statement: ast.stmt) -> list[ast.stmt]:
         if _must_come_first(statement):

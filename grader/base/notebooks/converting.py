@@ -38,7 +38,7 @@ def script_of(cells: Sequence[Cell], module: str = "") -> bytes:
         )
         order, text = _converted(cell.source.replace(CELL_MARK, CELL_MARK.replace(" ", "  ")), module)
         text = text.removesuffix("\n")
-        pieces.append(f"\n{CELL_MARK}{cell.number}{label}{order and ': '}{order}\n{text}\n")
+        pieces.append(f"{CELL_MARK}{cell.number}{label}{order and ': '}{order}\n{text}\n")
     return "".join(pieces).encode()
 
 
@@ -59,7 +59,7 @@ def _converted(source: str, module: str) -> tuple[str, str]:
         if names[0] == f"{module}.py":  # The notebook is only the program's editor.
             return "", head + body
         appends = "-a" in words or "--append" in words
-        return f"%%{'append' if appends else 'write'}file {names[0]}", body
+        return f"%%{'append' if appends else 'write'}file {names[0]}", head + body
     if magic[2] not in _RUN_THEIR_BODY:
         return "", head + _commented(body)
     order, text = _converted(body, module)

@@ -4,6 +4,7 @@ import re
 
 from grader.base import MIB, File, Refused, say
 from grader.base.notebook_scripts import MAX_NOTEBOOKS_MIB, looks_like_notebook
+from grader.intake.files.screening import MAX_PROGRAM_MIB
 
 
 def is_named_as_notebook(name: str) -> bool:
@@ -36,9 +37,20 @@ class NotebookReader:
             self._bytes_left -= file.size
             data = file.read()
             if file.name.lower().endswith(".ipynb") or looks_like_notebook(data):
-                from grader.base.notebooks import notebook_script
-
-                data = notebook_script(data, file.name)
+                return _as_script(file, data)
         except Refused as refused:
             return File(file.path, refusal=refused.reason)
         return File(file.path, len(data), lambda: data)
+
+
+def renamed_notebook(file: File) -> File | None:
+    """Converted, if only its text shows that it is one. Raises `Refused`."""
+    data = file.read() if file.size <= MAX_PROGRAM_MIB * MIB else b""
+    return _as_script(file, data) if looks_like_notebook(data) else None
+
+
+def _as_script(file: File, saved: bytes) -> File:
+    from grader.base.notebooks import notebook_script
+
+    script = notebook_script(saved, file.name)
+    return File(file.path, len(script), lambda: script)

@@ -3,8 +3,9 @@
 from html.parser import HTMLParser
 
 from grader.base import File
+from grader.intake.files.notebooks import renamed_notebook
 from grader.intake.files.sources import SourceFile, as_source, guess_extension, text_of
-from grader.model import Course
+from grader.model import PYTHON, Course, language_of
 
 _LONGEST = 200_000
 _BLOCKS = frozenset(("p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"))
@@ -16,6 +17,8 @@ def pasted_source(file: File, course: Course) -> SourceFile | None:
     """Raises `Refused`."""
     name = file.name.lower()
     is_page = name in ("onlinetext.html", "text.html")
+    if name.endswith((".txt", ".json")) and (script := renamed_notebook(file)):
+        return SourceFile(script, language_of(".py", course.languages) or PYTHON, ".py")
     if file.size > _LONGEST or not (is_page or name.endswith((".txt", ".pyw", "py")) or "." not in name):
         return None
     data = file.read()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from grader.base import Message, say
+from grader.base.notebook_scripts import HEADER, script_cells
 from grader.intake.files.names import earlier_stems, stem
 from grader.intake.files.sources import SourceFile
 from grader.intake.matching.inventory import Inventory
@@ -30,12 +31,17 @@ def holds_tests(source: SourceFile) -> bool:
 
 def is_untouched(source: SourceFile, inventory: Inventory, exercises: Sequence[Exercise]) -> bool:
     """Empty, or just as the teacher or the editor made it, and no driver for the student's own module."""
-    text = source.text
+    text = source.text.removeprefix(HEADER)
     if not text.strip() or ("print_hi('PyCharm')" in text and "input" not in text and text.count("def ") < 2):
         return True
-    words = source.data.split()
-    is_starter = any(each.starter and words == each.starter.source.split() for each in exercises)
+    words = _words(source.data)
+    is_starter = any(each.starter and words == _words(each.starter.source) for each in exercises)
     return is_starter and len(_own_paths(source, inventory)) == 1
+
+
+def _words(source: bytes) -> list[bytes]:
+    """Running a notebook, or adding a text cell, changes only its cells' numbers."""
+    return ("\n".join(cell.code for cell in script_cells(source)).encode() or source).split()
 
 
 def is_called(source: SourceFile, path: str) -> bool:
@@ -84,6 +90,8 @@ def likeliest(candidates: Sequence[SourceFile], inventory: Inventory, exercise: 
     keep(lambda source: not exercise.languages or source.language.id in exercise.languages)
     keep(lambda source: not is_tool_file(source))
     keep(lambda source: not source.is_pasted)
+    # It only tries out the script of its own name.
+    keep(lambda source: not (source.is_notebook and source.module in source.uses))
     if all(needs := _needed_names(exercise)):
         called = set().union(*needs)
         keep(lambda source: called & _defined(source))

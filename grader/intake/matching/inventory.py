@@ -97,7 +97,9 @@ def _with_pasted(inventory: Inventory, course: Course) -> Inventory:
     result = Inventory(inventory.sources[:], [], inventory.refused)
     for file in inventory.others:
         try:
-            is_data = file.name.endswith(".txt") and any(file.name in s.text for s in inventory.sources)
+            is_data = file.name.endswith((".txt", ".json")) and any(
+                file.name in s.text for s in inventory.sources
+            )
             is_text = is_data or file.name.lower().startswith("readme")
             source = None if is_text else pasted_source(file, course)
         except Refused as refused:

@@ -1,5 +1,6 @@
 """One program on disk, with the folder around it."""
 
+import contextlib
 import os
 import re
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from grader.base import MIB, File, Refused, UsageError, closest, file_on_disk, say
 from grader.intake.files.folders import list_folder
 from grader.intake.files.names import ExerciseNames, earlier_stems, stem
-from grader.intake.files.notebooks import NotebookReader, is_named_as_notebook
+from grader.intake.files.notebooks import NotebookReader, is_named_as_notebook, renamed_notebook
 from grader.intake.files.screening import (
     MAX_FILES,
     MAX_PROGRAM_MIB,
@@ -43,7 +44,11 @@ def require_file(path: Path) -> None:
 def read_submission(path: Path, course: Course, exercise: Exercise) -> Submission:
     """The same program that `grade` would make of this file."""
     require_file(path)
-    file = NotebookReader().converted(file_on_disk(str(path), path.name, path.stat().st_size))
+    file = file_on_disk(str(path), path.name, path.stat().st_size)
+    with contextlib.suppress(Refused):
+        if path.suffix in (".txt", ".json") and renamed_notebook(file):
+            file = file.moved(f"{stem(path.name)}.ipynb")
+    file = NotebookReader().converted(file)
     if file.refusal:
         raise UsageError(file.refusal)
     entry = as_source(file, course.languages)

@@ -49,6 +49,10 @@ _MISSING = {
     **dict.fromkeys(("c", "cpp"), r"fatal error: '?([\w/.+-]+)(?:: No such file|' file not found)"),
 }
 _NO_FILE = r"(?:FileNotFoundError|ENOENT): .* '(.+)'|FileNotFoundException: (.+) \(No such"
+_NO_DATA = r"(?m)^(?:FileNotFoundError|[\w.]*URLError|[\w.]*ConnectionError):"
+_DATA_ELSEWHERE = (
+    rb"""["'](?:/content/|https?://)|# [!%]+ ?(?:wget|curl|gdown|git|kaggle|unzip|tar|cp|mv|cd|bash)\b"""
+)
 _NEWER_JAVA = r"not supported in -source|a preview feature|\bIO\.(?:print|read)"
 
 
@@ -68,6 +72,11 @@ def computers_lack(exercise: Exercise, program: Program, cases: Sequence[CaseRes
             return say(
                 "The program opens a file by a name that only Windows would find, so it cannot be judged "
                 "here. Write / between folders, and keep the name's capitals."
+            )
+        if program.is_notebook and re.search(_NO_DATA, error) and re.search(_DATA_ELSEWHERE, program.source):
+            return say(
+                "The notebook gets its data from Colab, the network or a shell command, so it cannot be "
+                "judged here. Open the file by its name alone, from the notebook's folder."
             )
         is_newer = needs_newer_python(error, program) if program.language.id == PYTHON.id else False
         if is_newer or (program.language.id == "java" and re.search(_NEWER_JAVA, error)):

@@ -5,6 +5,7 @@ import re
 import warnings
 
 from grader.base import parse_quietly
+from grader.base.notebook_scripts import script_cells
 from grader.model import Program
 
 LARGEST_LOWERED = 256 * 1024
@@ -55,9 +56,14 @@ _PLAIN_END = {quote: re.compile(rf"(?s)(?:\\.|[^\\])*?{quote}") for quote in ('"
 
 def needs_newer_python(error: str, program: Program) -> bool:
     """`error` is a traceback, which ends in the student's file and the exception."""
-    places = re.findall(r'(?m)^  File "(.+)", line (\d+)', error)
-    if not places or (data := program.files.get(places[-1][0].replace("\\", "/"))) is None:
+    places = re.findall(r'(?m)^  File "(.+)", (?:cell (\d+)[^,\n]*, )?line (\d+)', error)
+    if not places:
         return False
+    name, cell, line = places[-1]
+    if (data := program.files.get(name.replace("\\", "/").replace(".ipynb", ".py"))) is None:
+        return False
+    if cell:
+        data = "".join(each.code for each in script_cells(data) if str(each.number) == cell).encode()
     if found := re.search(_ABSENT_NAME, error):
         return (found["imported"] or found["name"]) in NEWER_NAMES.get(
             found["module"] or found["owner"], ""
@@ -68,8 +74,19 @@ def needs_newer_python(error: str, program: Program) -> bool:
     if re.search(r"(?m)^SyntaxError", error):
         return _compiles_in_older_spelling(source)
     if found := re.search(r"NameError: name '(\w+)' is not defined", error):
-        return _is_in_annotation(source, found[1], int(places[-1][1])) or bool(re.search(_OTHER_SIGNS, error))
+        return _is_in_annotation(source, found[1], int(line)) or bool(re.search(_OTHER_SIGNS, error))
     return bool(re.search(_OTHER_SIGNS, error))
+
+
+def has_newer_cell(script: bytes) -> bool:
+    """Rules cannot read it, yet the Python that runs the notebook might."""
+    for cell in script_cells(script):
+        try:
+            parse_quietly(cell.code, is_cell=True)
+        except SyntaxError:
+            if len(cell.code) <= LARGEST_LOWERED and _compiles_in_older_spelling(cell.code):
+                return True
+    return False
 
 
 def _is_in_annotation(source: str, name: str, line: int) -> bool:

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import TypeGuard
 
 from grader.base import error_text, parse_quietly, say, snippet
-from grader.base.notebook_scripts import cell_at, line_in_cell
+from grader.base.notebook_scripts import cell_at, line_in_cell, shown_place
 from grader.judging.advice.diagnoses import python_failure
+from grader.judging.advice.newer_python import has_newer_cell
 from grader.judging.finding import Finding
 from grader.judging.rules.name_uses import NameUses
 from grader.judging.rules.recursion import recursive_line
@@ -70,6 +71,12 @@ def check_rules(exercise: Exercise, program: Program) -> Finding | None:
         return _syntax_failure(error)
     except SourceTooLarge:
         message = say("The program is too large to check against the rules; the teacher must judge it.")
+        return Finding(Verdict.GRADER_ERROR, message)
+    if program.is_notebook and has_newer_cell(program.source):
+        message = say(
+            "The program seems to need a newer {language} than this computer's, so it cannot be judged here.",
+            language=program.language.name,
+        )
         return Finding(Verdict.GRADER_ERROR, message)
     own_modules = {_module_of(name).partition(".")[0] for name in program.source_names}
     names = NameUses(files, own_modules - sys.stdlib_module_names)
@@ -183,8 +190,7 @@ def _forbidden(rule: str, file: ScopedFile, line: int) -> Finding:
             "This exercise does not allow {name}, which is used on line {line}.", name=rule, line=place
         )
     source_line = file.text.split("\n")[line - 1].strip().replace("\t", " ")
-    name = file.name.removesuffix(".py") + f".ipynb, cell {cell.number}" if cell else file.name
-    shown = f"{snippet(name)}:{line - cell.start if cell else line}: {snippet(source_line, 200)}"
+    shown = f"{shown_place(snippet(file.name), file.text, line)}: {snippet(source_line, 200)}"
     return Finding(Verdict.RULE_VIOLATION, message, error=shown, signature=f"forbid {rule}")
 
 

@@ -25,9 +25,9 @@ class _Statement(NamedTuple):
 
 
 def _script_of(failure: FailedCell, program: Program) -> bytes:
-    return next(
-        (data for name, data in program.files.items() if f"/{name}".endswith(f"/{failure.file}")), b""
-    )
+    """A suite may have imported the entry under another name."""
+    named = (data for name, data in program.files.items() if f"/{name}".endswith(f"/{failure.file}"))
+    return next(named, program.source)
 
 
 def cell_note(failure: FailedCell, program: Program) -> Message | None:

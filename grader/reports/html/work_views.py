@@ -6,6 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from grader.base import Catalogue, printable
+from grader.base.notebook_scripts import CELL_MARK, HEADER
 from grader.model import Exercise, ExerciseResult, Program, Status, Verdict
 from grader.reports.common import (
     MARKS,
@@ -99,8 +100,11 @@ class WorkViews:
 
 def _source_lines(name: str, lines: list[Markup], under_lines: UnderLines) -> Markup:
     items = []
+    is_notebook = any(HEADER.strip() in line for line in lines[:1])
     for number, line in enumerate(lines, 1):
-        items += [f"<li data-line={number}>", line]
+        # Each cell counts its own lines, as its errors do.
+        restart = " class=cell value=0" * (is_notebook and (number == 1 or CELL_MARK in line))
+        items += [f"<li data-line={number}{restart}>", line]
         if under := under_lines.get((name, number)):
             items.append(f"<div class=under>{escape(under)}</div>")
     return Markup("".join(items))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from grader.analysis.audit import Findings, Survivor
+from grader.base.notebook_scripts import shown_place
 from grader.judging import format_points
 from grader.model import Case
 from grader.reports.terminal.explanation import explain_case
@@ -69,16 +70,20 @@ class _Page:
         for (file, line, before), group in groupby(
             survivors, lambda each: (each.file, each.line, each.before)
         ):
-            yield from self._text(f"{file}:{line}", "    ", "dim")
+            yield from self._text(self._place(file, line), "    ", "dim")
             yield from self._text(before, "    - ")
             for survivor in group:
                 yield from self._text(survivor.after, "    + ")
+
+    def _place(self, file: str, line: int) -> str:
+        reference = self._findings.exercise.reference
+        return shown_place(file, reference.files[file] if reference else "", line)
 
     def _unreached(self) -> Iterator[str]:
         if (lines := self._findings.unreached) is not None:
             yield from self._text(f"Lines of the reference that no case reaches: {len(lines)}", look="bold")
             for line in lines:
-                yield from self._text(f"{line.file}:{line.line}: {line.text}", "  ")
+                yield from self._text(f"{self._place(line.file, line.line)}: {line.text}", "  ")
 
     def _trivial(self) -> Iterator[str]:
         scores, most = self._findings.trivial_scores, self._findings.exercise.case_points

@@ -140,6 +140,7 @@ class Notebook:
         """A sample of data must not replace the case's own file."""
         if name in self.written or name.endswith(".py") or not os.path.exists(name):
             self.written.add(name)
+            text = text.partition("file ")[2].partition("\n")[2]  # Without the magic's own line.
             with open(name, mode, encoding="utf-8") as file:
                 file.write(text.removesuffix("\n") + "\n")
             sys.path_importer_cache.pop(sys.path[0], None)

@@ -24,8 +24,8 @@ class Reporter:
         """Where to write. Without one, or if the program closed it, the report goes to a file."""
         self.chance: Chance | None = None
         self.has_notebook = False
-        self.failed_cells = b""
-        """The report's first lines, one for each notebook that has any."""
+        self.failed_cells: list[dict[str, object]] = []
+        """Every report begins with them, since only the last one counts."""
         # A notebook's code is run by all sorts of callers, and finds its reporter here.
         vars(sys.modules[__package__])["reporter"] = self
 
@@ -45,16 +45,18 @@ class Reporter:
             import_by_cells()
 
     def write_failed_cells(self, failures: list[dict[str, object]]) -> None:
-        self.failed_cells += self.write({"cells": failures})
+        self.failed_cells += failures
+        self.write({})
 
-    def write(self, report: dict[str, object]) -> bytes:
+    def write(self, report: dict[str, object]) -> None:
+        if self.failed_cells:
+            report = {"cells": self.failed_cells, **report}
         data = "".join((*self.encode(report, 0), "\n")).encode()
         try:
             write_all(self.descriptor, data)
         except OSError:
             with open(self.directory + os.sep + REPORT_FILE, "wb") as file:
-                file.write(self.failed_cells + data)
-        return data
+                file.write(data)
 
     def describe(self, error: BaseException, phase: str) -> dict[str, object]:
         description = describe_error(error, self.directory, phase)

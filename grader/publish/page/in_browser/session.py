@@ -26,7 +26,12 @@ class Session:
         request = details.to_py()
         exercise = unpack(json.loads(request.pop("exercise")), MODEL_CLASSES)
         tasks = Tasks(exercise, request.pop("code"), self.catalogue)
-        task: Any = {"check": tasks.check, "try": tasks.try_own_data, "frame": tasks.make_frame}[name]
+        task: Any = {
+            "check": tasks.check,
+            "try": tasks.try_own_data,
+            "frame": tasks.make_frame,
+            "notebook": tasks.open_notebook,
+        }[name]
         self.steps, self.job = task(**request), None
         return self.resume()
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from grader.base import Catalogue, UsageError, say
+from grader.base import Catalogue, Refused, UsageError, say
+from grader.base.notebooks import notebook_script
 from grader.judging import Finding, output_text, score_exercise
 from grader.kinds import Task, Trial, admit, case_tasks, kind_of, own_case, trial_of
 from grader.model import (
@@ -78,6 +79,13 @@ class Tasks:
             "panels": self.views.panels(trial.panels),
             "notes": self.views.texts(notes),
         }
+
+    def open_notebook(self, name: str, saved: str) -> Steps[None]:
+        """For the editor, which holds a notebook as the script of its code cells."""
+        try:
+            yield {"code": notebook_script(saved.encode("utf-8", "replace"), name).decode()}
+        except Refused as refused:
+            yield {"message": self.views.text(refused.reason)}
 
     def make_frame(self, board: Sequence[str], step: int) -> Steps[None]:
         grid = self.exercise.grid

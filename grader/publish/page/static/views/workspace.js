@@ -59,6 +59,17 @@ export async function workspace(app, exercise, signal) {
     editor.focus();
   }
 
+  const chooser = element("input", { type: "file", accept: ".py,.ipynb", hidden: true });
+  chooser.addEventListener("change", async () => {
+    const [file] = chooser.files;
+    const text = await file.text();
+    chooser.value = "";
+    if (!/\.ipynb/i.test(file.name)) return editor.replace(text);
+    await activity.perform("notebook", { name: file.name, saved: text }, ({ code, message }) =>
+      message ? fill(activity.trouble, notice("bad", message)) : editor.replace(code),
+    );
+  });
+
   return element(
     "div.workspace",
     element(
@@ -67,6 +78,8 @@ export async function workspace(app, exercise, signal) {
         "header.bar",
         element("code.file", exercise.file_name),
         saved,
+        chooser,
+        button(_("Open a file"), () => chooser.click(), "quiet"),
         button(_("Download"), () => download(exercise.file_name, editor.code()), "quiet"),
         button(_("Start again"), startAgain, "quiet"),
       ),
