@@ -92,7 +92,7 @@ def _cases_to_run(engine: Engine, exercise: Exercise, request: CheckRequest) -> 
     """With their answers."""
     decisions = read_decisions(engine.course)
     (prepared,) = prepare_exercises(engine, [replace(exercise, mistakes=())], decisions, request.hidden)
-    if not prepared.cases:
+    if not prepared.cases and not prepared.is_marked_by_hand_alone:
         raise UsageError(say("Every case of this exercise is hidden. Try your own data with --input."))
     if not request.case_names:
         return replace(prepared, mistakes=exercise.mistakes)

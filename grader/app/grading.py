@@ -60,9 +60,18 @@ def grade_class(
         assessed = dict(zip(assessed, explained, strict=True))
         if counterexamples:
             _add_counterexamples(engine, exercises, assessed)
-    results = tuple(StudentResult(s.id, s.name, tuple(results_of(s, exercises, assessed))) for s in students)
-    doubts = [verbatim(f"{e.id}: {text}.") for e in exercises if (text := silence_warning(e))]
     rows = work.intake.roster_rows
+    results = tuple(
+        StudentResult(
+            each.id,
+            each.name,
+            tuple(results_of(each, exercises, assessed)),
+            aliases=each.aliases,
+            is_excused=bool(work.sheet and each.id in rows and work.sheet.is_excused(rows[each.id])),
+        )
+        for each in students
+    )
+    doubts = [verbatim(f"{e.id}: {text}.") for e in exercises if (text := silence_warning(e))]
     with_work = [rows[each.id] for each in results if each.id in rows and each.status is not Status.MISSING]
     notes = (
         *doubts,
@@ -83,7 +92,7 @@ def decided(course: Course, undecided: Gradebook, rulings: Rulings) -> Gradebook
 def decided_student(course: Course, undecided: StudentResult, rulings: Rulings) -> StudentResult:
     """One row of `decided`, which is all that a saved mark changes."""
     results = tuple(rulings.applied(undecided.id, result) for result in undecided.exercises)
-    return _with_grade(replace(undecided, exercises=results), course)
+    return with_grade(replace(undecided, exercises=results), course)
 
 
 def assess_students(
@@ -125,7 +134,7 @@ def results_of(student: Student, exercises: Sequence[Exercise], assessed: Assess
     return results
 
 
-def _with_grade(student: StudentResult, course: Course) -> StudentResult:
+def with_grade(student: StudentResult, course: Course) -> StudentResult:
     if not course.grade_bands or student.status is not Status.GRADED or student.score is None:
         return student
     earned = (

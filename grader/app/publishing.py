@@ -6,7 +6,7 @@ from grader.analysis.generation import with_generated_cases
 from grader.app.engines import course_warnings, open_engine
 from grader.app.preparing import prepare_exercises
 from grader.engine import RunOptions, answer_exercises, with_listed_cases
-from grader.gradebook import read_decisions, without_dropped_cases
+from grader.gradebook import LateRule, read_decisions, with_decided_levels, without_dropped_cases
 from grader.kinds import course_for_students, exercise_for_students, kinds_in
 from grader.model import Course, Exercise
 
@@ -17,7 +17,9 @@ def students_copy(course: Course, options: RunOptions, warnings: list[str]) -> C
     with open_engine(course, options, warnings) as engine:
         # Made only to be counted: there may be fewer than the generator's `count`.
         whole = [with_generated_cases(engine, exercise) for exercise in course.exercises]
-        exercises = prepare_exercises(engine, whole, read_decisions(course), hidden=False)
+        decisions = read_decisions(course)
+        whole = [with_decided_levels(exercise, decisions) for exercise in whole]
+        exercises = prepare_exercises(engine, whole, decisions, hidden=False)
     for exercise in exercises:
         if exercise.starter and exercise.reference and exercise.starter.source == exercise.reference.source:
             warnings.append(
@@ -30,6 +32,8 @@ def students_copy(course: Course, options: RunOptions, warnings: list[str]) -> C
             )
     course = course_for_students(replace(course, exercises=exercises))
     for exercise in course.exercises:
+        if exercise.is_marked_by_hand_alone:
+            continue
         if not exercise.cases or any(kind.needs_teacher for kind in kinds_in(exercise)):
             warnings.append(
                 f"{exercise.id} has no visible case, so students cannot check their programs on it."
@@ -45,8 +49,11 @@ def students_copy(course: Course, options: RunOptions, warnings: list[str]) -> C
 def answered_copy(course: Course, options: RunOptions, warnings: list[str]) -> Course:
     """With every case and its answer."""
     warnings += course_warnings(course)
+    decisions = read_decisions(course)
+    if any(isinstance(each, LateRule) for each in decisions):
+        warnings.append("The autograder applies no late rule. For that, grade Gradescope's export yourself.")
     with open_engine(course, options, warnings) as engine:
-        return replace(course, exercises=prepare_exercises(engine, course.exercises, read_decisions(course)))
+        return replace(course, exercises=prepare_exercises(engine, course.exercises, decisions))
 
 
 def with_one_example(course: Course, options: RunOptions, warnings: list[str]) -> Exercise:
@@ -55,7 +62,8 @@ def with_one_example(course: Course, options: RunOptions, warnings: list[str]) -
     if any(case.missing_answer and not case.ANSWERS for case in exercise.cases):
         with open_engine(course, options, warnings) as engine:
             [exercise] = with_listed_cases(engine, [exercise])
-    exercise = without_dropped_cases(exercise, read_decisions(course))
+    decisions = read_decisions(course)
+    exercise = with_decided_levels(without_dropped_cases(exercise, decisions), decisions)
     exercise = replace(exercise, cases=exercise_for_students(exercise).cases[:1])
     if any(case.missing_answer for case in exercise.cases):
         with open_engine(course, options, warnings) as engine:

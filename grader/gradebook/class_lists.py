@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grader.base import MIB, UsageError, listed, squeezed
 from grader.gradebook.delimited import SEPARATORS, read_csv
+from grader.gradebook.late_cells import lateness_in_clock, lateness_in_status
 from grader.gradebook.rows import Changes, Document, Row
 from grader.model import Person, Roster
 
@@ -30,6 +31,7 @@ _HEADERS = {
     "max": "Maximum Grade, Maksymalna ocena, Ocena maksymalna, Bestwertung, Max score, Max points, Max",
     "scale": "Scale, Skala",
     "status": "Status, Stan",
+    "late": "Lateness (H:M:S)",
     "open": "Grade can be changed, Ocena może być zmieniona, Bewertung kann geändert werden",
     "feedback": "Feedback comments, Komentarz zwrotny, Komentarze zwrotne, Feedback als Kommentar, Feedback, "
     "Informacja zwrotna",
@@ -222,7 +224,11 @@ def _person(row: Row, columns: Mapping[str, int], aliases: list[int], system: st
             return None
     others = tuple(_plain_id(row.cell(column)) for column in aliases if row.cell(column))
     group = row.cell(columns.get("group"))
-    return Person(id or name, " ".join(name.split()) or id, others, group) if squeezed(id + name) else None
+    lateness = lateness_in_clock(row.cell(columns.get("late")))
+    if system == "Moodle" and "status" in columns:
+        lateness = lateness_in_status(row.cell(columns["status"]))
+    person = Person(id or name, " ".join(name.split()) or id, others, group, lateness)
+    return person if squeezed(id + name) else None
 
 
 def _plain_id(text: str) -> str:

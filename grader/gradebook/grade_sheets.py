@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.base import UsageError, listed, squeezed
 from grader.gradebook.class_lists import ClassList, is_points_possible, read_class_list
+from grader.gradebook.late_cells import status_parts
 from grader.gradebook.rows import Document, Row
 from grader.model import Course, name_with_id
 
@@ -26,6 +27,11 @@ class GradeSheet(NamedTuple):
     takes_bands: bool
     """The sheet wants a word from a scale, not a number."""
 
+    def is_excused(self, place: int) -> bool:
+        """A number would end Canvas's excusal, and `N/A` is where the work was never set."""
+        cell = self.table.rows[place].cell(self.grade_column)
+        return cell.lower() in ("ex", "excused", "n/a") and not self.takes_bands
+
     def remarks(self, places: Iterable[int]) -> list[str]:
         """What Moodle's worksheet says of these people that the teacher must know."""
         table = self.table
@@ -33,13 +39,13 @@ class GradeSheet(NamedTuple):
         unusual, locked = [], []
         for at in sorted(places) if table.roster.system == "Moodle" else ():
             row, person = table.rows[at], table.roster.people[at]
-            parts = re.split(r" [-–] | {3}|\n", row.cell(table.columns.get("status")))
-            if said := [part.strip() for part in parts if squeezed(part) not in usual]:
+            parts = status_parts(row.cell(table.columns.get("status")))
+            if said := [part for part in parts if squeezed(part) not in usual]:
                 unusual.append(f"{name_with_id(person.name, person.id)}: {', '.join(said)}")
             if squeezed(row.cell(table.columns.get("open"))) in ("no", "nie", "nein"):
                 locked.append(name_with_id(person.name, person.id))
         remarks = {
-            "Moodle's status costs no points, unless you decide so": unusual,
+            "Moodle's status costs no points but by `late_rules` or `late` in decisions.yaml": unusual,
             "Moodle will skip these rows, since their grades are locked in its gradebook": locked,
         }
         return [f"{what}. {'; '.join(whose)}." for what, whose in remarks.items() if whose]

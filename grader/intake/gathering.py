@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,6 +65,8 @@ def gather_students(
         matcher = Matcher(course, exercises, takes_any_name)
         students = [matcher.student(handin, choices.get(handin.id, {})) for handin in handins]
     rows = {handin.id: row for handin, row in owners if row is not None}
+    if roster:
+        students = [_as_listed(each, roster, rows[each.id]) if each.id in rows else each for each in students]
     if roster and (absent := [s for s in students if s.id in rows and not s.submissions]):
         absent.sort(key=lambda student: rows[student.id])
         notes.append(f"In {roster.file}, but no work was found: {_people(absent)}.")
@@ -84,6 +87,12 @@ def read_one_student(course: Course, folder: Path) -> Student:
     places = (Place("student", "student", file) for file in list_folder(str(folder), course.legacy_encoding))
     matcher = Matcher(course, course.exercises, takes_any_name=len(course.exercises) == 1)
     return matcher.student(Handin("student", "student", tuple(places)), {})
+
+
+def _as_listed(student: Student, roster: Roster, row: int) -> Student:
+    person = roster.people[row]
+    aliases = tuple(dict.fromkeys((*student.aliases, *roster.lasting_ids(person))))
+    return replace(student, lateness=person.lateness or student.lateness, aliases=aliases)
 
 
 def _sorted(

@@ -189,6 +189,10 @@ class Exercise:
     def max_score(self) -> Fraction:
         return self.case_points + self.rubric_points
 
+    @property
+    def is_marked_by_hand_alone(self) -> bool:
+        return bool(self.rubric) and not (self.cases or self.withheld_cases or self.generator)
+
     def without_rules(self) -> Exercise:
         """For the teacher's own programs, where only the answers matter."""
         return replace(self, forbid=(), require=(), languages=(), mistakes=())

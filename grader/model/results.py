@@ -120,6 +120,9 @@ class ExerciseResult:
     """Beside `marks`: what the cases earned, unless that itself needs review."""
     comments: tuple[CommentResult, ...] = ()
     lateness: Lateness | None = None
+    """Only of work that is known to be late."""
+    left_out: str = ""
+    """In a term's totals, why it does not count: `excused` or `dropped`."""
 
     @property
     def unmarked(self) -> tuple[str, ...]:
@@ -143,11 +146,19 @@ class StudentResult:
     exercises: tuple[ExerciseResult, ...]
     grade: str | None = None
     """From the course's grade bands."""
+    aliases: tuple[str, ...] = ()
+    """Other ids, such as an e-mail address, by which a term's results are joined."""
+    is_excused: bool = False
+    """The grade sheet says so."""
+
+    @property
+    def counted(self) -> list[ExerciseResult]:
+        return [exercise for exercise in self.exercises if not exercise.left_out]
 
     @property
     def status(self) -> Status:
         """Missing only if nothing at all came."""
-        statuses = {exercise.status for exercise in self.exercises}
+        statuses = {exercise.status for exercise in self.exercises if exercise.left_out != "excused"}
         if Status.NEEDS_REVIEW in statuses:
             return Status.NEEDS_REVIEW
         return Status.GRADED if Status.GRADED in statuses else Status.MISSING
@@ -155,12 +166,13 @@ class StudentResult:
     @property
     def score(self) -> Fraction | None:
         """`None` while any exercise needs review: a partial sum would pass for a grade."""
-        scores = [exercise.score for exercise in self.exercises if exercise.score is not None]
-        return sum(scores, Fraction(0)) if len(scores) == len(self.exercises) else None
+        counted = self.counted
+        scores = [exercise.score for exercise in counted if exercise.score is not None]
+        return sum(scores, Fraction(0)) if len(scores) == len(counted) else None
 
     @property
     def max_score(self) -> Fraction:
-        return sum((exercise.max_score for exercise in self.exercises), Fraction(0))
+        return sum((exercise.max_score for exercise in self.counted), Fraction(0))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
@@ -20,10 +21,12 @@ class Alternative(NamedTuple):
 
 
 class Lateness(NamedTuple):
-    """The LMS says that the work came after the deadline."""
+    """What an LMS says of when the work came. A file's date is never asked."""
 
     seconds: int | None = None
-    """`None` where it does not say how long after."""
+    """After the deadline: 0 is in time, and `None` is late by an amount that is not said."""
+    handed_in: datetime | None = None
+    """In place of `seconds`, from an LMS that does not say when the work was due."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,6 @@ class Submission:
     """Tried only if `program` loses points."""
     doubt: Message | None = None
     """What `program` had to do without. If it loses points, a person must look."""
-    lateness: Lateness | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ class Student:
     """By exercise id. An exercise that is absent is missing."""
     notes: tuple[Message, ...] = ()
     """About what was handed in as a whole, such as files that no exercise used."""
+    lateness: Lateness | None = None
+    aliases: tuple[str, ...] = ()
+    """As a `Person` has them, but only those that last from one assignment to the next."""
 
 
 class Address(NamedTuple):
@@ -75,6 +80,7 @@ class Person(NamedTuple):
     aliases: tuple[str, ...] = ()
     """Such as a login or an e-mail address."""
     group: str = ""
+    lateness: Lateness | None = None
 
 
 class Roster(NamedTuple):
@@ -84,6 +90,12 @@ class Roster(NamedTuple):
     file: str
     system: str = ""
     """The LMS whose numbers the ids are, if that is known."""
+
+    def lasting_ids(self, person: Person) -> tuple[str, ...]:
+        """Moodle numbers its participants anew for each assignment."""
+        return tuple(
+            each for each in person.aliases if not (self.system == "Moodle" and each.endswith(person.id))
+        )
 
 
 def identify(label: str, names: Mapping[str, str]) -> str | None:

@@ -21,7 +21,7 @@ from grader.cli.statuses import EXIT_NOT_JUDGED
 from grader.course import load_course
 from grader.engine import RunOptions
 from grader.model import Gradebook, Reveal, Status, name_with_id
-from grader.reports.common import as_in_sheet
+from grader.reports.common import as_in_sheet, grouped_notes
 from grader.reports.exports.filled_sheet import fill_sheet
 from grader.reports.formats import REPORT_FORMATS, render
 from grader.reports.terminal.score_table import render_table
@@ -179,6 +179,11 @@ def _what_is_open(gradebook: Gradebook) -> Iterator[str]:
     yield from map(str, gradebook.notes)
     for student in gradebook.students:
         for result in student.exercises:
-            if result.status is Status.NEEDS_REVIEW:
+            if result.status is Status.NEEDS_REVIEW and not result.is_only_unmarked:
                 who = name_with_id(student.name, student.id)
                 yield f"{who}, {result.id}, needs review: {' '.join(map(str, result.notes))}"
+            elif any(comment.is_stale for comment in result.comments):
+                yield f"{name_with_id(student.name, student.id)}, {result.id}: a comment is out of date."
+    for group in grouped_notes(gradebook, under_review=True):
+        if group.is_routine:
+            yield f"{group.exercise_id}: {group.note}"

@@ -58,9 +58,14 @@ def command(
         warnings.append(
             "Gradescope has neither your Python nor your `readable` folders. Install packages with --setup."
         )
-    points = format_points(sum((exercise.max_score for exercise in course.exercises), Fraction(0)))
+    points = format_points(sum((exercise.case_points for exercise in course.exercises), Fraction(0)))
     click.echo(f"Wrote {output}, for {', '.join(language.name for language in languages)}.")
     click.echo(f"In Gradescope, set Autograder Points to {points}, and upload it under Configure Autograder.")
+    if by_hand := sum((exercise.rubric_points for exercise in course.exercises), Fraction(0)):
+        click.echo(
+            f"The rubric's {format_points(by_hand)} points are not among them. "
+            "Give them under Manual Grading there, or with `grader review` on the export."
+        )
     minutes, megabytes = worst_needs(course)
     click.echo(
         f"In its settings, allow at least {min(minutes, MOST_MINUTES)} minutes and {megabytes} MB of memory."

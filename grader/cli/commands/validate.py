@@ -37,6 +37,8 @@ def command(course_path: Path, exercise_ids: tuple[str, ...], options: RunOption
 def _summary(exercise: Exercise) -> str:
     parts = [f"cases: {len(exercise.cases)}", f"hidden: {sum(case.hidden for case in exercise.cases)}"]
     parts.append(f"points: {format_points(exercise.max_score)}")
+    if exercise.rubric:
+        parts.append(f"of them by hand: {format_points(exercise.rubric_points)}")
     if exercise.mistakes:
         parts.append(f"known mistakes caught: {len(exercise.mistakes)}")
     return f"{exercise.id}: OK ({', '.join(parts)})"

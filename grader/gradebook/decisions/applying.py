@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, partial, reduce
 from typing import Any, TypeVar
 
 from grader.base import CourseError, Figure, Message, Problem, quoted, say, suggestion, verbatim
@@ -21,7 +21,7 @@ from grader.gradebook.decisions.entries import (
     ScoreChange,
     StudentDecision,
 )
-from grader.gradebook.decisions.lateness import with_lateness
+from grader.gradebook.decisions.lateness import lateness_of, why_unusable, with_lateness
 from grader.gradebook.decisions.marking import fault_in, misplacement, with_comments, with_level, with_marks
 from grader.judging import format_points
 from grader.model import Exercise, ExerciseResult, Status, Student, identify
@@ -44,9 +44,14 @@ def doubts_about(decisions: Sequence[Decision]) -> list[Problem]:
 def without_dropped_cases(exercise: Exercise, decisions: Sequence[Decision]) -> Exercise:
     dropped = dropped_from(exercise, decisions)
     cases = tuple(case for case in exercise.cases if case.name not in dropped)
-    if dropped and not cases:
+    if dropped and not (cases or exercise.rubric):
         raise CourseError([[*dropped.values()][-1].problem(f"this leaves {exercise.id} with no case.")])
     return replace(exercise, cases=cases)
+
+
+def with_decided_levels(exercise: Exercise, decisions: Sequence[Decision]) -> Exercise:
+    changes = (each for each in decisions if isinstance(each, LevelPoints) and each.exercise == exercise.id)
+    return reduce(with_level, changes, exercise)
 
 
 def dropped_from(exercise: Exercise, decisions: Sequence[Decision]) -> dict[str, Decision]:
@@ -66,6 +71,7 @@ class Rulings:
         """By id, with the levels that were decided."""
         self._filed: dict[tuple[type[Decision], str, str], list[Any]] = {}
         self._names = {student.id: student.name for student in students}
+        self._lateness = {student.id: student.lateness for student in students if student.submissions}
         self._identify = cache(partial(identify, names=self._names))
         problems = []
         for decision in sorted(decisions, key=lambda each: not isinstance(each, LevelPoints)):
@@ -74,7 +80,7 @@ class Rulings:
                 problems.append(decision.problem(fault))
         if problems:
             raise CourseError(problems)
-        self.unapplied += self._without_rule(decisions)
+        self.unapplied += [*self._without_rule(decisions), *self._unusable_rules()]
 
     def _accept(self, decision: Decision) -> str | None:
         """Says why, if it cannot."""
@@ -113,6 +119,12 @@ class Rulings:
             if each.exercise in unruled or (not each.exercise and len(unruled) == len(self.exercises))
         ]
 
+    def _unusable_rules(self) -> list[Problem]:
+        is_by_hand = any(section is LatePenalty for section, _, _ in self._filed)
+        said = [each for each in self._lateness.values() if each or not is_by_hand]
+        rules = dict.fromkeys(filter(None, (self._one(LateRule, "", id) for id in self.exercises)))
+        return [rule.problem(text) for rule in rules if (text := why_unusable(rule, said))]
+
     def _unknown(self, label: str) -> str:
         if ids := [id for id, name in self._names.items() if name == label]:
             return (
@@ -131,6 +143,11 @@ class Rulings:
     def applied(self, student_id: str, result: ExerciseResult) -> ExerciseResult:
         """Marks add to the cases, and a changed score replaces both. Then adjustments, then lateness."""
         whose = student_id, result.id
+        rule = self._one(LateRule, "", result.id)
+        if result.status is not Status.MISSING and (
+            late := lateness_of(self._lateness.get(student_id), rule)
+        ):
+            result = replace(result, lateness=late)
         result = with_marks(self.exercises[result.id], result, self._all(Mark, *whose))
         if not self._filed:
             return result
@@ -140,7 +157,6 @@ class Rulings:
             result = _with_score(result, change)
         if adjustments := self._all(Adjustment, *whose):
             result = self._adjusted(result, adjustments)
-        rule = self._one(LateRule, "", result.id)
         result = with_lateness(result, self._one(LatePenalty, *whose), rule, self._one(Extension, *whose))
         for comment in self._all(Comment, *whose):
             if fault := misplacement(comment, result.program):

@@ -104,6 +104,8 @@ class LateRule(Decision):
     """For each day begun after the grace period. A percentage is of the score."""
     grace_minutes: Fraction | None = None
     cap: Amount | None = None
+    due: str = ""
+    """With its time zone. Only for an LMS that says when work came, and not how late."""
 
 
 @dataclass(frozen=True, kw_only=True)

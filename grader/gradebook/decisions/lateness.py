@@ -1,15 +1,40 @@
 """What late work costs: the teacher's own penalty, or else the late rule's."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from grader.base import Figure, Message, advising_teacher, say
+from grader.base.moments import read_moment
 from grader.gradebook.decisions.entries import Amount, Extension, LatePenalty, LateRule
 from grader.judging import format_points
-from grader.model import ExerciseResult, Status
+from grader.model import ExerciseResult, Lateness, Status
 
 DAY = 24 * 60 * 60
+
+
+def lateness_of(said: Lateness | None, rule: LateRule | None) -> Lateness | None:
+    """`None` unless the work is known to be late."""
+    if said and said.handed_in:
+        due = read_moment(rule.due) if rule else None
+        said = due and Lateness(max(int((said.handed_in - due).total_seconds()), 0))
+    return said if said and said.seconds != 0 else None
+
+
+def why_unusable(rule: LateRule, said: Sequence[Lateness | None]) -> str | None:
+    """`said` is of each student who handed something in."""
+    if said and not any(said):
+        return (
+            "the late rule is not applied, since nothing here says how late work is. Add Moodle's worksheet "
+            "or Gradescope's grades with --gradebook, or give each late student's `days` under `late`."
+        )
+    if not rule.due and any(each and each.handed_in for each in said):
+        return (
+            "the late rule is not applied, since Gradescope's export says when work came, but not when it "
+            "was due. Add that to the rule, as in `due: 2026-03-01 23:59 +01:00`."
+        )
+    return None
 
 
 def with_lateness(

@@ -5,8 +5,10 @@ from fractions import Fraction
 from typing import Any, get_args
 
 from grader.base import CourseError, Problem, UsageError, quoted, suggestion
+from grader.base.moments import read_moment
 from grader.base.yaml.nodes import Node
 from grader.base.yaml.parsing import parse_yaml
+from grader.base.yaml.typed_text import prose
 from grader.gradebook.decisions.entries import (
     DECISIONS_FILE,
     DECISIONS_FORMAT,
@@ -69,6 +71,10 @@ def _decision(section: type[Decision], node: Node, course: Course) -> Decision:
         node.fail(f"an entry under `{section.SECTION}` needs {either}, and only one of them.")
     if section is ScoreChange and texts.get("score", "").startswith("+"):
         values["doubt"] = _signed_score(texts["score"])
+    if "text" in given:
+        problems, known = node.source.problems, len(node.source.problems)
+        prose(given["text"])
+        values["doubt"] = " ".join(problem.text for problem in problems[known:])
     ids = course.exercise_ids
     if not values["exercise"] and not section.MAY_BE_GENERAL:
         if len(ids) > 1:
@@ -91,6 +97,8 @@ def _value(key: "dataclasses.Field[Any]", node: Node, section: type[Decision]) -
         return node.number(0, 1_000_000)
     if int in types:
         return node.whole_number(1, 1_000_000)
+    if key.name == "due" and not read_moment(text):
+        node.refuse("a date and a time with its zone, as in 2026-03-01 23:59 +01:00")
     return text.replace("\\", "/") if key.name == "file" else text
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.base import File, say
 from grader.intake.layouts.handins import Place
-from grader.model import Address
+from grader.model import Address, Lateness
 
 
 class _Reading(NamedTuple):
@@ -39,6 +39,7 @@ def canvas_places(files: Sequence[File], known_ids: Collection[str]) -> Iterator
                     note=note,
                     system="Canvas",
                     address=_address(reading),
+                    lateness=Lateness(None if reading.is_late else 0),
                 ),
             )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.base import File, Message
-from grader.model import Address
+from grader.model import Address, Lateness
 
 
 class Place(NamedTuple):
@@ -22,6 +22,8 @@ class Place(NamedTuple):
     is_loose: bool = False
     """The file lies in no folder, and its name is all that says whose it is."""
     address: Address | None = None
+    lateness: Lateness | None = None
+    aliases: tuple[str, ...] = ()
 
 
 class Handin(NamedTuple):
@@ -40,6 +42,12 @@ class Handin(NamedTuple):
     @property
     def addresses(self) -> tuple[Address, ...]:
         return tuple(dict.fromkeys(place.address for place in self.places if place.address))
+
+    @property
+    def lateness(self) -> Lateness | None:
+        """Late, if any of the files is."""
+        said = [place.lateness for place in self.places if place.lateness]
+        return next((each for each in said if each.seconds != 0), said[0] if said else None)
 
     def attempts(self) -> list[list[File]]:
         """The latest first."""

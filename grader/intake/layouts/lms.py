@@ -137,8 +137,8 @@ def _gradescope(files: Sequence[File]) -> Found:
     except Refused as refused:
         raise UsageError(refused.reason) from refused
     # Listed from the metadata, so that a submission without a folder is missing and not lost.
-    for id, name in (person for group in people.values() for person in group):
-        yield metadata, Place(id, name, File(""), system="Gradescope")
+    for place in (person for group in people.values() for person in group):
+        yield metadata, place
     for file, match in _matching(r"(submission_(\d+))/(.*)", "submission_", files):
-        for id, name in people.get(match[1]) or [(match[2], match[1])]:
-            yield file, Place(id, name, file.moved(match[3]), system="Gradescope")
+        for place in people.get(match[1]) or [Place(match[2], match[1], file, system="Gradescope")]:
+            yield file, place._replace(file=file.moved(match[3]))

@@ -53,7 +53,8 @@ class Matcher:
         if attempts:
             said = {note for found in submissions.values() for note in found.notes}
             notes += [note for note in attempts[0].leftovers(bool(submissions)) if note not in said]
-        return Student(handin.id, handin.name, submissions, tuple(notes))
+        aliases = tuple(dict.fromkeys(alias for place in handin.places for alias in place.aliases))
+        return Student(handin.id, handin.name, submissions, tuple(notes), handin.lateness, aliases)
 
 
 def _from_earlier_attempt(found: Submission) -> Submission:

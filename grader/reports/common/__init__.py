@@ -21,6 +21,14 @@ from grader.reports.common.failures import (
     telling_counterexample,
 )
 from grader.reports.common.labels import case_label, student_labels
+from grader.reports.common.marking import (
+    comment_sentence,
+    mark_cell,
+    mark_sentences,
+    notes_and_comments,
+    points_by_hand,
+    rubric_sentences,
+)
 from grader.reports.common.mistake_groups import SharedMistake, shared_mistakes, way_of_failing
 from grader.reports.common.notes import is_changed_by_hand, notes_as_read
 from grader.reports.common.panels import (

@@ -7,6 +7,7 @@ from grader.base import Message, verbatim
 from grader.judging import format_points
 from grader.model import Gradebook, Status, StudentResult
 from grader.reports.common.class_summary import ClassSummary, PassRate
+from grader.reports.common.marking import unmarked_sentence
 from grader.reports.common.mistake_groups import SharedMistake
 from grader.reports.common.notes import notes_as_read
 
@@ -15,6 +16,8 @@ class NoteGroup(NamedTuple):
     exercise_id: str
     note: Message
     students: list[StudentResult]
+    is_routine: bool = False
+    """Their names need not be listed."""
 
 
 def grouped_notes(gradebook: Gradebook, under_review: bool) -> list[NoteGroup]:
@@ -24,7 +27,7 @@ def grouped_notes(gradebook: Gradebook, under_review: bool) -> list[NoteGroup]:
         holders: dict[Message, list[StudentResult]] = {}
         for student in gradebook.students:
             result = student.exercises[index]
-            if (result.status is Status.NEEDS_REVIEW) == under_review:
+            if (result.status is Status.NEEDS_REVIEW and not result.is_only_unmarked) == under_review:
                 for note in notes_as_read(result) or [verbatim("No reason was recorded.")] * under_review:
                     holders.setdefault(note, []).append(student)
         advice = {verbatim(mistake.advice) for mistake in exercise.mistakes}
@@ -33,6 +36,9 @@ def grouped_notes(gradebook: Gradebook, under_review: bool) -> list[NoteGroup]:
             for note, students in holders.items()
             if note not in advice or len(students) == 1
         ]
+        if under_review and (waiting := [s for s in gradebook.students if s.exercises[index].unmarked]):
+            sentence = unmarked_sentence([student.exercises[index] for student in waiting])
+            groups.append(NoteGroup(exercise.id, verbatim(sentence), waiting, is_routine=True))
     return groups
 
 
@@ -41,7 +47,7 @@ def averages(gradebook: Gradebook, summary: ClassSummary) -> str:
     if summary.mean is None or summary.median is None:
         return "Nobody has a score yet."
     figures = f"Mean {format_points(summary.mean)}, median {format_points(summary.median)}"
-    text = f"{figures}, out of {format_points(gradebook.students[0].max_score)}"
+    text = f"{figures}, out of {format_points(summary.out_of)}"
     text += f" ({summary.counted} student{'s' * (summary.counted != 1)})."
     waiting, absent = left_out(gradebook, summary)
     others = [f"{waiting} under review"] * bool(waiting) + [f"{absent} with nothing handed in"] * bool(absent)

@@ -31,6 +31,8 @@ class ClassSummary(NamedTuple):
     """Of every case of every exercise, in order."""
     distribution: tuple[int, ...]
     """Students by tenths of the maximum: under 10%, under 20%, ..., from 90% to 100%."""
+    out_of: Fraction
+    """The largest maximum. Where a term's differ, the mean and the median are scaled to it."""
 
 
 def summarise(gradebook: Gradebook) -> ClassSummary:
@@ -40,7 +42,8 @@ def summarise(gradebook: Gradebook) -> ClassSummary:
         if any(result.status is not Status.MISSING for result in student.exercises)
         and (score := student.score) is not None
     ]
-    scores = sorted(score for score, _ in totals)
+    out_of = max((student.max_score for student in gradebook.students), default=Fraction(0))
+    scores = sorted(score if most == out_of or not most else score / most * out_of for score, most in totals)
     count = len(scores)
     bands = Counter(min(max(BANDS * score // most, 0), BANDS - 1) if most else 0 for score, most in totals)
     return ClassSummary(
@@ -49,6 +52,7 @@ def summarise(gradebook: Gradebook) -> ClassSummary:
         (scores[count // 2] + scores[(count - 1) // 2]) / 2 if count else None,
         tuple(_pass_rates(gradebook)),
         tuple(bands[band] for band in range(BANDS)),
+        out_of,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from grader.base import Message, say
 from grader.model import Exercise
+from grader.reports.common.marking import rubric_sentences
 
 LEVELS = {"easy": say("easy"), "medium": say("medium"), "hard": say("hard")}
 
@@ -24,4 +25,4 @@ def rule_sentences(exercise: Exercise) -> list[Message]:
         (exercise.forbid, say("You may not use: {names}", names=", ".join(exercise.forbid))),
         (exercise.require, say("You must use: {names}", names=", ".join(exercise.require))),
     ]
-    return [rule for names, rule in rules if names]
+    return [rule for names, rule in rules if names] + rubric_sentences(exercise)

@@ -8,7 +8,15 @@ from grader.base import Catalogue, Figure, Message, printable, say, verbatim
 from grader.judging import format_points
 from grader.kinds import exercise_in_feedback, result_for_students
 from grader.model import Exercise, ExerciseResult, Status, StudentResult, Verdict
-from grader.reports.common import MARKS, case_label, distinct_failures, hidden_hints, is_changed_by_hand
+from grader.reports.common import (
+    MARKS,
+    case_label,
+    comment_sentence,
+    distinct_failures,
+    hidden_hints,
+    is_changed_by_hand,
+    mark_sentences,
+)
 
 MOST_HINTS = 3
 LONGEST_SENTENCE = 300
@@ -32,7 +40,11 @@ def feedback_lines(
         lines.append([verbatim(f"{TOTAL.render(catalogue)}:"), total])
     if student.grade:
         lines[-1].insert(2, say("Overall grade: {grade}.", grade=student.grade))
-    return [[text for each in line if (text := _short(each.render(catalogue)))] for line in lines]
+    texts = [[text for each in line if (text := _short(each.render(catalogue)))] for line in lines]
+    for line, result in zip(texts, student.exercises, strict=False):
+        # The teacher's own words are never cut short.
+        line += [_one_line(comment_sentence(each).render(catalogue)) for each in result.comments]
+    return texts
 
 
 def title_of(exercise: Exercise) -> str:
@@ -48,8 +60,12 @@ def course_phrases(exercises: Sequence[Exercise], catalogue: Catalogue) -> Itera
             yield from map(_short, (str(name), name.render(catalogue), case.hint))
 
 
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def _short(text: str) -> str:
-    text = " ".join(printable(text).split())
+    text = _one_line(text)
     return text if len(text) <= LONGEST_SENTENCE else text[:LONGEST_SENTENCE] + "..."
 
 
@@ -76,6 +92,7 @@ def _sentences(exercise: Exercise, result: ExerciseResult, in_sheet: InSheet) ->
     for case in (visible or [case for case in result.cases if case.message])[:1]:
         sentences += [_in_brackets(case.name), case.message or verbatim(""), *case.advice[:1]]
     sentences += hidden_hints(result)[:MOST_HINTS]
+    sentences += mark_sentences(result, in_sheet)
     own = format_points(result.max_score)
     if in_sheet(result.max_score).replace(",", ".") != own and is_changed_by_hand(result):
         sentences.append(say("The figures that follow are before scaling, out of {maximum}.", maximum=own))

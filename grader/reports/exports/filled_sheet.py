@@ -14,9 +14,6 @@ from grader.reports.common import scaled_points
 from grader.reports.exports.feedback_cell import TOTAL, course_phrases, feedback_lines, title_of
 from grader.reports.exports.shared_cell import SharedCells
 
-_EXEMPT = ("ex", "excused", "n/a")
-"""A number would end Canvas's excusal, and `N/A` is where the work was never set."""
-
 
 class FilledSheet(NamedTuple):
     data: bytes
@@ -45,7 +42,7 @@ def fill_sheet(
         in_sheet = partial(_scaled, student.max_score, maximum, sheet.decimal_mark)
         grade = student.grade if sheet.takes_bands else in_sheet(student.score or Fraction(0))
         before = row.cell(sheet.grade_column)
-        if before.lower() in _EXEMPT and not sheet.takes_bands:
+        if sheet.is_excused(rows[student.id]):
             told["Excused or not assigned, so left as they were"].append(f"{name} ({before}, earned {grade})")
             continue
         if sheet.grade_column in row.formulas:

@@ -8,7 +8,14 @@ from typing import Any
 from grader.base import Catalogue, Message, UsageError, printable, say
 from grader.kinds import result_for_students
 from grader.model import Exercise, ExerciseResult, Gradebook, Reveal, Status, Verdict
-from grader.reports.common import MARKS, case_label, hidden_hints
+from grader.reports.common import (
+    MARKS,
+    case_label,
+    comment_sentence,
+    hidden_hints,
+    mark_sentences,
+    points_by_hand,
+)
 from grader.reports.terminal.explanation import explain_case
 
 
@@ -36,14 +43,16 @@ def _render(exercises: Sequence[Exercise], results: Sequence[ExerciseResult], ca
     ]
     ungraded = [result.id for result in results if result.score is None]
     lines = [_not_final(ungraded).render(catalogue)] if ungraded else []
-    for _, result in pairs:
-        if result.cases and result.score is not None:
-            lines += [
-                f"{result.id}: {note.render(catalogue)}" for note in (*result.notes, *hidden_hints(result))
-            ]
+    for exercise, result in pairs:
+        said = [*result.notes, *hidden_hints(result)] if result.cases and _earned(result) is not None else []
+        said += [
+            *(mark_sentences(result) or points_by_hand(exercise)),
+            *map(comment_sentence, result.comments),
+        ]
+        lines += [f"{result.id}: {each.render(catalogue)}" for each in said]
     report = {
         # Gradescope has no blank score, so the first thing on the page says that this one is not final.
-        "score": _points(sum((result.score for result in results if result.score), Fraction(0))),
+        "score": _points(sum(filter(None, map(_earned, results)), Fraction(0))),
         "output": printable("\n".join(lines)),
         "output_format": "text",
         "test_output_format": "text",
@@ -53,6 +62,10 @@ def _render(exercises: Sequence[Exercise], results: Sequence[ExerciseResult], ca
         "tests": [test for exercise, result in pairs for test in _tests(exercise, result, catalogue)],
     }
     return json.dumps(report, indent=1) + "\n"
+
+
+def _earned(result: ExerciseResult) -> Fraction | None:
+    return result.case_score if result.is_only_unmarked else result.score
 
 
 def _not_final(exercise_ids: list[str]) -> Message:
@@ -83,7 +96,7 @@ def _whole_exercise(result: ExerciseResult, catalogue: Catalogue) -> dict[str, A
 
 
 def _tests(exercise: Exercise, result: ExerciseResult, catalogue: Catalogue) -> Iterator[dict[str, Any]]:
-    if result.score is None or not result.cases:
+    if _earned(result) is None or not result.cases:
         yield _whole_exercise(result, catalogue)
         return
     cases = {case.name: case for case in exercise.cases}

@@ -3,7 +3,7 @@
 import json
 from fractions import Fraction
 
-from grader.model import CaseResult, ExerciseResult, Gradebook, StudentResult
+from grader.model import CaseResult, ExerciseResult, Gradebook, MarkResult, StudentResult
 
 FORMAT = 1
 
@@ -25,6 +25,8 @@ def _student(student: StudentResult) -> dict[str, object]:
         "name": student.name,
         **_points(student),
         "grade": student.grade,
+        "aliases": student.aliases,
+        "excused": student.is_excused,
         "exercises": [_exercise(exercise) for exercise in student.exercises],
     }
 
@@ -36,7 +38,9 @@ def _exercise(result: ExerciseResult) -> dict[str, object]:
         **_points(result),
         "notes": [str(note) for note in result.notes],
         "cases": [_case(case) for case in result.cases],
-    }
+        "marks": [vars(mark) | _points(mark) for mark in result.marks],
+        "comments": [vars(comment) for comment in result.comments],
+    } | ({"left_out": result.left_out} if result.left_out else {})
 
 
 def _case(case: CaseResult) -> dict[str, object]:
@@ -50,7 +54,7 @@ def _case(case: CaseResult) -> dict[str, object]:
     }
 
 
-def _points(result: StudentResult | ExerciseResult | CaseResult) -> dict[str, object]:
+def _points(result: StudentResult | ExerciseResult | CaseResult | MarkResult) -> dict[str, object]:
     return {"score": _number(result.score), "max_score": _number(result.max_score)}
 
 

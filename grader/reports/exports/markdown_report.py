@@ -12,8 +12,10 @@ from grader.reports.common import (
     MARKS,
     STATUS_WORDS,
     averages,
+    comment_sentence,
     failure_kinds,
     grouped_notes,
+    mark_cell,
     mistake_text,
     percent,
     rates_by_exercise,
@@ -46,6 +48,12 @@ def render_markdown(gradebook: Gradebook) -> str:
         "Pass rate per case": _table(["Exercise", "Case", "Passed"], rates) if rates else "",
         "Shared mistakes": "\n".join(mistakes),
         "Notes": "\n".join(notes),
+        "Comments": "\n".join(
+            _item(result.id, str(comment_sentence(comment)), [student], labels)
+            for student in gradebook.students
+            for result in student.exercises
+            for comment in result.comments
+        ),
         "Needs your review": "\n".join(_notes(gradebook, labels, True)),
     }
     parts = [
@@ -70,6 +78,7 @@ def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 def _scores(gradebook: Gradebook, labels: Mapping[str, str]) -> str:
     only = gradebook.exercises[0] if len(gradebook.exercises) == 1 else None
     columns = [case.name for case in only.cases] if only else [each.id for each in gradebook.exercises]
+    columns += [mark.item for mark in gradebook.students[0].exercises[0].marks] if only else []
     has_grades = any(student.grade for student in gradebook.students)
     rows = []
     for student in gradebook.students:
@@ -83,10 +92,13 @@ def _scores(gradebook: Gradebook, labels: Mapping[str, str]) -> str:
 def _case_cells(exercise: Exercise, result: ExerciseResult) -> list[str]:
     symbols = {case.name: MARKS[case.verdict].symbol for case in result.cases}
     cells = [symbols.get(case.name, "") for case in exercise.cases]
-    return cells if symbols else [STATUS_WORDS.get(result.status, ""), *cells[1:]][: len(cells)]
+    cells = cells if symbols else [STATUS_WORDS.get(result.status, ""), *cells[1:]][: len(cells)]
+    return [*cells, *(mark_cell(mark, result) for mark in result.marks)]
 
 
 def _exercise_cell(result: ExerciseResult) -> str:
+    if result.left_out:
+        return result.left_out
     if result.status is not Status.GRADED or result.score is None:
         return STATUS_WORDS[result.status]
     signs = "".join(MARKS[verdict].symbol for verdict in failure_kinds(result))

@@ -3,35 +3,35 @@
 from fractions import Fraction
 
 from grader.base import printable
-from grader.model import Gradebook, Verdict
+from grader.model import ExerciseResult, Gradebook, Verdict
+from grader.reports.common import notes_and_comments
 
 Cell = str | Fraction | None
 """`None` is a blank: no grade, which is not a zero."""
 
 
 def score_rows(gradebook: Gradebook) -> list[list[Cell]]:
-    """A header, then a row per student. One exercise gives a column per case; several, one each."""
-    by_case = len(gradebook.exercises) == 1
-    if by_case:
-        parts = [case.name for case in gradebook.exercises[0].cases]
-    else:
-        parts = [exercise.id for exercise in gradebook.exercises]
+    """A header, then a row per student. One exercise gives a column per case and mark; several, one each."""
+    first = gradebook.students[0].exercises
+    names = [*(case.name for case in gradebook.exercises[0].cases), *(mark.item for mark in first[0].marks)]
+    in_detail = len(first) == 1 and bool(names)
+    parts = names if in_detail else [exercise.id for exercise in gradebook.exercises]
     rows: list[list[Cell]] = [["id", "name", "status", "score", "max_score", "grade", *parts, "notes"]]
     for student in gradebook.students:
-        total = student.score
-        if by_case:
-            cases = student.exercises[0].cases
-            scores = [
-                None if total is None and case.verdict is not Verdict.PASSED else case.score for case in cases
-            ]
-        else:
-            scores = [result.score for result in student.exercises]
+        scores: list[Cell] = [None if result.left_out else result.score for result in student.exercises]
+        if in_detail:
+            scores = _details(student.exercises[0], len(gradebook.exercises[0].cases))
         notes = [
-            str(note) if by_case else f"{result.id}: {note}"
+            note if in_detail else f"{result.id}: {note}"
             for result in student.exercises
-            for note in result.notes
+            for note in notes_and_comments(result)
         ]
         head: list[Cell] = [student.id, student.name, student.status.value]
-        head += [total, student.max_score, student.grade]
-        rows.append([*head, *(scores or [None] * len(parts)), " ".join(notes)])
+        rows.append([*head, student.score, student.max_score, student.grade, *scores, " ".join(notes)])
     return [[printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+
+
+def _details(result: ExerciseResult, case_count: int) -> list[Cell]:
+    is_sure = result.score is not None or result.case_score is not None
+    cases: list[Cell] = [c.score if is_sure or c.verdict is Verdict.PASSED else None for c in result.cases]
+    return [*(cases or [None] * case_count), *(None if m.is_stale else m.score for m in result.marks)]

@@ -13,6 +13,7 @@ from grader.reports.common import (
     NEVER_RAN,
     Board,
     case_label,
+    comment_sentence,
     compared_boards,
     compared_panels,
     distinct_failures,
@@ -21,6 +22,7 @@ from grader.reports.common import (
     notes_as_read,
     some_of,
 )
+from grader.reports.html.comments import place_comments
 from grader.reports.html.pages import Highlighter, environment
 
 _MOST_FILES = 20
@@ -69,6 +71,8 @@ class WorkViews:
             some_of=some_of,
             case_label=case_label,
             notes_as_read=notes_as_read,
+            comment_sentence=comment_sentence,
+            place_comments=place_comments,
         )
         self.macros = vars(self.pages.get_template("results.html").module)
         self._highlighter = Highlighter()

@@ -15,6 +15,7 @@ from grader.reports.common import (
     distinct_failures,
     expected_panels,
     given_panels,
+    points_by_hand,
     telling_counterexample,
 )
 from grader.reports.terminal.explanation import INDENT, error_lines, explain_case, panel_lines, sentence_lines
@@ -138,6 +139,9 @@ class CheckReport:
     def _conclusion(self, result: ExerciseResult, explained: Sequence[Failure]) -> list[str]:
         if result.score is None:
             return self._text(say("Your program could not be judged, so it has no score yet."), "bold")
+        by_hand = [line for each in points_by_hand(self.exercise) for line in self._text(each)]
+        if not result.cases:
+            return self._text(say("This exercise has no cases, so nothing was run."), "bold") + by_hand
         passed = sum(case.verdict is Verdict.PASSED for case in result.cases)
         score = say(
             "Cases passed: {passed} of {total}. Points: {score} of {maximum}.",
@@ -147,6 +151,7 @@ class CheckReport:
             maximum=format_points(result.max_score),
         )
         lines = self._text(score, "green" if passed == len(result.cases) else "bold")
+        lines += by_hand
         if count := self.exercise.withheld_cases:
             lines += self._text(say("Hidden cases, which also count for your grade: {count}", count=count))
         if passed + sum(1 + len(failure.repeats) for failure in explained) < len(result.cases):

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from grader.judging import format_points
 from grader.model import Exercise, ExerciseResult, Gradebook, Status, Verdict
-from grader.reports.common import MARKS, STATUS_WORDS, failure_kinds, some_of, student_labels, verdicts_in
+from grader.reports.common import (
+    MARKS,
+    STATUS_WORDS,
+    failure_kinds,
+    mark_cell,
+    some_of,
+    student_labels,
+    verdicts_in,
+)
 from grader.reports.terminal.style import PLAIN, Style, sign
 from grader.reports.terminal.table_summary import summary_lines
 from grader.reports.terminal.text_layout import flow, pad, width_of, wrap
@@ -37,7 +45,9 @@ def render_table(gradebook: Gradebook, style: Style = PLAIN) -> str:
     if len(gradebook.exercises) == 1:
         exercise = gradebook.exercises[0]
         title = exercise.title or exercise.id
-        columns = _case_columns(gradebook, exercise, room - min(longest, _WIDEST_NAMES), style)
+        marks = _mark_columns(gradebook, style)
+        room_for_cases = room - min(longest, _WIDEST_NAMES) - _width(marks)
+        columns = [*_case_columns(gradebook, exercise, room_for_cases, style), *marks]
     else:
         title = gradebook.title
         columns, remarks = _exercise_columns(gradebook, room - min(longest, _WIDEST_NAMES), style)
@@ -134,6 +144,20 @@ def _case_columns(gradebook: Gradebook, exercise: Exercise, room: int, style: St
     return columns
 
 
+def _mark_columns(gradebook: Gradebook, style: Style) -> list[Column]:
+    results = [student.exercises[0] for student in gradebook.students]
+    columns = []
+    for at, first in enumerate(results[0].marks):
+        cells = [mark_cell(result.marks[at], result) for result in results]
+        if at == 0 and not gradebook.exercises[0].cases:
+            cells = [c or STATUS_WORDS.get(each.status, "") for c, each in zip(cells, results, strict=True)]
+        heading = [*flow(style.safe_line(first.item).split(), 12), f"of {format_points(first.max_score)}"]
+        width = max(map(width_of, heading + cells))
+        painted = [style.paint(pad(cell, width), "yellow" if "?" in cell else "") for cell in cells]
+        columns.append(Column(width, [pad(line, width) for line in heading], painted))
+    return columns
+
+
 def _case_numbers(numbers: range, pitch: int) -> list[str]:
     """Numbers that would touch each other are written downwards."""
     digits = len(str(numbers[-1]))
@@ -175,7 +199,10 @@ def _exercise_column(gradebook: Gradebook, index: int, words: Mapping[Status, st
     digits = max(map(len, scores))
     cells = []
     for result, score in zip(results, scores, strict=True):
-        if result.status is Status.GRADED:
+        if result.left_out:
+            word = f"({score})" if result.left_out == "dropped" else result.left_out
+            cells.append((style.paint(word, "dim"), len(word)))
+        elif result.status is Status.GRADED:
             verdicts = failure_kinds(result) or [Verdict.PASSED] * bool(result.cases)
             signs = "".join(sign(verdict, style) for verdict in verdicts)
             cells.append((f"{score:>{digits}} {signs}", digits + 1 + len(verdicts)))

@@ -116,10 +116,12 @@ class _Entries:
     def reviews(self) -> list[str]:
         """In full: each of these waits for the teacher."""
         return [
-            line
-            for group in grouped_notes(self.gradebook, under_review=True)
-            for line in self._entry(group.exercise_id, str(group.note), group.students, len(group.students))
+            line for group in grouped_notes(self.gradebook, under_review=True) for line in self._review(group)
         ]
+
+    def _review(self, group: NoteGroup) -> list[str]:
+        most = _MOST_NAMES if group.is_routine else len(group.students)
+        return self._entry(group.exercise_id, str(group.note), group.students, most)
 
     def _entry(self, exercise_id: str, text: str, students: Sequence[StudentResult], most: int) -> list[str]:
         if len(self.gradebook.exercises) > 1:
