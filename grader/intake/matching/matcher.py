@@ -12,6 +12,7 @@ from grader.intake.files.names import ExerciseNames
 from grader.intake.files.sources import SourceFile
 from grader.intake.layouts.handins import Handin
 from grader.intake.matching.choices import Work
+from grader.intake.matching.documents import as_documents
 from grader.intake.matching.entry_points import (
     could_start,
     holds_tests,
@@ -242,9 +243,14 @@ class _Attempt:
 
     def _no_source(self, exercise: Exercise) -> Submission | None:
         names = (exercise.id,) if self.files.sources else (exercise.id, None)
-        return self._without_program(
-            [f.path for f in self.files.others if self.named[f.path] in names and f.path not in self.used]
-        )
+        files = [f for f in self.files.others if self.named[f.path] in names and f.path not in self.used]
+        if not (files and exercise.is_marked_by_hand_alone):
+            return self._without_program([file.path for file in files])
+        self.in_question.update(file.path for file in files)
+        try:
+            return Submission(as_documents(files, self.matcher.course.legacy_encoding))
+        except Refused as refused:
+            return _review(refused.reason)
 
     def _without_program(self, paths: Sequence[str]) -> Submission | None:
         self.in_question.update(paths)
