@@ -52,6 +52,8 @@ def as_json(result):
         "max_score": result.max_score,
         "notes": list(map(str, result.notes)),
         "cases": [(c.name, c.verdict.value, c.score, str(c.message or "")) for c in result.cases],
+        "marks": list(map(vars, result.marks)),
+        "comments": list(map(vars, result.comments)),
     }
 
 

@@ -1,5 +1,6 @@
 """Who handed in what."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -94,7 +95,9 @@ class Roster(NamedTuple):
     def lasting_ids(self, person: Person) -> tuple[str, ...]:
         """Moodle numbers its participants anew for each assignment."""
         return tuple(
-            each for each in person.aliases if not (self.system == "Moodle" and each.endswith(person.id))
+            each
+            for each in person.aliases
+            if self.system != "Moodle" or not re.fullmatch(rf"\D{{3,}}{person.id}", each)
         )
 
 

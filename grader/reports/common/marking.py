@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from grader.base import Message, say, verbatim
+from grader.base import Figure, Message, say, verbatim
 from grader.judging import format_points
 from grader.model import CommentResult, Exercise, ExerciseResult, MarkResult, RubricItem, Status
 
@@ -35,7 +35,7 @@ def mark_sentences(
     for mark in result.marks:
         if mark.score is not None:
             item = f"{mark.item} ({mark.level})" if mark.level else mark.item
-            score, maximum = written(mark.score), written(mark.max_score)
+            score, maximum = Figure(written(mark.score)), Figure(written(mark.max_score))
             sentences.append(
                 say("Mark for {item}: {score} of {maximum}.", item=item, score=score, maximum=maximum)
             )

@@ -19,6 +19,7 @@ from grader.reports.common import (
     distinct_failures,
     failure_kinds,
     given_panels,
+    mark_cell,
     notes_as_read,
     some_of,
 )
@@ -72,6 +73,7 @@ class WorkViews:
             case_label=case_label,
             notes_as_read=notes_as_read,
             comment_sentence=comment_sentence,
+            mark_cell=mark_cell,
             place_comments=place_comments,
         )
         self.macros = vars(self.pages.get_template("results.html").module)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from grader.base import Catalogue, Figure, Message, say, verbatim
+from grader.base import Catalogue, Message, say, verbatim
 from grader.judging import format_points
 from grader.kinds import exercise_in_feedback, result_for_students
 from grader.model import Exercise, ExerciseResult, Gradebook, StudentResult
-from grader.reports.common import hidden_hints, review_sentences
+from grader.reports.common import comment_sentence, hidden_hints, mark_sentences, review_sentences
 from grader.reports.terminal.check import CheckReport
 from grader.reports.terminal.style import Style
 from grader.reports.terminal.text_layout import wrap
@@ -40,16 +40,7 @@ def _summary(exercise: Exercise, result: ExerciseResult) -> Iterator[Message]:
     else:
         yield _points(result.score, result.max_score)
         yield from (*result.notes, *hidden_hints(result))
-    for mark in result.marks:
-        if mark.score is not None:
-            points = Figure(f"{format_points(mark.score)} / {format_points(mark.max_score)}")
-            words = "".join(f" {each}" for each in (mark.level, mark.reason) if each)
-            yield Message(
-                "{item}: {points}{words}", (("item", mark.item), ("points", points), ("words", words))
-            )
-    for comment in result.comments:
-        place = ":".join(map(str, filter(None, (comment.file, comment.line))))
-        yield verbatim(f"{place}: {comment.text}" if place else comment.text)
+    yield from (*mark_sentences(result), *map(comment_sentence, result.comments))
 
 
 def _points(score: Fraction, maximum: Fraction) -> Message:
