@@ -11,7 +11,6 @@ from grader.gradebook.decisions.applying import (
     dropped_from,
     file_choices,
     require_dropped_cases_exist,
-    tells_points,
     with_decided_levels,
     without_dropped_cases,
 )
