@@ -29,4 +29,12 @@ from grader.judging.text.wording import find_in_order
 from grader.judging.values.comparison import canonical_text, values_match
 from grader.judging.values.decoding import decode_value
 from grader.judging.values.literals import Opaque, in_order, literal, parse_literal
-from grader.judging.verdicts import LAST_INPUT_NOTE, Judgement, case_result, failed_case, judge_files
+from grader.judging.values.results import Expectation, table_excerpt
+from grader.judging.verdicts import (
+    LAST_INPUT_NOTE,
+    Judgement,
+    case_result,
+    failed_case,
+    judge_files,
+    output_difference,
+)

@@ -9,7 +9,7 @@ from grader.judging.finding import Finding
 from grader.judging.text.differences import text_difference, text_signature
 from grader.judging.text.excerpts import excerpt_of
 from grader.judging.text.normal_form import normal_form, output_text
-from grader.model import Case, CaseResult, Exercise, Run, Verdict
+from grader.model import Case, CaseResult, Comparison, Exercise, Run, Verdict
 
 BOM = "\ufeff"
 DIGEST_LENGTH = 16
@@ -59,6 +59,14 @@ def _digest(finding: Finding) -> str:
     return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:DIGEST_LENGTH]
 
 
+def output_difference(case: Case, expected: str, actual: str, comparison: Comparison) -> Finding | None:
+    if not case.ignore_order:
+        return text_difference(expected, actual, comparison)
+    from grader.judging.any_order import lines_difference
+
+    return lines_difference(expected, actual, comparison)
+
+
 def judge_files(exercise: Exercise, case: Case, run: Run) -> Finding | None:
     for name, expected in case.output_files.items():
         if name not in run.files:
@@ -68,8 +76,9 @@ def judge_files(exercise: Exercise, case: Case, run: Run) -> Finding | None:
         # Excel wants a byte order mark, and no editor shows it.
         saved = output_text(run.files[name])
         content = saved.removeprefix(BOM)
-        if finding := text_difference((expected or "").removeprefix(BOM), content, exercise.compare):
+        if finding := output_difference(case, (expected or "").removeprefix(BOM), content, exercise.compare):
             signature = text_signature(normal_form(saved, exercise.compare), exercise.compare)
+            signature = finding.signature if case.ignore_order else signature
             if content.strip():
                 message = say("The file {name} is wrong. {difference}", name=name, difference=finding.message)
             else:

@@ -211,9 +211,10 @@ class Kind(Generic[AnyCase]):
 
     def answer_panels(self, case: AnyCase) -> list[Panel]:
         """Everything that the program should give back."""
+        contents = say("Output contains") if case.ignore_order else say("Output contains, in this order")
         answers = [
             (say("Output"), case.output if case.output or not case.output_files else None),
-            (say("Output contains, in this order"), "\n".join(case.contains) or None),
+            (contents, "\n".join(case.contains) or None),
             (say("Output does not contain"), "\n".join(case.lacks) or None),
             (say("Output matches the pattern"), case.matches or None),
             *((say("Writes the file {name}", name=name), text) for name, text in case.output_files.items()),

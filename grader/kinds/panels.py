@@ -15,6 +15,8 @@ class Panel(NamedTuple):
 
     @property
     def omission(self) -> Message | None:
+        if table := self.text.table:
+            return say("{type} of shape {shape}", type=table.type_name, shape=str(table.shape))
         shown = len(self.text.lines)
         if shown >= self.text.total_lines:
             return None

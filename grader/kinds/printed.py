@@ -7,8 +7,8 @@ from grader.judging import (
     Finding,
     excerpt_of,
     normal_form,
+    output_difference,
     output_text,
-    text_difference,
     text_signature,
     texts_match,
 )
@@ -32,7 +32,7 @@ def judge_printed(exercise: Exercise, case: Case, printed: bytes) -> Task[Findin
     if exercise.checker is None and not exercise.withheld_checker:
         if case.has_wording and case.output is None:
             return None
-        return text_difference(case.output or "", output, exercise.compare)
+        return output_difference(case, case.output or "", output, exercise.compare)
     finding: Finding | None
     if not _is_text(printed):
         finding = Finding(Verdict.WRONG_ANSWER, say("The output holds bytes that are not UTF-8 text."))

@@ -34,6 +34,7 @@ from grader.model.results import (
     MarkResult,
     Status,
     StudentResult,
+    TableExcerpt,
     Verdict,
 )
 from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Prompts, Run, Stop

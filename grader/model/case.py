@@ -39,6 +39,8 @@ class Case:
     output_files: Mapping[str, str | None] = field(default_factory=dict)
     exit_status: int = 0
     ignore_output: bool = False
+    ignore_order: bool = False
+    """Of the output's lines, or of a returned value's items or rows."""
     contains: tuple[str, ...] = ()
     """Whole words and numbers that the output has, in this order."""
     lacks: tuple[str, ...] = ()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from typing import NamedTuple
 
 from grader.base import Message
 from grader.model.case import Case
@@ -29,6 +30,17 @@ class Status(Enum):
     NEEDS_REVIEW = "needs_review"
 
 
+class TableExcerpt(NamedTuple):
+    """A few rows and columns of an array, a Series or a DataFrame."""
+
+    type_name: str
+    shape: tuple[int, ...]
+    """Of the whole."""
+    cells: tuple[tuple[str, ...], ...]
+    """Row by row. The first row and the first column hold the labels."""
+    mark: tuple[int, int] | None = None
+
+
 @dataclass(frozen=True)
 class Excerpt:
     """A few lines of a text that may be huge. Bytes that were not UTF-8 appear as `\\xff`."""
@@ -38,6 +50,8 @@ class Excerpt:
     total_lines: int = 0
     mark: tuple[int, int] | None = None
     """The first difference: indexes into `lines` and into that line. Either may be just past the end."""
+    table: TableExcerpt | None = None
+    """What to show in place of the lines."""
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,15 @@
 
 import math
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
 from grader.judging.text.numbers import coarsened, has_tolerance, is_close
+from grader.judging.values.data import Data
 from grader.judging.values.literals import DECIMAL_BITS, Opaque, literal
-from grader.judging.values.pairing import can_be_paired
+from grader.judging.values.pairing import Unpaired, unpaired
 from grader.model import Comparison
 
 NUMBERS = (int, float, Decimal, Fraction)
@@ -18,6 +19,13 @@ SETS = (set, frozenset)
 
 
 def values_match(expected: Any, actual: Any, comparison: Comparison) -> bool:
+    # The cells of a large array come here, so the usual ones go first.
+    if type(expected) is type(actual) and type(expected) in (float, int, str) and expected == actual:
+        return True
+    if type(expected) is type(actual) is float and _is_plainly_close(expected, actual, comparison):
+        return True
+    if isinstance(expected, Data):
+        return isinstance(actual, Data) and values_match(expected.parts(), actual.parts(), comparison)
     if isinstance(expected, SEQUENCES):
         return (
             type(expected) is type(actual)
@@ -39,18 +47,37 @@ def values_match(expected: Any, actual: Any, comparison: Comparison) -> bool:
     return bool(expected == actual)
 
 
-def canonical_text(value: Any, comparison: Comparison) -> str:
-    """Equal for values that match. It goes into stored digests, so it must never change."""
+def unmatched(expected: Sequence[Any], actual: Sequence[Any], comparison: Comparison) -> Unpaired:
+    """What is left over when the items are paired in any order."""
+    return unpaired(
+        expected,
+        actual,
+        lambda wanted, given: values_match(wanted, given, comparison),
+        lambda item: canonical_text(item, comparison, with_data=True),
+        comparison,
+    )
+
+
+def canonical_text(value: Any, comparison: Comparison, with_data: bool = False) -> str:
+    """Equal for values that match. It goes into stored digests, so it must never change.
+
+    Unless `with_data`, as where none was expected, only its type tells one piece of `Data` from another.
+    """
     if isinstance(value, SEQUENCES):
-        return f"{type(value).__name__}({','.join(canonical_text(item, comparison) for item in value)})"
+        items = (canonical_text(item, comparison, with_data) for item in value)
+        return f"{type(value).__name__}({','.join(items)})"
     if isinstance(value, dict):
-        return f"dict({','.join(sorted(canonical_text(pair, comparison) for pair in value.items()))})"
+        return (
+            f"dict({','.join(sorted(canonical_text(pair, comparison, with_data) for pair in value.items()))})"
+        )
     if isinstance(value, SETS):
-        return f"set({','.join(sorted(canonical_text(item, comparison) for item in value))})"
+        return f"set({','.join(sorted(canonical_text(item, comparison, with_data) for item in value))})"
     if isinstance(value, NUMBERS) and (number := _finite_decimal(value)) is not None:
         return coarsened(number, comparison)
+    if isinstance(value, Data) and with_data:
+        return canonical_text(value.parts(), comparison, with_data)
     # An object's own text holds its address.
-    return f"<{value.type_name}>" if isinstance(value, Opaque) else literal(value)
+    return f"<{value.type_name}>" if isinstance(value, Opaque | Data) else literal(value)
 
 
 def _mappings_match(expected: Mapping[Any, Any], actual: Mapping[Any, Any], comparison: Comparison) -> bool:
@@ -62,7 +89,13 @@ def _mappings_match(expected: Mapping[Any, Any], actual: Mapping[Any, Any], comp
     def match(wanted: Any, given: Any) -> bool:
         return values_match((wanted, expected[wanted]), (given, actual[given]), comparison)
 
-    return can_be_paired(list(expected), list(actual), match, comparison)
+    return unpaired(list(expected), list(actual), match, lambda key: key, comparison).missing is None
+
+
+def _is_plainly_close(expected: float, actual: float, comparison: Comparison) -> bool:
+    """By more than the rounding of floats could change."""
+    bound = max(float(comparison.tolerance or 0), float(comparison.relative_tolerance or 0) * abs(expected))
+    return abs(expected - actual) + 1e-14 * abs(expected) + 1e-300 < 0.999 * bound
 
 
 def _numbers_match(expected: Any, actual: Any, comparison: Comparison) -> bool:

@@ -19,7 +19,7 @@ LARGEST_EXPONENT = 10**8
 def decode_value(encoded: object) -> object:
     try:
         return _decode(encoded, 0)
-    except (ValueError, TypeError, ArithmeticError):
+    except (ValueError, TypeError, LookupError, ArithmeticError):
         return Opaque("object", "<object>")
 
 
@@ -51,6 +51,12 @@ def _decode(encoded: Any, depth: int) -> Any:
         case ["fraction" | "range" as kind, *terms] if all(len(term) <= LONGEST_TERM for term in terms):
             numbers = [int(term, 16) for term in terms]
             return range(*numbers) if kind == "range" else Fraction(*numbers)
+        case ["data", str(type_name), str(maker), *parts]:
+            from grader.judging.values.makers import MAKERS
+
+            data = MAKERS[maker](*(_decode(part, depth + 1) for part in parts))
+            data.type_name = type_name[:60]
+            return data
         case ["object", str(type_name), str(text)]:
             return Opaque(type_name[:60], text[:200])
     raise ValueError("not a value")

@@ -12,16 +12,18 @@ from fractions import Fraction
 from typing import Any
 
 from grader.base import parse_quietly
+from grader.judging.values.data import DATA_NAMES, MISSING_NAMES, MODULE_NAMES, Data
 
 CONSTRUCTORS: dict[str, Callable[..., object]] = {
     kind.__name__: kind for kind in (set, frozenset, deque, range, float, complex, Decimal, Fraction)
 }
-CONSTANTS = {"inf": math.inf, "nan": math.nan}
+CONSTANTS = {"inf": math.inf, **dict.fromkeys(MISSING_NAMES, math.nan)}
+KEYWORDS = {"True": True, "False": False, "None": None, **CONSTANTS}
 # Python refuses to convert more than 4,300 decimal digits; hexadecimal has no such limit.
 DECIMAL_BITS = 14_000
 # A syntax tree takes some hundred times the memory of its text, so a longer literal is read piece by piece.
 LONGEST_PARSED = 20_000
-PIECE = r"""b?'[^'\\]*(?:\\.[^'\\]*)*'|b?"[^"\\]*(?:\\.[^"\\]*)*"|\w*\(|[\w.+-]+|\S"""
+PIECE = r"""b?'[^'\\]*(?:\\.[^'\\]*)*'|b?"[^"\\]*(?:\\.[^"\\]*)*"|\w*\(|\w+=|[\w.+-]+|\S"""
 CLOSING = {"[": "]", "{": "}", "(": ")"}
 
 
@@ -34,7 +36,7 @@ class Opaque:
 
 
 def parse_literal(text: str) -> object:
-    """Like `ast.literal_eval`, with `inf`, `nan` and the calls in `CONSTRUCTORS`. Raises `ValueError`."""
+    """Like `ast.literal_eval`, with `inf`, `nan` and calls such as `set` and `array`. Raises `ValueError`."""
     if len(text) > LONGEST_PARSED:
         pieces = (found[0] for found in re.finditer(PIECE, text))
         # What this cannot read, such as a comment, is left to Python's parser, and so is naming a fault.
@@ -50,9 +52,13 @@ def _read_value(piece: str, rest: Iterator[str]) -> Any:
         return _read_atom(piece)
     name, closing = piece[:-1], CLOSING[piece[-1]]
     items: list[Any] = []
+    named = {}
     marks = []
     while (piece := next(rest, "")) != closing:
-        items.append(_read_value(piece, rest))
+        if name and piece.endswith("="):
+            named[piece[:-1]] = _read_value(next(rest, ""), rest)
+        else:
+            items.append(_read_value(piece, rest))
         if (mark := next(rest, "")) == closing:
             break
         marks.append(mark)
@@ -61,15 +67,17 @@ def _read_value(piece: str, rest: Iterator[str]) -> Any:
     if marks.count(",") != len(marks):
         raise ValueError
     if name:
-        return _construct(name, items)
+        return _construct(name, items, named)
     if closing == ")":
         return items[0] if items and not marks else tuple(items)
     return items if closing == "]" else set(items)
 
 
 def _read_atom(piece: str) -> object:
-    if number := re.fullmatch(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?", piece):
+    if number := re.fullmatch(r"-?(?:0|[1-9][0-9]*)((?:\.[0-9]+)?(?:e[+-][0-9]+)?)", piece):
         return float(piece) if number[1] else int(piece)
+    if piece in KEYWORDS:
+        return KEYWORDS[piece]
     return piece[1:-1] if re.fullmatch(r"'[^\\\r\n]*'", piece) else _parse(piece)
 
 
@@ -104,6 +112,10 @@ def literal(value: Any) -> str:
         return f"complex({value.real}, {value.imag})"
     if isinstance(value, int) and value.bit_length() > DECIMAL_BITS:
         return hex(value)
+    if isinstance(value, Data):
+        name, arguments, named = value.spelling()
+        parts = [*map(literal, arguments), *(f"{key}={literal(item)}" for key, item in named.items())]
+        return f"{name}({', '.join(parts)})"
     return value.text if isinstance(value, Opaque) else repr(value)
 
 
@@ -137,16 +149,36 @@ def _evaluate(node: ast.AST | None) -> Any:
             return +_evaluate(operand)
         case ast.BinOp(real, ast.Add() | ast.Sub() as sign, ast.Constant(complex() as imaginary)):
             return _evaluate(real) + (imaginary if isinstance(sign, ast.Add) else -imaginary)
-        case ast.Name(name) if name in CONSTANTS:
+        case ast.Name() | ast.Attribute() if (name := _name_of(node)) in CONSTANTS:
             return CONSTANTS[name]
         case ast.Name(name):
             raise ValueError(f"not a Python literal ({name} is a name; a string needs quotes of its own)")
-        case ast.Call(ast.Name(name), arguments, []) if name in CONSTRUCTORS:
-            return _construct(name, list(map(_evaluate, arguments)))
+        case ast.Call(maker, arguments, keywords) if (name := _name_of(maker)) in (
+            *CONSTRUCTORS,
+            *DATA_NAMES,
+        ):
+            # Types do not count, and `repr` writes one.
+            named = {str(each.arg): _evaluate(each.value) for each in keywords if each.arg != "dtype"}
+            return _construct(name, list(map(_evaluate, arguments)), named)
     raise ValueError("not a Python literal (write the value itself, not an expression that computes it)")
 
 
-def _construct(name: str, arguments: list[object]) -> object:
+def _name_of(node: ast.AST) -> str:
+    match node:
+        case ast.Name(name):
+            return name
+        case ast.Attribute(ast.Name(module), name) if module in MODULE_NAMES:
+            return name
+    return ""
+
+
+def _construct(name: str, arguments: list[object], named: dict[str, object]) -> object:
+    if name in DATA_NAMES:
+        from grader.judging.values.makers import MAKERS
+
+        return MAKERS[name](*arguments, **named)
+    if named:
+        raise ValueError(f"not a Python literal ({name}(...) takes no keywords here)")
     # Each of these would let a few characters ask for any amount of work.
     if any(
         isinstance(item, range) or (name == "Fraction" and not isinstance(item, int)) for item in arguments

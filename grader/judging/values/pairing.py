@@ -1,13 +1,15 @@
-"""Pairs off the keys of two sets or dicts, where keys that are only close cannot be looked up."""
+"""Pairs off two collections in any order, where items that are only close cannot be looked up."""
 
 import math
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from grader.judging.values.data import Data
+from grader.judging.values.literals import literal
 from grader.model import Comparison
 
 LARGEST = 10**300
@@ -23,24 +25,47 @@ class Place(NamedTuple):
     reach: float
 
 
-def can_be_paired(
-    expected: Sequence[Any], actual: Sequence[Any], match: Callable[[Any, Any], bool], comparison: Comparison
-) -> bool:
-    """Whether each expected key can have a partner of its own."""
+class Unpaired(NamedTuple):
+    missing: int | None
+    """The position of an expected item for which there is no partner."""
+    spare: list[int]
+    """Those of the actual items that were left."""
+
+
+def unpaired(
+    expected: Sequence[Any],
+    actual: Sequence[Any],
+    match: Callable[[Any, Any], bool],
+    likeness: Callable[[Any], Hashable],
+    comparison: Comparison,
+) -> Unpaired:
+    """Gives each expected item a partner of its own. Those of one `likeness` are tried first, for speed."""
+    owners: dict[int, int] = {}
+    partners: dict[int, int] = {}
+    alike: dict[Hashable, deque[int]] = defaultdict(deque)
+    for number, item in enumerate(actual):
+        alike[likeness(item)].append(number)
+    for number, item in enumerate(expected):
+        if (waiting := alike[likeness(item)]) and match(item, actual[waiting[0]]):
+            partners[number] = waiting.popleft()
+            owners[partners[number]] = number
+    lonely = [number for number in range(len(expected)) if number not in partners]
     lines: dict[frozenset[object], list[tuple[float, int]]] = defaultdict(list)
-    places = [_place_of(key, comparison) for key in actual]
+    places = [_place_of(key, comparison) for key in actual] if lonely else []
     for number, place in enumerate(places):
         lines[place.words].append((place.position, number))
     for line in lines.values():
         line.sort()
-    owners: dict[int, int] = {}
-    partners: dict[int, int] = {}
 
     def find_partner(first: int) -> bool:
         """A partner that is taken may be given up, if its owner can find another."""
         wanted_by: dict[int, int] = {}
         seekers = [first]
+        tried = set()
         for seeker in seekers:
+            if (text := literal(expected[seeker])) in tried:
+                continue
+            tried.add(text)
             place = _place_of(expected[seeker], comparison)
             taken = []
             for other in _nearest_first(lines[place.words], place):
@@ -60,7 +85,8 @@ def can_be_paired(
                     seekers.append(owners[other])
         return False
 
-    return all(map(find_partner, range(len(expected))))
+    missing = next((number for number in lonely if not find_partner(number)), None)
+    return Unpaired(missing, [number for number in range(len(actual)) if number not in owners])
 
 
 def _nearest_first(line: list[tuple[float, int]], place: Place) -> Iterator[int]:
@@ -95,9 +121,12 @@ def _place_of(key: object, comparison: Comparison) -> Place:
 
 def _leaves(key: object, weight: float) -> Iterator[tuple[object, float]]:
     """The weights are unrelated to each other, so that the points of a grid fall on different places."""
-    if isinstance(key, tuple | frozenset):
-        for index, item in enumerate(key):
-            factor = (-1) ** index / math.log(3 + index) if isinstance(key, tuple) else 1
+    if isinstance(key, Data):
+        yield from _leaves(key.parts(), weight)
+    elif isinstance(key, tuple | list | deque | frozenset | set | dict):
+        is_ordered = isinstance(key, tuple | list | deque)
+        for index, item in enumerate(key.items() if isinstance(key, dict) else key):
+            factor = (-1) ** index / math.log(3 + index) if is_ordered else 1
             yield from _leaves(item, weight * factor)
     else:
         yield key, weight

@@ -28,7 +28,7 @@ class DialogueKind(TalkingKind[DialogueCase]):
         ),
         *(
             ("dialogue", key, "Use `expect`.")
-            for key in ("output", "output_file", "ignore_output", *WORDING_KEYS)
+            for key in ("output", "output_file", "ignore_output", "ignore_order", *WORDING_KEYS)
         ),
     )
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from grader.model import Case
+from grader.judging import Expectation, parse_literal
+from grader.model import Case, Exercise
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,21 @@ class FunctionCase(Case):
     """It counts also from an earlier line, wrong arguments or a missing method."""
     prints: bool = False
     """What the call prints counts, and its value only if `returns` is given. Any `output` implies it."""
+    arrays_as_lists: bool | None = None
+    """Lists and dicts in `returns` may be arrays or frames. If unset, where there are `packages`."""
 
     def __post_init__(self) -> None:
         if self.output is not None or self.has_wording:
             object.__setattr__(self, "prints", True)
+
+    @cached_property
+    def _returned(self) -> object:
+        """Read once for the class: it may be a large array."""
+        return parse_literal(self.returns or "None")
+
+    def expectation(self, exercise: Exercise) -> Expectation:
+        as_lists = bool(exercise.packages) if self.arrays_as_lists is None else self.arrays_as_lists
+        return Expectation(self._returned, exercise.compare, self.ignore_order, as_lists)
 
     @property
     def checks_output(self) -> bool:
@@ -42,4 +55,4 @@ class FunctionCase(Case):
         return Case(self.name, output=self.output, output_files=self.output_files).missing_answer
 
     def unanswered(self, question: str | None = None) -> FunctionCase:
-        return replace(super().unanswered(question), output=None)
+        return replace(super().unanswered(question), output=None, arrays_as_lists=None)

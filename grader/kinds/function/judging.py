@@ -17,7 +17,6 @@ from grader.judging import (
     in_order,
     literal,
     output_text,
-    parse_literal,
     python_failure,
     similar_name,
     texts_match,
@@ -53,10 +52,14 @@ def judge_call(exercise: Exercise, case: FunctionCase, run: Run, report: Report)
         return Finding(Verdict.WRONG_ANSWER, message, actual=excerpt_of(literal(actual)), signature=signature)
     if case.prints and case.returns is None:
         return None
-    expected = parse_literal(case.returns or "None")
-    if values_match(expected, actual, exercise.compare):
+    expectation = case.expectation(exercise)
+    if expectation.is_met_by(actual):
         return None
-    return _wrong_value(expected, actual, call_output(run), exercise.compare)
+    expected, comparison = expectation.value, exercise.compare
+    finding = expectation.difference(actual) or _wrong_value(expected, actual, comparison)
+    if actual is None:
+        finding = finding._replace(advice=(_printed_instead(expected, call_output(run), comparison),))
+    return finding._replace(signature=expectation.signature(actual))
 
 
 def call_output(run: Run) -> bytes:
@@ -128,14 +131,10 @@ def _missing_name(case: FunctionCase, error: PythonError) -> str:
     return found[1] if found and is_in_call and error.type == "NameError" else ""
 
 
-def _wrong_value(expected: object, actual: object, stdout: bytes, comparison: Comparison) -> Finding:
+def _wrong_value(expected: object, actual: object, comparison: Comparison) -> Finding:
     wanted, given = literal(expected), literal(actual)
     offsets = first_difference(wanted, given, comparison) or (None, None)
-    advice = (
-        _printed_instead(expected, stdout, comparison)
-        if actual is None
-        else _slip(expected, actual, comparison)
-    )
+    advice = _slip(expected, actual, comparison)
     return Finding(
         Verdict.WRONG_ANSWER,
         say(
@@ -146,7 +145,6 @@ def _wrong_value(expected: object, actual: object, stdout: bytes, comparison: Co
         (advice,) if advice else (),
         expected=excerpt_of(wanted, offsets[0]),
         actual=excerpt_of(given, offsets[1]),
-        signature=canonical_text(actual, comparison),
     )
 
 

@@ -44,8 +44,10 @@ def read_returns(node: Node) -> str:
     literal = _code(node)
     try:
         parse_literal(literal)
-    except ValueError:
-        if literal in _PYTHON_SPELLINGS:
+    except ValueError as error:
+        if re.match(r"[\w.]+\(", literal):
+            advice = f"Reason: {error}."
+        elif literal in _PYTHON_SPELLINGS:
             advice = f"Python spells it {_PYTHON_SPELLINGS[literal]}."
         else:
             advice = "A string needs Python's quotes inside YAML's: returns: \"'text'\""

@@ -20,6 +20,7 @@ from grader.judging import (
     parse_literal,
     read_report,
     run_failure,
+    table_excerpt,
     values_match,
 )
 from grader.kinds.function.case import FunctionCase
@@ -53,6 +54,8 @@ class FunctionKind(Kind[FunctionCase]):
         "raises": read_raises,
         "raises_anywhere": Node.flag,
         "prints": Node.flag,
+        "ignore_order": Node.flag,
+        "arrays_as_lists": Node.flag,
         **WORDING_KEYS,
     }
     rival_keys = (
@@ -127,23 +130,24 @@ class FunctionKind(Kind[FunctionCase]):
             raise NoAnswer.after(problem, _cure(exercise, case, report.error))
         if case.prints and needs_output(exercise, case):
             case = replace(case, output=answer_text(call_output(run), "The output"))
-        if case.prints or case.returns is not None or case.raises is not None:
-            return case
-        if not report.has_value:
-            raise NoAnswer("The program ended before the call returned.")
-        return replace(case, returns=_plain_literal(decode_value(report.value)))
+        if case.returns is None and not case.prints and case.raises is None:
+            if not report.has_value:
+                raise NoAnswer("The program ended before the call returned.")
+            case = replace(case, returns=_plain_literal(decode_value(report.value)))
+        return _with_containers_settled(exercise, case, report)
 
     def like_written(self, exercise: Exercise, case: FunctionCase) -> FunctionCase:
-        """Its output counts if that of the written cases with the most functions in common does."""
+        """Its output and its order count as in the written cases with the most functions in common."""
         called = _called_names(case)
         closeness = [
-            (len(called & names) / (len(called | names) or 1), other.prints)
+            (len(called & names) / (len(called | names) or 1), other.prints, other.ignore_order)
             for other in exercise.cases
             if isinstance(other, FunctionCase) and other.raises is None
             for names in [_called_names(other)]
         ]
-        closest, prints = max(closeness, default=(0, False))
-        return replace(case, prints=prints and (closest > 0 or all(each for _, each in closeness)))
+        closest, prints, ignore_order = max(closeness, default=(0, False, False))
+        prints = prints and (closest > 0 or all(each for _, each, _ in closeness))
+        return replace(case, prints=prints, ignore_order=ignore_order)
 
     def expects_nothing(self, case: FunctionCase) -> bool:
         return case.answer.strip() in ("", "None")
@@ -200,6 +204,8 @@ class FunctionKind(Kind[FunctionCase]):
     def answer_panels(self, case: FunctionCase) -> list[Panel]:
         answers = [(say("Returns"), case.returns), (say("Raises"), case.raises)]
         own = [Panel(label, first_lines(text)) for label, text in answers if text is not None]
+        if re.match(r"(\w+\.)?(array|Index|Series|DataFrame)\(", case.returns or ""):
+            own[0] = own[0]._replace(text=table_excerpt(parse_literal(case.returns or "")) or own[0].text)
         return own + super().answer_panels(case)
 
     def produced_panels(self, run: Run, most_lines: int = MOST_LINES) -> list[Panel]:
@@ -208,8 +214,9 @@ class FunctionKind(Kind[FunctionCase]):
         report = read_report(run.report)
         only_prints = printed and printed != run.stdout and report.value is None
         if report.has_value and not only_prints:
-            value = literal(decode_value(report.value))
-            panels.insert(0, Panel(self.result_label, first_lines(value, most_lines)))
+            value = decode_value(report.value)
+            shown = table_excerpt(value) or first_lines(literal(value), most_lines)
+            panels.insert(0, Panel(self.result_label, shown))
         return panels
 
 
@@ -236,6 +243,19 @@ def _cure(exercise: Exercise, case: FunctionCase, error: PythonError | None) -> 
     if error and error.phase == "call" and error.line and not case.raises:
         return f"If that is the right answer, add 'raises: {error.type}' to the case."
     return ""
+
+
+def _with_containers_settled(exercise: Exercise, case: FunctionCase, report: Report) -> FunctionCase:
+    """The reference shows whether a list in `returns` means a list, or is how an array was written."""
+    usual = case.expectation(exercise)
+    if case.arrays_as_lists is not None or not _has_list_or_dict(usual.value):
+        return case
+    as_lists = not usual._replace(arrays_as_lists=False).is_met_by(decode_value(report.value))
+    return case if as_lists == usual.arrays_as_lists else replace(case, arrays_as_lists=as_lists)
+
+
+def _has_list_or_dict(value: object) -> bool:
+    return isinstance(value, list | dict) or (isinstance(value, tuple) and any(map(_has_list_or_dict, value)))
 
 
 def _called_names(case: FunctionCase) -> set[str]:

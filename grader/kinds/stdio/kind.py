@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from grader.base import say
 from grader.base.yaml.nodes import Node
@@ -19,7 +20,7 @@ LAST_READ_NOTE = say("After the right answer, the program reads with no input le
 
 class StdioKind(Kind[Case]):
     case_type = Case
-    keys = WORDING_KEYS
+    keys: ClassVar = {"ignore_order": Node.flag, **WORDING_KEYS}
 
     def check_exercise(self, exercise: Exercise, top: Node, fields: Mapping[str, Node]) -> None:
         cases = [case for case in exercise.cases if type(case) is Case]
@@ -29,6 +30,9 @@ class StdioKind(Kind[Case]):
                 f"`setup` runs only in cases with a `call`, so this exercise ignores it. {cure}."
             )
         for case in cases:
+            if case.ignore_order and exercise.checker and not (case.output_files or case.contains):
+                text = "the checker judges this case's output, so `ignore_order` does nothing. Remove it."
+                top.source.report(case.line, text, is_warning=True)
             if case.ignore_output and not (case.output_files or case.exit_status):
                 text = "with `ignore_output` and no `output_files`, any program that ends passes this case."
                 top.source.report(case.line, text, is_warning=True)
@@ -109,6 +113,9 @@ class StdioKind(Kind[Case]):
             for other in exercise.cases
             if type(other) is Case and bool(other.output_files) == bool(case.output_files)
         ]
+        case = replace(
+            case, ignore_order=any(type(each) is Case and each.ignore_order for each in exercise.cases)
+        )
         return replace(case, ignore_output=True) if alike and all(alike) else case
 
     def trivial_programs(self, exercise: Exercise, cases: Sequence[Case], usual: str) -> dict[str, str]:

@@ -31,7 +31,8 @@ def judge_wording(case: Case, output: str, comparison: Comparison) -> Task[Findi
 
 
 def _missing(case: Case, output: str, comparison: Comparison) -> Finding | None:
-    wanted = find_in_order(case.contains, output, comparison)
+    sequences = [(text,) for text in case.contains] if case.ignore_order else [case.contains]
+    wanted = next(filter(None, (find_in_order(texts, output, comparison) for texts in sequences)), None)
     if wanted is None:
         return None
     message = say(

@@ -57,6 +57,10 @@ def panel_lines(panels: Sequence[Panel], catalogue: Catalogue, style: Style) -> 
 
 def _numbered_lines(panel: Panel, digits: int, style: Style) -> list[str]:
     text = panel.text
+    if text.table:
+        from grader.reports.terminal.tables import table_lines
+
+        return table_lines(text.table, style, INDENT * 2)
     marked_row, column = text.mark if text.mark and text.lines else (-1, 0)
     room = style.width - len(INDENT) - digits - 4
 

@@ -51,9 +51,13 @@ def encode_rare_value(value: Any, ancestors: tuple[int, ...]) -> object:
         return ["decimal", str(value)]
     if kind is loaded_class("fractions", "Fraction"):
         return ["fraction", hex(value.numerator), hex(value.denominator)]
-    numpy_scalar = loaded_class("numpy", "generic")
-    if numpy_scalar is not None and issubclass(kind, numpy_scalar):
-        return encode_value(value.item(), ancestors)
+    if loaded_class("numpy", "ndarray"):
+        from .tables import encode_data
+
+        if (data := encode_data(value, lambda part: encode_value(part, ancestors))) is not None:
+            return data
+    if (moment := encode_moment(value)) is not None:
+        return ["data", kind.__name__, *moment]
     # The default `repr` holds an address, which would make equal runs differ.
     try:
         text = repr(value)
@@ -64,6 +68,19 @@ def encode_rare_value(value: Any, ancestors: tuple[int, ...]) -> object:
         kind.__name__,
         text[:MAX_REPR] if text and " at 0x" not in text else f"<{kind.__name__}>",
     ]
+
+
+def encode_moment(value: Any) -> tuple[str, object] | None:
+    """Of `datetime`, and of pandas' subclasses."""
+    if loaded_class("datetime", "timedelta") is None:
+        return None
+    datetime = sys.modules["datetime"]
+    if isinstance(value, datetime.timedelta):
+        microseconds = (value.days * 86_400 + value.seconds) * 10**6 + value.microseconds
+        return "nanoseconds", microseconds * 1000 + getattr(value, "nanoseconds", 0)
+    if isinstance(value, (datetime.date, datetime.time)):
+        return "datetime" if isinstance(value, datetime.date) else "time", value.isoformat()
+    return None
 
 
 def loaded_class(module: str, name: str) -> Any:

@@ -33,6 +33,7 @@ class Views:
     def panels(self, panels: Iterable[Panel]) -> list[View]:
         return [
             {"label": self.text(panel.label), "remark": self.text(panel.omission), "lines": _lines(panel)}
+            | (panel.text.table._asdict() if panel.text.table else {})
             for panel in panels
         ]
 

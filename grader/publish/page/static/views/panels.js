@@ -7,7 +7,7 @@ export function panels(list) {
     list.length > 0 &&
     element(
       "div.panels",
-      list.map((panel) => (panel.rows ? board(panel) : text(panel))),
+      list.map((panel) => (panel.rows ? board(panel) : panel.cells ? frame(panel) : text(panel))),
     )
   );
 }
@@ -32,6 +32,24 @@ function text({ label, remark, lines }) {
     "figure.panel",
     element("figcaption", label, remark && element("span.muted", ` · ${remark}`)),
     lines.length ? element("pre", lines.map(line)) : element("pre.muted.nothing", _("nothing")),
+  );
+}
+
+function frame({ label, remark, cells, mark }) {
+  const row = (texts, number) =>
+    element(
+      "tr",
+      texts.map((text, column) =>
+        element(
+          number && column ? "td" : "th",
+          mark?.[0] === number && mark[1] === column ? element("mark", text) : text,
+        ),
+      ),
+    );
+  return element(
+    "figure.panel",
+    element("figcaption", label, element("span.muted", ` · ${remark}`)),
+    element("div.frame", { tabindex: 0 }, element("table", cells.map(row).slice(cells[0].join("") ? 0 : 1))),
   );
 }
 
