@@ -1,0 +1,82 @@
+"""The options that `grade` and `review` share."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from grader.app.classes import ClassRequest
+from grader.cli.options import PATH, class_options, course_option, exercise_option, locale_option, run_options
+from grader.course import load_course
+from grader.engine import RunOptions
+from grader.model import Course, Reveal
+from grader.reports.formats import REPORT_FORMATS
+
+
+class GradeCall(NamedTuple):
+    """What to grade, how, and where the results go."""
+
+    work: ClassRequest
+    options: RunOptions
+    course_path: Path
+    exercise_ids: tuple[str, ...]
+    format_name: str | None
+    output_paths: tuple[Path, ...]
+    feedback: Path | None
+    reveal: str | None
+    locale: str | None
+
+    def load_course(self) -> Course:
+        """With the flags in the place of its own settings."""
+        course = load_course(self.course_path, self.exercise_ids)
+        exercises = (replace(e, reveal=Reveal(self.reveal)) if self.reveal else e for e in course.exercises)
+        return replace(course, exercises=tuple(exercises), locale=self.locale or course.locale)
+
+
+def grade_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Passes the command a `GradeCall` as `call`."""
+
+    @class_options
+    @course_option
+    @exercise_option
+    @click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(REPORT_FORMATS),
+        metavar="NAME",
+        help=", ".join(REPORT_FORMATS) + ".",
+    )
+    @click.option(
+        "-o",
+        "--output",
+        "output_paths",
+        type=PATH,
+        multiple=True,
+        metavar="FILE",
+        help="Write here, or with - to the screen; the extension picks the format (repeatable).",
+    )
+    @click.option(
+        "--feedback",
+        type=PATH,
+        metavar="DIR|X.zip",
+        help="Write each student's feedback; a zip goes to the LMS.",
+    )
+    @click.option("--gradebook", "sheet_path", type=PATH, metavar="SHEET", help="Fill a copy of this sheet.")
+    @click.option(
+        "--reveal",
+        type=click.Choice([mode.value for mode in Reveal]),
+        help="What feedback tells of hidden cases (default: each exercise's `reveal`).",
+    )
+    @locale_option
+    @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
+    @run_options
+    @functools.wraps(command)
+    def gather(sheet_path: Path | None, cluster: str | None, **rest: Any) -> None:
+        call = GradeCall(**{name: rest.pop(name) for name in GradeCall._fields})
+        work, options = replace(call.work, sheet=sheet_path), replace(call.options, cluster=cluster)
+        command(call=call._replace(work=work, options=options), **rest)
+
+    return gather
