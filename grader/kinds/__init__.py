@@ -8,9 +8,10 @@ which is a `Kind`. `student_view` decides what a student may see.
 from grader.kinds.admission import Admission, admit
 from grader.kinds.answers import answered, layout_warning, numbers_warning, setup_warning, silence_warning
 from grader.kinds.chance import check_chance, read_script, read_seed, with_lent_chance
+from grader.kinds.console.watching import without_marks
 from grader.kinds.dialogue.interactor import as_interactors
 from grader.kinds.kind import NoAnswer, Outcome, Task, running
-from grader.kinds.own_data import Trial, new_case, own_case, trial_of
+from grader.kinds.own_data import Trial, lending_case, new_case, own_case, own_conversation, trial_of
 from grader.kinds.panels import MOST_LINES, Panel
 from grader.kinds.printed import verdicts_on_nonsense
 from grader.kinds.student_view import (

@@ -86,7 +86,8 @@ def test_example_submissions_get_the_verdicts_and_advice_of_check(student, life)
 def test_an_endless_loop_can_be_stopped_or_overtaken(student):
     student.write("while True:\n    pass\n")
     student.press("Run tests")
-    student.wait_for('.case[data-verdict="time_limit"] >> nth=0', "ran out of time")
+    student.wait_for('.case[data-verdict="time_limit"]', "ran out of time")
+    student.press("Run the rest (8)")
     student.press("Stop")
     student.wait_for(".summary", "stopped before the end")
     assert student.of_cases("state")[-1] == "not-run"
@@ -120,13 +121,78 @@ def test_a_drawn_glider_flies(student):
     assert student.board() == glider
 
 
-def test_frames_come_from_the_students_own_program(student):
-    student.write("n, m, k = map(int, input().split())\nprint('#' * (k + 1) if k < 2 else 'oops')\n")
+@pytest.mark.parametrize(
+    ("printed", "reason"),
+    [
+        ("'oops'", "made of these characters"),
+        ("'\\n'.join(rows) + '#'", "differ in length"),
+        ("'\\n'.join(rows * 2)", "size that you drew"),
+        ("'...'", "it is 1 x 3"),
+    ],
+)
+def test_frames_come_from_the_students_own_program_and_must_be_boards(student, printed, reason):
+    reading = "n, m, k = map(int, input().split())\nrows = ['#' * m] * n\n"
+    student.write(f"{reading}print({printed} if k else '\\n'.join(rows))\n")
     student.choose("Animation")
     student.press("Play")
-    student.wait_for(".player .outcome", "not a board")
-    assert student.board() == ["##"]
-    assert "oops" in student.text(".player .outcome")
+    student.wait_for(".player .outcome", reason)
+    assert set("".join(student.board())) == {"#"} and student.text(".counter") == "Step 0 of 10"
+
+
+def test_no_slip_destroys_the_drawing(student):
+    student.write(RIGHT)
+    student.choose("Animation")
+    student.press("Example")
+    drawing = student.board()
+    for step in range(2):
+        student.press("Step")
+        student.wait_for(".counter", f"Step {step} of")
+    student.cell(6, 6).click()
+    assert student.board() == drawing
+    rows = student.page.get_by_label("Rows", exact=True)
+    rows.fill("")
+    rows.press("Tab")
+    assert student.board() == drawing and rows.input_value() == "8"
+    rows.fill("1")
+    rows.press("Tab")
+    student.press("Clear")
+    student.cell(1, 1).drag_to(student.cell(1, 2))
+    assert student.board() == ["##......"]
+    student.press("Undo")
+    student.press("Undo")
+    assert student.board() == drawing
+
+
+def test_solved_lasts_only_while_the_code_is_that_which_passed(student):
+    def state_in_list():
+        student.page.goto(f"{student.url}#/")
+        state = student.text('.entry[href="#/life"] .state')
+        student.open("life")
+        return state
+
+    student.run(RIGHT)
+    student.write(RIGHT + "oops")
+    assert student.page.is_visible(".tests .outdated")
+    assert state_in_list() == "started"
+    student.write(RIGHT)
+    assert state_in_list() == "solved"
+    student.page.once("dialog", lambda dialog: dialog.accept())
+    student.press("Start again")
+    assert state_in_list() == "started"
+
+
+def test_on_a_phone_the_result_and_stop_come_into_sight(student):
+    with student.on_a_phone():
+        student.run("print('#')\n" + "\n" * 40)
+        assert student.sees(".score") and student.sees(".case[open] .message")
+        student.write("while True:\n    pass\n" + "\n" * 40)
+        student.choose("My own data")
+        student.press("Run with my own data")
+        student.page.wait_for_selector(".activity")
+        assert student.sees(".activity")
+        student.press("Stop")
+        student.wait_for(".own-data .outcome", "stopped before the end")
+        assert student.sees(".own-data .outcome")
 
 
 def test_own_data(student):
@@ -136,6 +202,12 @@ def test_own_data(student):
     student.press("Run with my own data")
     student.wait_for(".own-data .outcome", "Your output")
     assert student.page.locator(".own-data pre").all_text_contents() == ["włóż\n", "trace\n"]
+    assert not student.page.is_visible(".own-data .outdated")
+    for data, is_old in (("kot", True), ("żółw", False)):
+        student.page.get_by_label("Input for your program").fill(data)
+        assert student.page.is_visible(".own-data .outdated") == is_old
+    student.write("print(1)")
+    assert student.page.is_visible(".own-data .outdated")
 
 
 def test_typing_with_tab_and_escape(student):

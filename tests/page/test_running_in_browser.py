@@ -1,9 +1,12 @@
 """Programs of many kinds get the command line's verdicts in the browser, and leave nothing behind."""
 
+import json
+import zipfile
+
 import pytest
 
 from support.browser import chosen_browser
-from support.course_folder import CourseFolder
+from support.course_folder import InProcessCourse
 from support.self_check import Student, published
 
 pytestmark = pytest.mark.slow
@@ -47,6 +50,14 @@ EXERCISES = {
         "statement": f"{MARKUP}\n\n**bold** [link](javascript:window.injected=1)",
         "cases": [{"name": MARKUP, "input": MARKUP, "output": MARKUP + "!", "hint": MARKUP}],
     },
+    "slips": {"limits": {"time": 0.5, "memory": 32, "output": 0.2}, "cases": DOUBLING},
+    "top": {
+        "setup": "DATA = [9, 4, 7]\nOTHER = [777]",
+        "limits": {"time": 0.25},
+        "cases": [{"call": "top(DATA)", "returns": "9"}],
+    },
+    "suite": {"tests": "test_suite.py", "limits": {"time": 0.25}},
+    "project": {"submit": ["main.py", "extra.py", "notes.pdf"], "cases": DOUBLING},
     "secret": {"cases": [{"input": "1", "output": "2", "hidden": True}]},
 }
 # Each fails at once if an earlier case has left its mark.
@@ -125,15 +136,47 @@ PROGRAMS = [
     ("shared", "passed", "print(8)\n"),
     ("shared", "wrong_answer", "print(7)\n"),
 ]
+SUITE = "from suite import half\n" + "".join(
+    f"def test_{n}():\n    assert half({2 * n}) == {n}\n" for n in (1, 2, 3)
+)
+SAYS = "print('got', 'here')\n"
+# These loops end by themselves, but only far past the limits.
+LONG = "for _ in range(3 * 10**8): pass\n"
+ACCIDENTS = [
+    ("slips", "memory_limit", "fib = [1, 1]\nwhile len(fib) < 80_000:\n    fib.append(fib[-1] + fib[-2])\n"),
+    ("slips", "memory_limit", SAYS + "new = []\nfor _ in range(10**6):\n    new.append(['.'] * 60)\n"),
+    ("slips", "memory_limit", SAYS + "text = 'ab'\nfor _ in range(27):\n    text += text\n"),
+    ("slips", "memory_limit", "board = [0] * 10**12\n"),
+    ("slips", "time_limit", SAYS + LONG),
+    ("slips", "time_limit", SAYS + "import time\ntime.sleep(20)\n"),
+    ("slips", "output_limit", SAYS + "for _ in range(10**6):\n    print('again and again')\n"),
+    ("slips", "runtime_error", SAYS + "def f(n):\n    return f(n - 1)\nf(3)\n"),
+    ("slips", "runtime_error", SAYS + "print(input() + 21)\n"),
+    ("slips", "runtime_error", SAYS + "exit('Wrong number')\n"),
+    ("slips", "runtime_error", "print(open('C:/Users/me/data.txt').read())\n"),
+    ("slips", "compile_error", "if input():\nprint(42)\n"),
+    ("slips", "wrong_answer", "print(2 * input())\n"),
+    ("slips", "wrong_answer", ""),
+    ("top", "wrong_answer", "def top(items):\n    " + SAYS),
+    ("top", "time_limit", f"def top(items):\n    {SAYS}    {LONG}"),
+    ("files", "wrong_answer", SAYS),
+    ("files", "runtime_error", SAYS + "open('in.txt')\n"),
+    ("suite", "time_limit", f"def half(n):\n    {SAYS}    {LONG}"),
+]
 
 
 @pytest.fixture(scope="module")
 def varied(tmp_path_factory):
-    course = CourseFolder(tmp_path_factory.mktemp("varied"))
+    course = InProcessCourse(tmp_path_factory.mktemp("varied"))
     for name, definition in EXERCISES.items():
         course.add_exercise(definition, id=name)
     course.put("reference/even.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) % 2)\n")
     course.put("reference/asker.py", "print(21)\nraise SystemExit(input() != '42')\n")
+    course.put("testcases/test_suite.py", SUITE)
+    course.put("reference/suite.py", "def half(n):\n    return n // 2\n")
+    course.put("starter/project/main.py", "from tools.helper import twice\nprint(twice(int(input())))\n")
+    course.put("starter/project/tools/helper.py", "def twice(n):\n    pass\n")
+    course.put("starter/project/żółw.bin", b"\xff\0")
     course.put("grader.yaml", f"title: '{MARKUP}'\n")
     return course
 
@@ -166,6 +209,74 @@ def test_verdicts_are_those_of_the_command_line(student, varied):
                     source,
                     student.text(".tests"),
                 )
+
+
+@pytest.mark.parametrize(("exercise", "verdict", "source"), ACCIDENTS, ids=range(len(ACCIDENTS)))
+def test_an_accident_is_told_as_check_tells_it(student, varied, exercise, verdict, source):
+    path = varied.put(f"mine/{exercise}.py", source)
+    checked = json.loads(varied.grader("check", path, "--format", "json").stdout)
+    there = checked["students"][0]["exercises"][0]["cases"][0]
+    student.open(exercise)
+    assert student.run(source, is_patient=False)[0] == there["verdict"] == verdict
+    shown = student.text(".tests")
+    assert all(sentence in shown for sentence in (there["message"], *there["advice"]))
+    if SAYS in source:
+        assert "got here" in shown and "got here" in varied.grader("check", path).stdout
+
+
+def test_after_an_endless_loop_the_other_tests_are_offered(student):
+    student.open("suite")
+    source = f"def half(n):\n    if n == 4:\n        {LONG}    return n // 2\n"
+    assert student.run(source, is_patient=False) == ["passed", "time_limit", ""]
+    student.press("Run the rest (1)")
+    student.wait_for(".summary", "2 of 3")
+    assert student.of_cases("verdict") == ["passed", "time_limit", "passed"]
+    assert "grader" not in student.text(".tests"), "the harness's log is not the program's output"
+
+
+def test_a_call_is_shown_with_its_data(student):
+    student.open("top")
+    student.run("def top(items):\n    return 0\n")
+    assert "DATA = [9, 4, 7]" in student.text(".case[open]") and "777" not in student.text("main")
+
+
+def test_every_file_is_shown_and_the_download_earns_what_the_page_promised(student, varied):
+    student.open("project")
+    files = ["main.py", "extra.py", "tools/helper.py", "żółw.bin"]
+    assert student.page.locator(".file").all_text_contents() == files
+    assert "notes.pdf" in student.text(".tests")
+    student.press("tools/helper.py")
+    student.write("def twice(n):\n    return 2 * n  # żółw\n")
+    student.open("project")
+    assert student.run() == ["passed"] * 2
+    with student.page.expect_download() as download:
+        student.press("Download all")
+    path = varied.hand_in("downloader", download.value.path().read_bytes(), download.value.suggested_filename)
+    with zipfile.ZipFile(path) as archive:
+        assert archive.namelist() == files and archive.read("żółw.bin") == b"\xff\0"
+    assert varied.results("-e", "project")["downloader"]["score"] == 2
+
+
+def test_a_file_exercise_shows_the_expected_file_and_takes_ones_own(student):
+    student.open("files")
+    student.run("pass")
+    assert student.page.locator(".case figure", has_text="Expected").text_content() == "ExpectedŻÓŁW\n"
+    student.write("import sys\nopen('out.txt', 'w').write(open(sys.argv[1]).read() + sys.argv[2])")
+    student.choose("My own data")
+    assert student.page.locator(".own-data textarea").count() == 2
+    student.page.get_by_label("File data/in.txt").fill("my own ")
+    student.page.get_by_label("Arguments").fill("data/in.txt 'two words'")
+    student.press("Run with my own data")
+    student.wait_for(".own-data .outcome", "my own two words")
+
+
+def test_a_dialogue_of_ones_own_is_a_transcript(student):
+    student.open("talk")
+    student.write("while True:\n    print(2 * int(input('Number: ')))\n")
+    student.choose("My own data")
+    student.press("Run with my own data")
+    student.wait_for(".own-data .outcome", "Number: «21» 42 Number:")
+    assert "waits for more input" in student.text(".own-data .outcome")
 
 
 def test_a_slow_pattern_leaves_its_case_unjudged(student):

@@ -92,11 +92,15 @@ class Student:
     def choose(self, tab):
         self.page.get_by_role("tab", name=tab).click()
 
-    def run(self, code=None):
+    def run(self, code=None, is_patient=True):
+        """A patient student also runs the tests that are put off after an endless loop."""
         if code is not None:
             self.write(code)
         self.page.click(".editor .primary")
         self.page.wait_for_selector('.tests[aria-busy="false"]')
+        if is_patient and self.page.locator(".rest").count():
+            self.page.click(".rest button")
+            self.page.wait_for_selector('.tests[aria-busy="false"]')
         return self.of_cases("verdict")
 
     def of_cases(self, what):
@@ -107,6 +111,20 @@ class Student:
 
     def wait_for(self, selector, text):
         self.page.locator(selector, has_text=text).wait_for()
+
+    def sees(self, selector):
+        """Without scrolling."""
+        box = self.page.locator(selector).bounding_box()
+        return -1 <= box["y"] <= self.page.viewport_size["height"] - box["height"] + 1
+
+    @contextlib.contextmanager
+    def on_a_phone(self):
+        usual = self.page.viewport_size
+        self.page.set_viewport_size({"width": 390, "height": 700})
+        try:
+            yield
+        finally:
+            self.page.set_viewport_size(usual)
 
     def board(self):
         read = "rows => rows.map(row => [...row.children].map(cell => cell.dataset.sign).join(''))"

@@ -72,6 +72,10 @@ class Console:
         return pattern is None or mentions(self.job.program, pattern)
 
 
+def without_marks(run: Run) -> Run:
+    return replace(run, stdout=re.sub(b"|".join((READY, WAITS, STOPPED)), b"", run.stdout))
+
+
 def mentions(program: Program, pattern: bytes) -> bool:
     return any(re.search(pattern, program.files[name]) for name in program.source_names)
 

@@ -11,11 +11,11 @@ from grader.base import say
 from grader.base.yaml.nodes import Node
 from grader.judging import Judgement, case_result
 from grader.kinds.kind import CourseFiles, Kind, NoAnswer, Task, Written
-from grader.kinds.panels import Panel, first_lines
+from grader.kinds.panels import MOST_LINES, Panel, first_lines
 from grader.kinds.suite.case import SuiteCase
 from grader.kinds.suite.keys import read_tests, without_hidden_tests
 from grader.kinds.suite.log import LIBRARIES, Suite, under_name
-from grader.model import PYTHON, Case, CaseResult, Exercise, Job, Program, Verdict
+from grader.model import PYTHON, Case, CaseResult, Exercise, Job, Program, Run, Verdict
 
 
 class SuiteKind(Kind[SuiteCase]):
@@ -103,6 +103,10 @@ class SuiteKind(Kind[SuiteCase]):
 
     def needed_names(self, case: SuiteCase) -> set[str]:
         return set(re.findall(r"\w+", case.files[case.test_file].decode(errors="replace")))
+
+    def produced_panels(self, run: Run, most_lines: int = MOST_LINES) -> list[Panel]:
+        """The run's output is the harness's log."""
+        return []
 
     def data_panels(self, exercise: Exercise, case: SuiteCase) -> list[Panel]:
         from grader.kinds.named_data import data_panels

@@ -1,5 +1,6 @@
 """What the page knows about one exercise. Every exercise here is already the students' view of it."""
 
+import base64
 import sys
 from dataclasses import replace
 
@@ -7,7 +8,8 @@ from grader.base import Catalogue, Message, say
 from grader.base.packing import pack
 from grader.course.statements import Statement
 from grader.kinds import kind_of, kinds_in
-from grader.model import PYTHON, Case, Exercise, Grid
+from grader.model import PYTHON, Exercise, Grid
+from grader.publish.page.in_browser.own_fields import as_text, own_fields
 from grader.publish.page.in_browser.tasks import starting_program
 from grader.publish.page.in_browser.views import View, Views
 from grader.publish.page.python_sources import imported_names
@@ -41,9 +43,13 @@ def details(exercise: Exercise, catalogue: Catalogue) -> View:
         "remarks": views.texts(_remarks(exercise)),
         "cases": [views.case(case) for case in exercise.cases],
         "hidden_cases": exercise.withheld_cases,
-        "file_name": start.entry.rpartition("/")[2],
-        "starter": start.source.decode(errors="replace"),
-        "own_data": _own_data(exercise),
+        "files": [
+            _file(name, start.files[name]) for name in dict.fromkeys([*start.source_names, *start.files])
+        ],
+        "own_data": [
+            {"key": key, "caption": views.text(caption), "example": example}
+            for key, (caption, example) in own_fields(exercise).items()
+        ],
         "grid": _player(exercise.grid) if exercise.grid and exercise.grid.input else None,
         "model": pack(replace(exercise, pictures={})),
     }
@@ -81,7 +87,10 @@ def _missing_modules(exercise: Exercise) -> list[str]:
     at_hand = {name.split("/")[0].removesuffix(".py") for name in files} | {"own", "gradescope_utils"}
     at_hand |= {"IPython", "google"} if start.is_notebook else set()
     imported = set()
-    sources: list[str | bytes] = [start.source, *{text for job in jobs for text in job.request}]
+    sources: list[str | bytes] = [
+        *(start.files[name] for name in start.source_names),
+        *{text for job in jobs for text in job.request},
+    ]
     for source in sources:
         try:
             imported |= {name.partition(".")[0] for name in imported_names(source, "own")}
@@ -96,6 +105,11 @@ def _remarks(exercise: Exercise) -> list[Message]:
         remarks.append(say("This exercise has no visible tests, so this page cannot judge your program."))
     elif exercise.withheld_checker:
         remarks.append(say("Several answers are right here, and this page recognises only the one shown."))
+    at_hand = {name.rpartition("/")[2] for name in starting_program(exercise).files}
+    if names := ", ".join(name for name in exercise.submit if name.rpartition("/")[2] not in at_hand):
+        remarks.append(
+            say("This page cannot make these files, which you must hand in too: {names}", names=names)
+        )
     if exercise.limits.processes > 1:
         remarks.append(
             say("Python in a browser cannot start threads or processes. Use grader check on a computer.")
@@ -103,14 +117,10 @@ def _remarks(exercise: Exercise) -> list[Message]:
     return remarks
 
 
-def _own_data(exercise: Exercise) -> dict[str, str]:
-    """The fields of "my own data", filled in from the first case of the first kind."""
-    kinds = kinds_in(exercise)
-    example = next((case for case in exercise.cases if kind_of(case) is kinds[0]), Case(""))
-    if kinds and kinds[0].typed_key:
-        return {kinds[0].typed_key: ""}
-    has_input = any(case.input for case in exercise.cases)
-    return {example.QUESTION: example.question} | ({"input": exercise.cases[0].input} if has_input else {})
+def _file(name: str, content: bytes) -> View:
+    if (text := as_text(content)) is None:
+        return {"name": name, "base64": base64.b64encode(content).decode()}
+    return {"name": name, "text": text}
 
 
 def _player(grid: Grid) -> View:

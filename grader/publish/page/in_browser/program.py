@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 
+from grader.publish.page.in_browser.clocks import lend_clocks
 from grader.publish.page.in_browser.event_loop import replace_browser_loop
 from grader.running.harness.habits import forgive_in_subprocess
 from grader.running.harness.loading import harness_folders, load_harness
@@ -43,6 +44,7 @@ def prepare() -> Callable[[], None]:
         random.seed()
         with open(REQUEST, encoding="utf-8") as file:
             request = json.load(file)
+        lend_clocks(*request["clocks"])
         if request["chance"]:
             python.reporter.fix_chance(request["chance"])
         python.enter(request["argv"])

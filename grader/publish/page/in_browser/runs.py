@@ -17,7 +17,9 @@ _NO_THREADS = ("can't start new thread", "does not support processes")
 def job_for_runner(job: Job) -> dict[str, object]:
     request = {"argv": [job.program.entry, *job.args], "harness": job.harness, "request": job.request}
     return {
-        "request": json.dumps(request | {"chance": job.chance}),
+        "request": json.dumps(
+            request | {"chance": job.chance, "clocks": [job.limits.wall_time, BROWSER_SLOWDOWN]}
+        ),
         "stdin": job.stdin,
         "files": list({**job.program.files, **job.files}.items()),
         "collect": [*job.collect, REPORT_FILE],
@@ -34,6 +36,8 @@ def run_from_runner(job: Job, facts: dict[str, Any]) -> Run:
     stop = Stop(facts["stop"]) if "stop" in facts else None
     if len(report) > job.limits.output * MIB:
         stop, report = Stop.OUTPUT, b""
+    if _would_fill_memory(job, stop, facts.get("memory", 0), report):
+        stop = Stop.MEMORY
     return Run(
         stdout=bytes(facts.get("stdout", b"")),
         stderr=bytes(facts.get("stderr", b"")),
@@ -41,8 +45,16 @@ def run_from_runner(job: Job, facts: dict[str, Any]) -> Run:
         stop=stop,
         files=files,
         report=report,
-        failure=BROKE_DOWN if facts.get("broke_down") else facts.get("failure", ""),
+        failure=BROKE_DOWN if facts.get("broke_down") else "",
     )
+
+
+def _would_fill_memory(job: Job, stop: Stop | None, memory: int, report: bytes) -> bool:
+    """With 64 bits, objects take twice the room, and a list of billions is at least attempted."""
+    if stop is Stop.CPU_TIME:
+        return 2 * memory > job.limits.memory * MIB
+    error = read_report(report).error
+    return error is not None and error.type == "OverflowError" and "index-sized" in error.message
 
 
 def browser_obstacle(run: Run) -> Message | None:
@@ -58,6 +70,8 @@ def browser_obstacle(run: Run) -> Message | None:
             "Python in a browser has no such module. It has no extra libraries (numpy) and no windows "
             "(turtle). If the name is right, use grader check on a computer."
         )
+    if error and error.type == "OverflowError" and "too large to convert to C" in error.message:
+        return say("This number is too large for Python in a browser. Use grader check on a computer.")
     if error and any(sign in error.message for sign in _NO_THREADS):
         return say("Python in a browser cannot start threads or processes. Use grader check on a computer.")
     return None

@@ -1,16 +1,27 @@
 """What a student can ask of the page. Each task yields jobs to run and things to show."""
 
-import re
 import sys
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from grader.base import Catalogue, Refused, UsageError, say
+from grader.base import Catalogue, Refused, UsageError
 from grader.base.notebooks import notebook_script
 from grader.judging import Finding, output_text, score_exercise
-from grader.kinds import Task, Trial, admit, case_tasks, kind_of, own_case, trial_of
+from grader.kinds import (
+    Task,
+    Trial,
+    admit,
+    case_tasks,
+    kind_of,
+    kinds_in,
+    own_case,
+    own_conversation,
+    running,
+    trial_of,
+    without_marks,
+)
 from grader.model import (
     PYTHON,
     Case,
@@ -19,55 +30,75 @@ from grader.model import (
     ExerciseResult,
     Job,
     Program,
+    Prompts,
     Run,
     Verdict,
     one_file_program,
 )
+from grader.publish.page.in_browser.boards import frame_in, input_for
+from grader.publish.page.in_browser.own_fields import case_from
 from grader.publish.page.in_browser.runs import browser_obstacle
 from grader.publish.page.in_browser.views import View, Views
 from grader.reports.common import NEVER_RAN
 
 _Outcome = TypeVar("_Outcome")
 Steps = Generator[Job | View, Run, _Outcome]
+_RUNAWAYS = (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT, Verdict.OUTPUT_LIMIT)
 
 
 def starting_program(exercise: Exercise) -> Program:
+    """With every Python file that is to be handed in."""
+    names = [name for name in (exercise.entry, *exercise.submit) if name.endswith(".py")]
     if exercise.starter and exercise.starter.language.id == PYTHON.id:
-        return exercise.starter
-    # A file called `statistics.py` would import itself.
-    name = f"{'solution' if exercise.id in sys.stdlib_module_names else exercise.id}.py"
-    return one_file_program(name, "")
+        start = exercise.starter
+        if names and len(start.files) == 1 and not any(_is_among(name, start.files) for name in names):
+            start = replace(start, entry=names[0], files={names[0]: start.source})
+    else:
+        # A file called `statistics.py` would import itself.
+        own = f"{'solution' if exercise.id in sys.stdlib_module_names else exercise.id}.py"
+        likeliest = (name for name in names if name in (exercise.entry, own, "main.py"))
+        start = one_file_program(next(likeliest, names[0] if names else own), "")
+    return replace(start, files={**start.files, **{n: b"" for n in names if not _is_among(n, start.files)}})
+
+
+def _is_among(name: str, paths: Iterable[str]) -> bool:
+    return any(f"/{path}".endswith(f"/{name}") for path in paths)
 
 
 class Tasks:
-    def __init__(self, exercise: Exercise, code: str, catalogue: Catalogue) -> None:
+    def __init__(self, exercise: Exercise, code: Mapping[str, str], catalogue: Catalogue) -> None:
+        """`code` holds the editor's files."""
         self.exercise = exercise
         self.views = Views(exercise, catalogue)
         start = starting_program(exercise)
-        typed = replace(start, files={**start.files, start.entry: code.encode("utf-8", "replace")})
-        self.admission = admit(exercise, typed)
+        typed = {name: text.encode("utf-8", "replace") for name, text in code.items()}
+        self.admission = admit(exercise, replace(start, files={**start.files, **typed}))
 
-    def check(self) -> Steps[None]:
-        cases, outcome = self.exercise.cases, self.admission.result
+    def check(self, first: int = 0) -> Steps[None]:
+        """From the start, it ends at a case that runs away, since the others would most likely do so too."""
+        rest, outcome = replace(self.exercise, cases=self.exercise.cases[first:]), self.admission.result
         if outcome:
             for index, result in enumerate(outcome.cases):
-                yield {"index": index, "result": self.views.result(cases[index], result)}
+                yield {"index": index, "result": self.views.result(rest.cases[index], result)}
         else:
             results: list[CaseResult] = []
-            for task in case_tasks(self.exercise, self.admission.program):
-                judged, run = yield from _watched(task)
+            for task in case_tasks(rest, self.admission.program):
+                judged, run = yield from _watched(task, is_patient=first > 0)
                 for result in judged:
-                    case = cases[len(results)]
+                    case = rest.cases[len(results)]
                     results.append(_unless_browsers_fault(result, run))
                     shown = self.views.result(case, results[-1], kind_of(case).produced_panels(run))
-                    yield {"index": len(results) - 1, "result": shown}
-            outcome = score_exercise(self.exercise, results, self.admission.notes)
+                    yield {"index": first + len(results) - 1, "result": shown}
+                    if result.verdict in _RUNAWAYS and not first:
+                        break
+                if results[-1].verdict in _RUNAWAYS and not first:
+                    break
+            outcome = score_exercise(rest, results, self.admission.notes)
         yield {"summary": self._summary(outcome)}
 
-    def try_own_data(self, **typed: str) -> Steps[None]:
-        texts = {key: text.encode("utf-8", "replace").decode() for key, text in typed.items()}
+    def try_own_data(self, typed: Mapping[str, str]) -> Steps[None]:
         try:
-            case = own_case(self.exercise, texts)
+            case = case_from(self.exercise, typed)
         except UsageError as error:
             yield {"message": self.views.text(error.message), "panels": [], "notes": []}
             return
@@ -88,28 +119,28 @@ class Tasks:
             yield {"message": self.views.text(refused.reason)}
 
     def make_frame(self, board: Sequence[str], step: int) -> Steps[None]:
-        grid = self.exercise.grid
-        assert grid is not None
-        values = {"rows": len(board), "columns": len(board[0]), "step": step, "board": "\n".join(board)}
-        case = own_case(
-            self.exercise, {"input": re.sub(r"\{(\w+)\}", lambda name: str(values[name[1]]), grid.input)}
-        )
-        run, (_, trouble, _) = yield from self._try(case)
-        rows = _board_in(output_text(run.stdout), grid.cells, grid.max_size)
-        if rows and not trouble:
-            yield {"frame": rows}
+        assert self.exercise.grid
+        case = own_case(self.exercise, {"input": input_for(self.exercise.grid, board, step)})
+        run, trial = yield from self._try(case)
+        frame = frame_in(output_text(run.stdout), self.exercise, board)
+        trouble = trial.problem or (None if isinstance(frame, list) else Finding(Verdict.WRONG_ANSWER, frame))
+        if not trouble:
+            yield {"frame": frame}
             return
-        message = say("The output is not a board made of these characters: {cells}", cells=grid.cells)
         yield {
-            **self.views.explanation(trouble or Finding(Verdict.WRONG_ANSWER, message)),
+            **self.views.explanation(trouble),
             "panels": self.views.panels(
                 [*kind_of(case).given_panels(case), *kind_of(case).produced_panels(run)]
             ),
         }
 
     def _try(self, case: Case) -> Steps[tuple[Run, Trial]]:
-        run = yield kind_of(case).job(self.exercise, case, self.admission.program)
-        trial = trial_of(self.exercise, case, run)
+        job = kind_of(case).job(self.exercise, case, self.admission.program)
+        if any(kind.is_conversation for kind in kinds_in(self.exercise)[:1]):
+            trial, run = yield from _watched(own_conversation(case, replace(job, prompts=Prompts.AUTO)))
+        else:
+            run = yield from running(job)
+            trial = trial_of(self.exercise, case, run)
         if trial.problem and (obstacle := browser_obstacle(run)):
             trial = trial._replace(problem=Finding(Verdict.GRADER_ERROR, obstacle, error=trial.problem.error))
         return run, trial
@@ -117,23 +148,31 @@ class Tasks:
     def _summary(self, outcome: ExerciseResult) -> View:
         refusal = next((case for case in outcome.cases if case.verdict in NEVER_RAN), None)
         return {
-            "passed": sum(case.verdict is Verdict.PASSED for case in outcome.cases),
             "notes": self.views.texts(outcome.notes),
             "refusal": self.views.explanation(refusal) or None,
         }
 
 
-def _watched(task: Task[_Outcome]) -> Steps[tuple[_Outcome, Run]]:
-    """Its outcome, and the last run of the student's program."""
+def _watched(task: Task[_Outcome], is_patient: bool = True) -> Steps[tuple[_Outcome, Run]]:
+    """Its outcome, and the last run of the student's program.
+
+    A suite asks anew for its remaining tests after a run that was stopped. Only patience grants that.
+    """
     run: Any = None
     last = Run()
+    request: tuple[str, ...] = ()
     while True:
         try:
             job = task.send(run)
         except StopIteration as end:
-            return end.value, last
-        run = yield job
-        last = last if job.holds_answers else run
+            return end.value, without_marks(last)
+        if job.holds_answers:
+            run = yield job
+        elif last.stop and job.request != request and not is_patient:
+            run = Run(failure="put off")
+        else:
+            last = run = yield job
+            request = job.request
 
 
 def _unless_browsers_fault(result: CaseResult, run: Run) -> CaseResult:
@@ -142,15 +181,3 @@ def _unless_browsers_fault(result: CaseResult, run: Run) -> CaseResult:
     return CaseResult(
         result.name, Verdict.GRADER_ERROR, Fraction(0), result.max_score, message=obstacle, error=result.error
     )
-
-
-def _board_in(output: str, cells: str, max_size: int) -> list[str]:
-    """Its rows; none unless the output is a board that can be drawn."""
-    lines = output.replace("\r\n", "\n").strip("\n").split("\n")
-    if " " in cells:
-        rows = [line.ljust(max(map(len, lines))) for line in lines]
-    else:
-        rows = [row for line in lines if (row := "".join(line.split()))]
-    # A pattern on an unbounded plane may outgrow the board that was drawn.
-    is_drawable = rows and all(0 < size <= 5 * max_size for size in (len(rows), *map(len, rows)))
-    return rows if is_drawable and set(cells).issuperset("".join(rows)) else []

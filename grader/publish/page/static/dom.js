@@ -22,6 +22,11 @@ export function button(label, onclick, look = "plain") {
   return element(`button.${look}`, { type: "button", onclick }, label);
 }
 
+/** Scrolls as little as brings it into sight: on a phone, results lie below the editor. */
+export function reveal(node) {
+  node.scrollIntoView({ block: node.offsetHeight > innerHeight ? "start" : "nearest" });
+}
+
 /** `look` is "info", "advice", "good" or "bad". */
 export function notice(look, text) {
   return element(`p.notice.${look}`, text);

@@ -1,4 +1,5 @@
-// What the browser keeps for each exercise: "code", "solved", "input", "call" and "board".
+// What the browser keeps for each exercise: "code" (and "code:NAME" for further files), "solution" (the code
+// that passed), "solved", "board", and the fields of "my own data".
 import { SITE } from "./files.js";
 
 export class Store {

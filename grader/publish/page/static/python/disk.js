@@ -4,6 +4,7 @@ import { writeFile } from "./interpreter.js";
 const WORK = "/work";
 const REQUEST = "/request.json";
 const ERROR_BYTES = 64 * 1024;
+const WRITES_TOLD = 500;
 
 export class Disk {
   #FS;
@@ -12,7 +13,8 @@ export class Disk {
   #errors = [];
   #errorBytes = 0;
 
-  constructor(FS, guard) {
+  /** `onOutput` hears the first writes as they come, in case the run never returns. */
+  constructor(FS, guard, onOutput) {
     this.#FS = FS;
     FS.mkdir(WORK);
     FS.chdir(WORK);
@@ -20,8 +22,13 @@ export class Disk {
     FS.writeFile("/dev/stdin", "");
     this.#addSink("/dev/stdout", (bytes) => {
       this.#output.push(bytes.slice());
+      if (this.#output.length <= WRITES_TOLD && bytes.length <= ERROR_BYTES) onOutput(this.#output.at(-1));
       guard.charge("output", bytes.length);
     });
+    // For in_browser/clocks.py.
+    const text = (bytes) => new TextDecoder().decode(bytes.slice());
+    this.#addSink("/dev/timer", (bytes) => guard.setTimer(Number(text(bytes))));
+    this.#addSink("/dev/overslept", () => guard.end("wall_time"));
     this.#addSink("/dev/stderr", (bytes) => this.#keepError(bytes));
     this.#reopenStreams();
 
@@ -88,7 +95,7 @@ export class Disk {
         return length;
       },
     });
-    FS.unlink(path);
+    if (FS.analyzePath(path, true).exists) FS.unlink(path);
     FS.mkdev(path, 0o666, device);
   }
 
@@ -124,7 +131,7 @@ export class Disk {
   }
 }
 
-function joined(chunks) {
+export function joined(chunks) {
   const whole = new Uint8Array(chunks.reduce((total, chunk) => total + chunk.length, 0));
   chunks.reduce((offset, chunk) => (whole.set(chunk, offset), offset + chunk.length), 0);
   return whole;

@@ -1,5 +1,6 @@
 // Python for the page: one worker runs the student's program, and another holds the answers and judges.
 import { fetchJson } from "../files.js";
+import { joined } from "./disk.js";
 import { downloadPyodide } from "./download.js";
 import { Remote } from "./remote.js";
 
@@ -66,6 +67,8 @@ export class Python {
   async #runNow(job, signal) {
     const runner = await this.#startRunner();
     signal.throwIfAborted();
+    const output = [];
+    runner.onNews = (bytes) => output.push(bytes);
     const patience = new AbortController();
     const giveUpIn = (seconds) => setTimeout(() => patience.abort(), seconds * 1000);
     const timer = giveUpIn(job.seconds + GRACE_SECONDS);
@@ -75,7 +78,7 @@ export class Python {
     } catch (error) {
       runner.end();
       this.#runner = null;
-      if (patience.signal.aborted) return { stop: "cpu_time" };
+      if (patience.signal.aborted) return { stop: "cpu_time", stdout: joined(output) };
       throw error;
     } finally {
       clearTimeout(timer);

@@ -5,10 +5,13 @@ export class Remote {
   #worker;
   #waiting = new Map();
   #count = 0;
+  /** Hears what the worker `tell`s during a call. */
+  onNews = null;
 
   constructor(url) {
     this.#worker = new Worker(url, { type: "module" });
-    this.#worker.onmessage = ({ data: { id, value, error } }) => {
+    this.#worker.onmessage = ({ data: { id, value, error, news } }) => {
+      if (news) return this.onNews?.(news);
       const call = this.#waiting.get(id);
       this.#waiting.delete(id);
       if (error) call?.reject(new Error(error));
@@ -29,6 +32,10 @@ export class Remote {
   end() {
     this.#worker.terminate();
   }
+}
+
+export function tell(news) {
+  postMessage({ news });
 }
 
 /** The worker's end. */

@@ -5,7 +5,7 @@
 import { Disk } from "./disk.js";
 import { startInterpreter } from "./interpreter.js";
 import { Guard } from "./guard.js";
-import { offer } from "./remote.js";
+import { offer, tell } from "./remote.js";
 
 const PROGRAM = "grader.publish.page.in_browser.program";
 let core, guard, disk, pristine, stackTop;
@@ -15,16 +15,21 @@ function execute(code) {
   return core._PyRun_SimpleString(core.stringToNewUTF8(code));
 }
 
-function runProgram() {
+function runToExit(code) {
   try {
-    execute("start()");
-    return { failure: "Python could not start the program." };
+    execute(code);
   } catch (error) {
-    if (guard.stop) return { stop: guard.stop };
     if (error.name === "ExitStatus") return { exit_status: error.status & 0xff };
-    // The browser's own stack ran out, or the interpreter met something that it cannot do here.
-    return { broke_down: true };
   }
+  // The browser's own stack ran out, or the interpreter met something that it cannot do here.
+  return { broke_down: true };
+}
+
+/** A program that was stopped has left what it printed last in Python's buffer. */
+function stopped(stop) {
+  const memory = core._sbrk(0) - pristine.length;
+  if (stop !== "output") runToExit("import sys; sys.__stdout__.flush()");
+  return { stop, memory };
 }
 
 offer({
@@ -32,7 +37,7 @@ offer({
     const pyodide = await startInterpreter(files, sources);
     core = pyodide._module;
     guard = new Guard(pyodide);
-    disk = new Disk(pyodide.FS, guard);
+    disk = new Disk(pyodide.FS, guard, tell);
     if (execute(`from ${PROGRAM} import prepare; start = prepare()`)) throw new Error(disk.errorText());
     disk.remember();
     pristine = core.HEAPU8.slice();
@@ -43,7 +48,7 @@ offer({
     core.HEAPU8.set(pristine);
     core.stackRestore(stackTop);
     disk.reset(job);
-    const ending = guard.during(job, pristine.length, runProgram);
-    return { ...ending, ...disk.collect(job) };
+    const ending = guard.during(job, pristine.length, () => runToExit("start()"));
+    return { ...(guard.stop ? stopped(guard.stop) : ending), ...disk.collect(job) };
   },
 });

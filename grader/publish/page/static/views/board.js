@@ -11,6 +11,7 @@ export class Board {
   #rows = [];
   #cells = [];
   #brush = null;
+  #isPressed = false;
 
   /** `signs` are the kinds of cell, the empty one first. A click gives a cell the next kind. */
   constructor(signs, onDraw) {
@@ -21,6 +22,10 @@ export class Board {
 
   get rows() {
     return this.#rows;
+  }
+
+  endStroke() {
+    this.#brush = null;
   }
 
   show(rows) {
@@ -49,10 +54,11 @@ export class Board {
       // A mouse draws as it is dragged. A finger scrolls, so it draws only by tapping.
       onpointerdown: (event) => {
         this.#brush = event.pointerType === "mouse" && event.button === 0 ? next() : null;
+        this.#isPressed = this.#brush !== null;
         if (this.#brush) this.#paint(y, x, this.#brush);
       },
-      onpointerenter: (event) => event.buttons === 1 && this.#brush && this.#paint(y, x, this.#brush),
-      onclick: (event) => (event.detail === 0 || !this.#brush) && this.#paint(y, x, next()),
+      onpointerenter: (event) => event.buttons === 1 && this.#brush && this.#paint(y, x, this.#brush, true),
+      onclick: (event) => (event.detail === 0 || !this.#isPressed) && this.#paint(y, x, next()),
       onkeydown: (event) => this.#move(event, y, x),
     });
   }
@@ -65,10 +71,10 @@ export class Board {
     cell.textContent = this.#signs.length > 2 && kind > 0 ? sign : "";
   }
 
-  #paint(y, x, sign) {
+  #paint(y, x, sign, continuesStroke = false) {
     const rows = this.#rows.map((row) => [...row]);
     rows[y][x] = sign;
-    this.#onDraw(rows);
+    this.#onDraw(rows, continuesStroke);
   }
 
   #move(event, y, x) {

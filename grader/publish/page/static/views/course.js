@@ -81,7 +81,7 @@ function chapters(entries, store) {
 function row(entry, store) {
   const [state, words] = store.read(entry, "solved")
     ? ["passed", _("solved")]
-    : store.read(entry, "code") !== null
+    : (store.read(entry, "code") ?? store.read(entry, "solved")) !== null
       ? ["started", _("started")]
       : ["not-run", entry.obstacle && _("not in the browser")];
   return element(

@@ -1,5 +1,5 @@
 // Plays a drawn board as an animation. Every frame is the output of the student's own program.
-import { button, element, fill } from "../dom.js";
+import { button, element, fill, reveal } from "../dom.js";
 import { _ } from "../text.js";
 import { Board } from "./board.js";
 import { explanation, panels } from "./panels.js";
@@ -12,6 +12,7 @@ export class Player {
   #signs;
   #board;
   #drawing;
+  #earlierDrawings = [];
   #frames = new Map();
   /** -1 while the drawing itself is shown. */
   #step = -1;
@@ -21,6 +22,7 @@ export class Player {
 
   #play = button("", () => (this.#isPlaying ? this.#pause() : this.#start()), "primary");
   #next = button(_("Step"), () => this.#stepOnce());
+  #undo = button(_("Undo"), () => this.#setDrawing(this.#earlierDrawings.pop()), "quiet");
   #speed = element("input", { type: "range", min: 1, max: 12, value: 4 });
   #counter = element("span.counter");
   #problem = element("div.outcome", { role: "status" });
@@ -31,7 +33,7 @@ export class Player {
     this.#store = store;
     this.#perform = perform;
     this.#signs = [...exercise.grid.cells];
-    this.#board = new Board(this.#signs, (rows) => this.#draw(rows));
+    this.#board = new Board(this.#signs, (rows, continuesStroke) => this.#paint(rows, continuesStroke));
     const size = () =>
       element("input", {
         type: "number",
@@ -75,6 +77,7 @@ export class Player {
         "div.controls",
         element("label", _("Rows"), this.#sizes[0]),
         element("label", _("Columns"), this.#sizes[1]),
+        this.#undo,
         button(_("Clear"), () => this.#draw(blank()), "quiet"),
         button(_("Example"), () => this.#draw(this.#exercise.grid.start.map((row) => [...row])), "quiet"),
       ),
@@ -90,7 +93,21 @@ export class Player {
       : null;
   }
 
+  /** A frame is the program's work, so a click on one only brings the drawing back. */
+  #paint(rows, continuesStroke) {
+    if (this.#step >= 0) {
+      this.#board.endStroke();
+      this.#rewind();
+    } else if (continuesStroke) this.#setDrawing(rows);
+    else this.#draw(rows);
+  }
+
   #draw(rows) {
+    if (JSON.stringify(rows) !== JSON.stringify(this.#drawing)) this.#earlierDrawings.push(this.#drawing);
+    this.#setDrawing(rows);
+  }
+
+  #setDrawing(rows) {
     this.#drawing = rows;
     this.#frames = new Map();
     this.#store.write(this.#exercise, "board", rows.map((row) => row.join("")).join("\n"));
@@ -98,8 +115,8 @@ export class Player {
   }
 
   #resize() {
-    const within = (input) =>
-      Math.min(Math.max(Math.trunc(input.valueAsNumber) || 1, 1), this.#exercise.grid.max_size);
+    if (!this.#sizes.every((input) => input.valueAsNumber >= 1)) return this.#rewind();
+    const within = (input) => Math.min(Math.trunc(input.valueAsNumber), this.#exercise.grid.max_size);
     const [height, width] = this.#sizes.map(within);
     const row = (unused, y) =>
       Array.from({ length: width }, (unused, x) => this.#drawing[y]?.[x] ?? this.#signs[0]);
@@ -109,6 +126,7 @@ export class Player {
   #rewind() {
     this.#step = -1;
     this.#board.show(this.#drawing);
+    this.#undo.disabled = this.#earlierDrawings.length === 0;
     this.#sizes[0].value = this.#drawing.length;
     this.#sizes[1].value = this.#drawing[0].length;
     fill(this.#problem);
@@ -158,7 +176,7 @@ export class Player {
             step,
             shown.frame.map((row) => [...row]),
           );
-        else if (turn === this.#turn) fill(this.#problem, explanation(shown, panels(shown.panels)));
+        else if (turn === this.#turn) reveal(fill(this.#problem, explanation(shown, panels(shown.panels))));
       };
       await this.#perform("frame", request, keep, { isQuiet: true });
     }

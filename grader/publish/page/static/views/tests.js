@@ -1,16 +1,18 @@
 // The visible cases, each with its state: not run, passed or failed.
-import { element, fill, notice } from "../dom.js";
+import { button, element, fill, notice, reveal } from "../dom.js";
 import { _ } from "../text.js";
 import { explanation, panels } from "./panels.js";
 
-export function testList(exercise, perform, onFinished) {
+/** `code` gives the student's code as one text. `onJudged` is given that text if it passes, or else "". */
+export function testList(exercise, perform, code, onJudged) {
   const rows = exercise.cases.map(testRow);
   const summary = element("div.summary", { role: "status" });
-  const outdated = element("p.muted", { hidden: true }, _("You have changed the code since this run."));
+  const outdated = notice("outdated", _("You have changed the code since this run."));
+  outdated.hidden = true;
   const node = element(
     "div.tests",
-    summary,
     outdated,
+    summary,
     exercise.remarks.map((remark) => notice("info", remark)),
     rows.length > 0 &&
       element(
@@ -23,29 +25,32 @@ export function testList(exercise, perform, onFinished) {
         _("Hidden tests, which your teacher will also run: {count}", { count: exercise.hidden_cases }),
       ),
   );
-  let latestRun = 0;
+  const inState = (state) => rows.filter((row) => row.node.dataset.state === state);
+  let latest = null;
 
-  async function run() {
-    const thisRun = ++latestRun;
-    let hasOpened = false;
-    rows.forEach((row) => row.show(null));
+  async function run(first = 0) {
+    const thisRun = (latest = { code: code() });
+    let opened = null;
+    rows.slice(first).forEach((row) => row.show(null));
     fill(summary);
     outdated.hidden = true;
     node.setAttribute("aria-busy", true);
-    const isComplete = await perform("check", {}, (step) => {
-      if (step.summary) return conclude(step.summary);
+    const isComplete = await perform("check", { first }, (step) => {
+      if (step.summary) return conclude(step.summary, thisRun.code);
       // One open failure is enough to work on. A failure of the whole file is shown once, above the list.
-      const isFirstFailure = step.result.state !== "passed" && !step.result.never_ran && !hasOpened;
-      hasOpened ||= isFirstFailure;
+      const isFirstFailure = step.result.state !== "passed" && !step.result.never_ran && !opened && !first;
+      if (isFirstFailure) opened = rows[step.index].node;
       rows[step.index].show(step.result, isFirstFailure);
     });
-    if (thisRun !== latestRun) return;
+    if (thisRun !== latest) return;
     node.setAttribute("aria-busy", false);
     if (!isComplete) fill(summary, notice("info", _("The tests were stopped before the end.")));
+    // A student who has gone on typing is left in peace.
+    if (outdated.hidden) [opened, summary].filter(Boolean).forEach(reveal);
   }
 
-  function conclude({ passed, notes, refusal }) {
-    const total = rows.length;
+  function conclude({ notes, refusal }, judgedCode) {
+    const [total, passed, left] = [rows, inState("passed"), inState("not-run")].map(({ length }) => length);
     const isSolved = total > 0 && passed === total;
     const words = isSolved
       ? _("All tests passed: {passed} of {total}", { passed, total })
@@ -58,13 +63,21 @@ export function testList(exercise, perform, onFinished) {
           words,
           element("progress", { value: passed, max: total }),
         ),
+      left > 0 &&
+        left < total &&
+        element(
+          "p.notice.rest",
+          _("The program went past a limit, so the remaining tests were not run."),
+          button(_("Run the rest ({count})", { count: left }), () => run(total - left)),
+        ),
       refusal && explanation(refusal),
       notes.map((note) => notice("advice", note)),
     );
-    onFinished(isSolved);
+    onJudged(isSolved ? judgedCode : "");
   }
 
-  return { title: _("Tests"), node, run, markOutdated: () => (outdated.hidden = latestRun === 0) };
+  const onCodeChange = () => (outdated.hidden = !latest || latest.code === code());
+  return { title: _("Tests"), node, run, onCodeChange };
 }
 
 function testRow({ name, given, answers }) {
@@ -89,7 +102,7 @@ function testRow({ name, given, answers }) {
     fill(state, words[result?.state] ?? _("not run"));
     const data = panels([...given, ...(result?.expected ?? answers), ...(result?.actual ?? [])]);
     fill(body, explanation(result ?? {}, data));
-    if (result) node.open = shouldOpen;
+    node.open = shouldOpen;
   }
 
   show(null);

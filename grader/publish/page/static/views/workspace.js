@@ -1,8 +1,9 @@
 // The editor with its buttons, and the tabs that run its code.
-import { button, element, fill, notice } from "../dom.js";
+import { button, element, fill, notice, reveal } from "../dom.js";
 import { _ } from "../text.js";
 import { ownData } from "./own-data.js";
 import { Player } from "./player.js";
+import { Project } from "./project.js";
 import { tabs } from "./tabs.js";
 import { testList } from "./tests.js";
 
@@ -16,47 +17,33 @@ export async function workspace(app, exercise, signal) {
     );
 
   const { store } = app;
-  const saved = element("span.saved");
-  const editor = library.createEditor({
-    code: store.read(exercise, "code") ?? exercise.starter,
-    onChange,
-    onRun: runTests,
+  const project = new Project(exercise, store, library.createEditor, { onChange, onRun: runTests }, signal);
+  const isOneFile = exercise.files.length === 1;
+  const code = () => JSON.stringify(project.code());
+  const activity = activityOf(app.python, exercise, project);
+  const tests = testList(exercise, activity.perform, code, (solution) => {
+    store.write(exercise, "solution", solution);
+    noteIfSolved();
   });
-  const activity = activityOf(app.python, exercise, editor);
-  const tests = testList(exercise, activity.perform, (isSolved) =>
-    store.write(exercise, "solved", isSolved ? "yes" : ""),
-  );
+  const own = ownData(exercise, store, activity.perform, code);
   const player = exercise.grid && new Player(exercise, store, activity.perform, signal);
-  const results = tabs([tests, ownData(exercise, store, activity.perform), player].filter(Boolean));
-  let isFollowing = false;
-  store.watch(exercise, "code", follow, signal);
-  signal.addEventListener("abort", editor.destroy);
+  const results = tabs([tests, own, player].filter(Boolean));
 
-  function follow(code) {
-    isFollowing = true;
-    editor.replace(code);
-    isFollowing = false;
+  /** Only while the code is that which passed. */
+  function noteIfSolved() {
+    store.write(exercise, "solved", store.read(exercise, "solution") === code() ? "yes" : "");
   }
 
-  function onChange(code) {
-    // Writing back what another tab has just saved could undo that tab's next keystroke.
-    const isKept = isFollowing || store.write(exercise, "code", code);
-    fill(saved, isKept ? _("Saved in this browser") : _("Not saved. Download your code to keep it."));
-    saved.classList.toggle("lost", !isKept);
-    tests.markOutdated();
+  function onChange(isFromAnotherTab) {
+    if (!isFromAnotherTab) noteIfSolved();
+    tests.onCodeChange();
+    own.onCodeChange();
     player?.forgetFrames();
   }
 
   function runTests() {
     results.select(0);
-    results.node.firstChild.scrollIntoView({ block: "nearest" });
     tests.run();
-  }
-
-  function startAgain() {
-    if (!confirm(_("Replace your code with the starting code? Ctrl+Z brings it back."))) return;
-    editor.replace(exercise.starter);
-    editor.focus();
   }
 
   const chooser = element("input", { type: "file", accept: ".py,.ipynb", hidden: true });
@@ -64,9 +51,9 @@ export async function workspace(app, exercise, signal) {
     const [file] = chooser.files;
     const text = await file.text();
     chooser.value = "";
-    if (!/\.ipynb/i.test(file.name)) return editor.replace(text);
+    if (!/\.ipynb/i.test(file.name)) return project.put(file.name, text);
     await activity.perform("notebook", { name: file.name, saved: text }, ({ code, message }) =>
-      message ? fill(activity.trouble, notice("bad", message)) : editor.replace(code),
+      message ? fill(activity.trouble, notice("bad", message)) : project.put(file.name, code),
     );
   });
 
@@ -76,14 +63,14 @@ export async function workspace(app, exercise, signal) {
       "section.card.editor",
       element(
         "header.bar",
-        element("code.file", exercise.file_name),
-        saved,
+        project.names,
+        project.saved,
         chooser,
         button(_("Open a file"), () => chooser.click(), "quiet"),
-        button(_("Download"), () => download(exercise.file_name, editor.code()), "quiet"),
-        button(_("Start again"), startAgain, "quiet"),
+        button(isOneFile ? _("Download") : _("Download all"), () => project.download(), "quiet"),
+        button(_("Start again"), () => project.startAgain(), "quiet"),
       ),
-      editor.node,
+      project.node,
       element(
         "footer.bar",
         button(_("Run tests"), runTests, "primary"),
@@ -105,7 +92,7 @@ function withoutEditor(exercise, reason) {
 }
 
 /** Runs tasks on the editor's code, and shows that one is under way. */
-function activityOf(python, exercise, editor) {
+function activityOf(python, exercise, project) {
   const status = element("span.busy");
   const node = element(
     "span.activity",
@@ -121,12 +108,12 @@ function activityOf(python, exercise, editor) {
     fill(status, python.isLoaded ? _("Running…") : _("Loading Python. The first run takes a moment…"));
     underWay += 1;
     // A quick frame of an animation must not make the buttons blink.
-    const reveal = setTimeout(() => (node.hidden = false), isQuiet ? 400 : 0);
+    const delay = setTimeout(() => (node.hidden = false), isQuiet ? 400 : 0);
     const onStep = (step) => (step.started ? fill(status, _("Running…")) : show(step));
     try {
       return await python.perform(
         name,
-        { ...request, exercise: JSON.stringify(exercise.model), code: editor.code() },
+        { ...request, exercise: JSON.stringify(exercise.model), code: project.code() },
         onStep,
       );
     } catch (error) {
@@ -134,20 +121,15 @@ function activityOf(python, exercise, editor) {
         "Python could not be started, or has failed. This is no fault of your code. Check your connection and try again.",
       );
       fill(trouble, notice("bad", [words, element("small", error.message.trim().split("\n").at(-1))]));
+      reveal(trouble);
       console.error(error);
       return false;
     } finally {
-      clearTimeout(reveal);
+      clearTimeout(delay);
       underWay -= 1;
       if (underWay === 0) node.hidden = true;
     }
   }
 
   return { node, trouble, perform };
-}
-
-function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/x-python;charset=utf-8" }));
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

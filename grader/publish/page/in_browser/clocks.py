@@ -1,0 +1,28 @@
+"""What a browser's Python lacks for limits on time. It writes to devices that static/python/disk.js makes."""
+
+import os
+import signal
+import time
+
+
+def lend_clocks(wall_seconds: float, slowdown: float) -> None:
+    real_sleep, slept = time.sleep, 0.0
+
+    def sleep(seconds: float, /) -> None:
+        """Nothing could interrupt a sleep that is too long, so it is never begun."""
+        nonlocal slept
+        if isinstance(seconds, int | float) and (slept := slept + seconds) > wall_seconds:
+            _tell("/dev/overslept", slept)
+        real_sleep(seconds)
+
+    def setitimer(which: int, seconds: float) -> None:
+        _tell("/dev/timer", seconds * slowdown)
+
+    time.sleep = sleep  # type: ignore[assignment]
+    vars(signal).update(setitimer=setitimer, ITIMER_PROF=2)
+
+
+def _tell(device: str, seconds: float) -> None:
+    descriptor = os.open(device, os.O_WRONLY)
+    os.write(descriptor, str(seconds).encode())
+    os.close(descriptor)
