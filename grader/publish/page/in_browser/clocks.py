@@ -2,7 +2,10 @@
 
 import os
 import signal
+import sys
 import time
+
+from grader.running.harness.shutdown import flush
 
 
 def lend_clocks(wall_seconds: float, slowdown: float) -> None:
@@ -12,6 +15,7 @@ def lend_clocks(wall_seconds: float, slowdown: float) -> None:
         """Nothing could interrupt a sleep that is too long, so it is never begun."""
         nonlocal slept
         if isinstance(seconds, int | float) and (slept := slept + seconds) > wall_seconds:
+            flush(sys.__stdout__)
             _tell("/dev/overslept", slept)
         real_sleep(seconds)
 

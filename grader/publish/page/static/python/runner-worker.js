@@ -28,7 +28,7 @@ function runToExit(code) {
 /** A program that was stopped has left what it printed last in Python's buffer. */
 function stopped(stop) {
   const memory = core._sbrk(0) - pristine.length;
-  if (stop !== "output") runToExit("import sys; sys.__stdout__.flush()");
+  if (stop === "cpu_time" || stop === "memory") runToExit("import sys; sys.__stdout__.flush()");
   return { stop, memory };
 }
 
