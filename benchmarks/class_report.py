@@ -1,4 +1,4 @@
-"""How long the class report takes to write, to open and to sort, with 100 students and with 1,000."""
+"""How long the class report takes to write, open, sort and show a student, for 100 students and 1,000."""
 
 import random
 import sys
@@ -16,6 +16,9 @@ CASES = 20
 MOST_GROWTH = 10
 """Of the time to open, for ten times the students."""
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
+SHOWN = """new Promise(function wait(done) {
+    requestAnimationFrame(() => document.querySelector("dialog[open]") ? done(performance.now()) : wait(done))
+})"""
 SOLVER = """
 import random, sys
 size = sys.stdin.read().count("\\n")
@@ -53,8 +56,9 @@ def milliseconds_to_open(browser, folder, size):
     course, path = class_of(folder, size), folder / "class.html"
     seconds_to_grade(course, "class.csv")
     # With every run in the cache, what the report adds to a regrade is the time to write it.
-    writing = seconds_to_grade(course, path) - seconds_to_grade(course, "class.csv")
-    openings, sortings = [], []
+    regrading = seconds_to_grade(course, "class.csv")
+    writing = seconds_to_grade(course, path) - regrading
+    openings, sortings, showings = [], [], []
     for _ in range(3):
         page = browser.new_page()
         page.goto(path.as_uri())
@@ -62,10 +66,14 @@ def milliseconds_to_open(browser, folder, size):
         before = page.evaluate("const now = performance.now(); document.querySelector('.case').click(); now")
         sortings.append(page.evaluate(PAINTED) - before)
         assert page.locator(".map tbody tr").count() == size
+        before = page.evaluate("document.querySelector('.map [data-student]').click(); performance.now()")
+        showings.append(page.evaluate(SHOWN) - before)
         page.close()
     print(
-        f"{size:>5} students: {path.stat().st_size / 1e6:.1f} MB, written in {writing:.2f} s, "
-        f"opens in {min(openings):.0f} ms, sorts in {min(sortings):.0f} ms"
+        f"{size:>5} students: {path.stat().st_size / 1e6:.1f} MB, written in {writing:.2f} s "
+        f"({writing / regrading:.1f} times a regrade from the cache), "
+        f"opens in {min(openings):.0f} ms, sorts in {min(sortings):.0f} ms, "
+        f"shows a student in {min(showings):.0f} ms"
     )
     return min(openings)
 

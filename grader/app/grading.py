@@ -130,7 +130,10 @@ def results_of(student: Student, exercises: Sequence[Exercise], assessed: Assess
             result = assessed[student.id, exercise.id]
         notes = (*(submission.notes if submission else ()), *(student.notes if exercise is first else ()))
         notes = tuple(note for note in notes if note not in result.notes)
-        results.append(replace(result, notes=(*notes, *result.notes)) if notes else result)
+        if notes:
+            general = student.notes if exercise is first and len(exercises) > 1 else ()
+            result = replace(result, notes=(*notes, *result.notes), general_notes=general)
+        results.append(result)
     return results
 
 

@@ -150,7 +150,8 @@ def result_for_students(exercise: Exercise, result: ExerciseResult) -> ExerciseR
         # Other words that have no translation were written for the teacher.
         if note not in said_of_hidden and (note in on_mistakes or note.template != verbatim("").template)
     )
-    return replace(result, cases=tuple(cases), notes=notes, counterexample=found)
+    general = tuple(note.without_advice for note in result.general_notes)
+    return replace(result, cases=tuple(cases), notes=notes, general_notes=general, counterexample=found)
 
 
 def _never_started(result: ExerciseResult) -> bool:

@@ -128,6 +128,8 @@ class ExerciseResult:
     mistake: str = ""
     """The name of the known mistake that the wrong answers match."""
     counterexample: Counterexample | None = None
+    general_notes: tuple[Message, ...] = ()
+    """Those of `notes` that are about the student's files as a whole. Reports show them apart."""
     marks: tuple[MarkResult, ...] = ()
     """One for each item of the rubric."""
     case_score: Fraction | None = None

@@ -75,4 +75,4 @@ def test_validate_warns_of_a_chosen_file_that_is_not_there(course):
     course.add_doubling()
     course.hand_in("student", DOUBLER)
     course.put("decisions.yaml", "files: [{student: student, file: nope.py}]")
-    assert "decisions.yaml:1: warning: decisions.yaml names nope.py" in course.grader("validate").stderr
+    assert "decisions.yaml:1: warning: The teacher chose nope.py" in course.grader("validate").stderr

@@ -38,7 +38,7 @@ def listings(course, *hand_ins, kind="file"):
     assert finished.returncode == 0, finished.stderr
     return [
         {
-            html.unescape(name): html.unescape(re.sub("<.*?>", "", lines.replace("<li>", "\n")))[1:] + "\n"
+            html.unescape(name): html.unescape(re.sub("<.*?>", "", lines.replace("<li ", "\n<")))[1:] + "\n"
             for name, lines in re.findall(r'<summary>(.*)</summary>\s*<ol class="source">(.*)</ol>', work)
         }
         for work in finished.stdout.split('<script type="text/html"')[1 : len(hand_ins) + 1]
@@ -169,7 +169,7 @@ def test_a_program_gets_its_folder(tmp_path, files, given):
         ({"task.py": zipped({"task.py": RIGHT})}, "No program"),
         ({"shot.png": b"\x89PNG"}, "shot.png"),
         ({"task.ipynb": "{}"}, "damaged"),
-        ({"x.py": RIGHT, "hw.rar": "Rar!"}, "hand in a zip. Not used: x.py."),
+        ({"x.py": RIGHT, "hw.rar": "Rar!"}, "(7-Zip can). Not used: x.py."),
         ({"task.py": "#" * (9 << 20)}, "8 MiB"),
         ({f"{n}.txt": "" for n in range(1001)}, "1000 files"),
     ],

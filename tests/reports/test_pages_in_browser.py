@@ -1,4 +1,6 @@
+import re
 import sys
+import zlib
 
 import pytest
 
@@ -77,7 +79,7 @@ def test_the_overview_reads_without_colour(visit, report):
     assert rows[:3] == [["gone", "0", "missing"], ["loop", "0", "T", "T", "T"], ["odd", "?", "review"]]
     assert rows[3] == ["s9", "1", "✓", "✗", "✗"]
     assert page.locator(".histogram b").all_inner_texts() == ["1", "", "", "2", "", "", "", "", "", "1"]
-    assert page.locator(".rates .number").all_inner_texts() == ["75%", "25%", "25%"]
+    assert page.locator(".rates .number").all_inner_texts() == ["25%", "25%", "75%"]
     assert page.locator("#mistakes button").all_inner_texts() == ["s9", "Żółć"]
     assert UNCLEAR_NOTE in page.inner_text("#reviews")
 
@@ -103,6 +105,8 @@ def test_a_large_class_shows_its_last_rows_on_scrolling_searching_and_paper(visi
     page.locator("tbody tr", has_text="s149").wait_for()
     visit(html).fill("#filter", "s149")
     assert names(page) == ["s149"]
+    page.get_by_role("button", name="s149").click()
+    assert page.inner_text(".listing li") == RIGHT.strip() and "int(" not in html.partition("</main>")[2]
     visit(html).emulate_media(media="print")
     assert len(names(page)) == 150
 
@@ -116,7 +120,7 @@ def test_a_students_work_opens_by_keyboard(visit, report):
     assert page.locator("dialog mark").all_inner_texts() == ["4", "0", "6", "0"]
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
-    assert page.inner_text("#student-name") == "s10"
+    page.locator("#student-name", has_text="s10").wait_for()
     page.keyboard.press("Escape")
     page.locator(".map button:focus", has_text="s10").wait_for()
     assert not page.is_visible("dialog")
@@ -131,6 +135,10 @@ def test_paper_gets_the_whole_table_or_the_open_student(visit, course):
     assert page.evaluate("document.documentElement.scrollWidth") <= 690
     assert page.locator(".map").evaluate("map => map.scrollHeight - map.clientHeight") == 0
     assert page.locator("#mistakes button:visible").count() == 80
+    page.add_style_tag(content="thead th:first-child * { color: #00f } tbody * { color: #f00 !important }")
+    streams = re.findall(rb"(?s)stream\n(x.*?)\nendstream", page.pdf())
+    sheets = [drawn for drawn in map(zlib.decompress, streams) if b"1 0 0 rg" in drawn]
+    assert len(sheets) > 1 and all(b"0 0 1 rg" in drawn for drawn in sheets)
     page.click(".map tbody button")
     assert page.is_visible(".listing") and not page.is_visible("main")
 
@@ -181,6 +189,75 @@ def test_feedback_draws_boards_and_fits_a_phone(visit, course):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def test_a_phone_shows_the_wrong_cell_the_error_and_the_indentation(visit, course):
+    course.add_exercise(
+        {"cases": [{"input": "0", "output": "." * 70}, {"input": "1", "output": "."}], "grid": True}
+    )
+    source = "if input() == '0':\n        print('.' * 69 + '#'" + " + ''" * 20 + ")\nelse: int('word ' * 20)"
+    course.hand_in("a", source)
+    page = visit(feedback_pages(course)["a.html"])
+    page.set_viewport_size({"width": 390, "height": 700})
+    assert 200 < page.locator(".wrong").bounding_box()["x"] < 380
+    assert max(box["right"] for box in boxes_of(page.locator(".error span").last)) < 380
+    line = page.locator(".listing li").nth(1)
+    start = line.locator(".f").bounding_box()
+    wrapped = [box for box in boxes_of(line.locator("code")) if box["top"] > start["y"] + 5]
+    assert wrapped and min(box["left"] for box in wrapped) > start["x"]
+
+
+def boxes_of(locator):
+    return locator.evaluate("""node => {
+        const range = new Range();
+        range.selectNodeContents(node);
+        return [...range.getClientRects()].map(box => box.toJSON());
+    }""")
+
+
+def test_back_closes_the_student_and_forward_opens_them_again(visit, report):
+    page = visit(report)
+    page.locator(".map").get_by_role("button", name="s9").click()
+    page.click("text=Next")
+    page.go_back()
+    page.locator("dialog").wait_for(state="hidden")
+    assert page.is_visible(".map")
+    page.go_forward()
+    page.locator("dialog[open] #student-name", has_text="s10").wait_for()
+    page.reload()
+    page.click("#close")
+    page.wait_for_function("!location.hash")
+    page.go_back()
+    assert page.url == "about:blank"
+
+
+def test_decisions_gaps_and_spare_files_stand_where_they_belong(visit, course):
+    for id in ("add", "life", "life-density"):
+        add_doubling(course, 1, id)
+    both = {"add.py": RIGHT, "life.py": RIGHT}
+    works = {
+        ("4711", "First Last"): both | {"life-old.py": WRONG, "notes.txt": "x", "life-density.py": RIGHT},
+        ("12", "Other Person"): both,
+        ("13", "Third Person"): {"add.py": RIGHT},
+    }
+    hand_in_export(course, works)
+    scores = [{"student": id, "exercise": "add", "score": 0, "reason": f"Why {id}."} for id in ("12", "13")]
+    course.put("decisions.yaml", as_yaml({"scores": scores}))
+    page = visit(graded(course, "--format", "html"))
+    assert page.inner_text("#missing dd").split() == ["3", "from", "2", "students"]
+    assert [" ".join(text.split()) for text in page.locator("#notes li:has(button)").all_inner_texts()] == [
+        "add The teacher changed the score from 1 to 0. Reason: Why 12. Other Person",
+        "add The teacher changed the score from 1 to 0. Reason: Why 13. Third Person",
+        "life Not used: life-old.py. First Last",
+        "Not used: notes.txt. First Last",
+    ]
+    marked = page.locator(".by-exercise tbody td:has(abbr)").all_inner_texts()
+    assert [text.strip() for text in marked] == ["*1", "*0", "*0", "*0"]
+    for typed in ("4711", "last first", "Last, First"):
+        page.fill("#filter", typed)
+        assert names(page) == ["First Last"]
+    page.fill("#filter", "last person")
+    assert not names(page) and page.is_visible("#nobody")
+
+
 @pytest.mark.parametrize("works", [{"a": MISSING}, {"a": WRONG}])
 def test_a_class_with_little_in_it(visit, course, works):
     assert names(visit(report_of(course, works))) == list(works)
@@ -191,3 +268,17 @@ def test_highlighting_keeps_the_line_numbers(visit, course):
     page.click(".map tbody button")
     lines = page.locator(".listing li").all()
     assert len(lines) == 5 and lines[4].locator(".k").all_inner_texts() == ["if"]
+
+
+def test_python_is_highlighted_by_its_tokens(visit, course):
+    source = 'def if_1(a2):  # \'if\n    return rf\'\\\'#if\' + a2.len < len(""""\nif""") & 1.5'
+    page = visit(report_of(course, {"a": source}, 1))
+    page.click(".map tbody button")
+    assert page.locator(".listing li").all_inner_texts() == source.split("\n")
+    assert {name: page.locator(f".listing .{name}").all_inner_texts() for name in "kfcsn"} == {
+        "k": ["def", "return"],
+        "f": ["if_1", "len"],
+        "c": ["# 'if"],
+        "s": ["rf'\\'#if'", '""""', 'if"""'],
+        "n": ["1.5"],
+    }

@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 
 import pytest
@@ -68,3 +69,12 @@ def test_the_page_puts_passages_side_by_side_as_text(copied):
         assert "def f0(" in left.inner_text() and "def f01(" in right.inner_text()
         assert left.bounding_box()["y"] == right.bounding_box()["y"]
         assert MARKUP in right.inner_text() and page.title() == "Pairs worth a look"
+        # The disguise has comments and blank lines between the lines that match.
+        ours, theirs = (
+            side.locator("li", has_text=re.compile(r"^\s*([^\s#]+ =|return)")).all() for side in (left, right)
+        )
+        heights = [[line.bounding_box()["y"] for line in side] for side in (ours, theirs)]
+        assert len(ours) > 3 and heights[0] == heights[1]
+        page.set_viewport_size({"width": 390, "height": 700})
+        assert min(side.bounding_box()["width"] for side in (left, right)) > 330
+        assert page.locator(".passage").first.locator("h4").all_inner_texts() == ["007", "Żaneta & co"]

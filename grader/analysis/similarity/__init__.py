@@ -5,4 +5,4 @@ share against the class. `matching_passages` shows where.
 """
 
 from grader.analysis.similarity.leads import Leads, find_leads, first_pairs, join_groups
-from grader.analysis.similarity.passages import matching_passages
+from grader.analysis.similarity.passages import Passage, matching_passages

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from grader.base import File, Message, Refused, advising_teacher, listed, say
+from grader.base import File, Message, Refused, advising_teacher, listed, say, words
 from grader.intake.files.names import ExerciseNames
 from grader.intake.files.sources import SourceFile
 from grader.intake.layouts.handins import Handin
@@ -53,7 +53,13 @@ class Matcher:
             notes.append(say("Attempts: {count}. The latest counts.", count=len(attempts)))
         if attempts:
             said = {note for found in submissions.values() for note in found.notes}
-            notes += [note for note in attempts[0].leftovers(bool(submissions)) if note not in said]
+            notes += [note for note in attempts[0].refusals() if note not in said]
+            for id, paths in attempts[0].unused(submissions).items():
+                note = say("Not used: {files}.", files=listed(paths))
+                if id:
+                    submissions[id] = replace(submissions[id], notes=(*submissions[id].notes, note))
+                else:
+                    notes.append(note)
         aliases = tuple(dict.fromkeys(alias for place in handin.places for alias in place.aliases))
         return Student(handin.id, handin.name, submissions, tuple(notes), handin.lateness, aliases)
 
@@ -260,18 +266,28 @@ class _Attempt:
         self.in_question.update(paths)
         return listed(paths)
 
-    def leftovers(self, is_anything_found: bool) -> list[Message]:
-        """Accounts for the files that no other note names. Other exercises' files are no news."""
-        notes = list(dict.fromkeys(file.refusal for file in self.files.refused if file.refusal))[:3]
+    def refusals(self) -> list[Message]:
+        return list(dict.fromkeys(file.refusal for file in self.files.refused if file.refusal))[:3]
+
+    def unused(self, handed_in: Collection[str]) -> dict[str | None, list[str]]:
+        """The files that no other note names, by the exercise that they seem to go with, if any."""
         graded = {None, *(exercise.id for exercise in self.matcher.exercises)}
-        unused = [
-            file.path
-            for file in self.files.files
-            if file.path not in self.used and file.path not in self.in_question and not file.refusal
-            if not is_anything_found
-            or (self.named[file.path] in graded and not re.fullmatch(_PROJECT_FILES, file.name))
-        ]
-        return [*notes, say("Not used: {files}.", files=listed(unused))] if unused else notes
+        unused: dict[str | None, list[str]] = {}
+        for file in self.files.files:
+            if file.path in self.used or file.path in self.in_question or file.refusal:
+                continue
+            named = self.named[file.path]
+            # Other exercises' files are no news.
+            if not handed_in or (named in graded and not re.fullmatch(_PROJECT_FILES, file.name)):
+                id = named or _mentioned(file.name, handed_in)
+                is_apart = id in handed_in and len(self.matcher.exercises) > 1
+                unused.setdefault(id if is_apart else None, []).append(file.path)
+        return unused
+
+
+def _mentioned(file_name: str, ids: Collection[str]) -> str | None:
+    """Looser than a file's being named after an exercise, since it only decides where a note stands."""
+    return max((id for id in ids if set(words(id)) <= set(words(file_name))), key=len, default=None)
 
 
 def _harmlessly_named(program: Program) -> Program:

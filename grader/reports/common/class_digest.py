@@ -14,6 +14,7 @@ from grader.reports.common.notes import notes_as_read
 
 class NoteGroup(NamedTuple):
     exercise_id: str
+    """Empty for a note about students' files as a whole."""
     note: Message
     students: list[StudentResult]
     is_routine: bool = False
@@ -39,7 +40,24 @@ def grouped_notes(gradebook: Gradebook, under_review: bool) -> list[NoteGroup]:
         if under_review and (waiting := [s for s in gradebook.students if s.exercises[index].unmarked]):
             sentence = unmarked_sentence([student.exercises[index] for student in waiting])
             groups.append(NoteGroup(exercise.id, verbatim(sentence), waiting, is_routine=True))
-    return groups
+    general: dict[Message, list[StudentResult]] = {}
+    for student in () if under_review else gradebook.students:
+        for note in (note for result in student.exercises for note in result.general_notes):
+            general.setdefault(note, []).append(student)
+    return groups + [NoteGroup("", note, students) for note, students in general.items()]
+
+
+def missing_work(gradebook: Gradebook) -> tuple[int, int]:
+    """How many works are missing, and how many students lack one or more."""
+    counts = [sum(r.status is Status.MISSING for r in student.exercises) for student in gradebook.students]
+    return sum(counts), sum(map(bool, counts))
+
+
+def hardest_first(summary: ClassSummary) -> list[PassRate]:
+    """Only the cases that somebody's program ran on."""
+    return sorted(
+        (rate for rate in summary.pass_rates if rate.total), key=lambda rate: rate.passed / rate.total
+    )
 
 
 def averages(gradebook: Gradebook, summary: ClassSummary) -> str:

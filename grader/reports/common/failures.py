@@ -54,7 +54,7 @@ def _are_alike(first: CaseResult, second: CaseResult) -> bool:
 def review_sentences(result: ExerciseResult) -> list[Message]:
     """What a student reads while there is no score. The grader's own faults are not named."""
     is_ours = any(case.verdict is Verdict.GRADER_ERROR for case in result.cases)
-    reasons = [] if is_ours else [note for note in result.notes if not is_verbatim(note)]
+    reasons = [] if is_ours else [note for note in result.notes if note not in result.general_notes]
     return [say("Your teacher will look at this work. It has no score yet."), *reasons]
 
 

@@ -17,8 +17,11 @@ def is_changed_by_hand(result: ExerciseResult) -> bool:
 
 
 def notes_as_read(result: ExerciseResult) -> list[Message]:
+    """Without the `general_notes`."""
     notes: list[Message] = []
     for note in result.notes:
+        if note in result.general_notes:
+            continue
         if note.template == _REASON and notes:
             # A choice of file is noted at intake, far from its reason, which comes before any other.
             at = next((at for at, each in enumerate(notes) if each.template == _CHOICE), -1)

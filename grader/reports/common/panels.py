@@ -14,6 +14,10 @@ class Board(NamedTuple):
     rows: list[list[tuple[str, bool]]]
     """Each cell, and whether it is marked: printed but wrong, or expected but missing."""
 
+    @property
+    def width(self) -> int:
+        return max(map(len, self.rows))
+
 
 def expected_label(exercise: Exercise) -> Message:
     return say("One right answer") if exercise.checker or exercise.withheld_checker else say("Expected")

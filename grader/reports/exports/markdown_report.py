@@ -112,4 +112,5 @@ def _notes(gradebook: Gradebook, labels: Mapping[str, str], under_review: bool) 
 
 def _item(exercise_id: str, text: str, students: Sequence[StudentResult], labels: Mapping[str, str]) -> str:
     names = ", ".join(labels[student.id] for student in students)
-    return f"- {_text(exercise_id)}: {_text(text)} ({_text(names)})"
+    where = f"{_text(exercise_id)}: " if exercise_id else ""
+    return f"- {where}{_text(text)} ({_text(names)})"

@@ -1,9 +1,11 @@
 """The class report: one HTML file that needs no network.
 
-Each student's source and differences are stored as text, and become elements only when they are opened.
-That keeps the page quick with a thousand students.
+Each student's source and differences are stored as text, compressed in a large class, and
+become elements only when they are opened. That keeps the page quick with a thousand students.
 """
 
+import base64
+import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,7 +18,10 @@ from grader.reports.common import (
     Failure,
     distinct_failures,
     grouped_notes,
+    hardest_first,
+    is_changed_by_hand,
     left_out,
+    missing_work,
     percent,
     rates_by_exercise,
     shared_mistakes,
@@ -27,6 +32,8 @@ from grader.reports.common import (
 from grader.reports.html.work_views import WorkViews
 
 _MOST_EXPLAINED = 8
+_MOST_UNPACKED = 100
+"""Up to so many students, the file is small enough to stay text that any tool can search."""
 _CELLS = {
     verdict: f'<td class={mark.look} title="{mark.label}">{mark.symbol}' for verdict, mark in MARKS.items()
 } | {Verdict.PASSED: f"<td class=green>{MARKS[Verdict.PASSED].symbol}"}
@@ -52,6 +59,7 @@ class _Parts(NamedTuple):
 
 def render_class_report(gradebook: Gradebook) -> str:
     views = WorkViews()
+    views.pages.tests["changed"] = is_changed_by_hand
     parts = _Parts(views.macros["failure"], {}, [])
     summary = summarise(gradebook)
     only = gradebook.exercises[0] if len(gradebook.exercises) == 1 else None
@@ -65,6 +73,9 @@ def render_class_report(gradebook: Gradebook) -> str:
         numbers={student.id: number for number, student in enumerate(gradebook.students)},
         has_grades=any(student.grade for student in gradebook.students),
         rates=rates_by_exercise(summary),
+        hardest=hardest_first(summary),
+        missing=missing_work(gradebook),
+        stored=_packed if len(gradebook.students) > _MOST_UNPACKED else Markup,
         mistakes=shared_mistakes(gradebook),
         reviews=grouped_notes(gradebook, under_review=True),
         notes=grouped_notes(gradebook, under_review=False),
@@ -75,6 +86,10 @@ def render_class_report(gradebook: Gradebook) -> str:
         percent=percent,
         STATUS_WORDS=STATUS_WORDS,
     )
+
+
+def _packed(html: str) -> str:
+    return base64.b64encode(zlib.compress(html.encode(errors="backslashreplace"))).decode()
 
 
 def _case_cells(exercise: Exercise, result: ExerciseResult) -> Markup:

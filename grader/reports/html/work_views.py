@@ -24,7 +24,8 @@ from grader.reports.common import (
     some_of,
 )
 from grader.reports.html.comments import place_comments
-from grader.reports.html.pages import Highlighter, environment
+from grader.reports.html.highlighting import Highlighter, line_start
+from grader.reports.html.pages import environment
 
 _MOST_FILES = 20
 _MOST_CHARACTERS = 100_000
@@ -66,6 +67,8 @@ class WorkViews:
             given_panels=given_panels,
             compared_boards=compared_boards,
             board_rows=_board_rows,
+            line_start=line_start,
+            error_lines=_error_lines,
             source_lines=_source_lines,
             distinct_failures=distinct_failures,
             failure_kinds=failure_kinds,
@@ -114,6 +117,12 @@ def _source_lines(name: str, lines: list[Markup], under_lines: UnderLines) -> Ma
         if under := under_lines.get((name, number)):
             items.append(f"<div class=under>{escape(under)}</div>")
     return Markup("".join(items))
+
+
+def _error_lines(error: str) -> Markup:
+    """Words may wrap. Quoted code may not, or the carets would leave their place."""
+    lines = map(escape, printable(error).split("\n"))
+    return Markup("\n".join(line if line.startswith("   ") else f"<span>{line}</span>" for line in lines))
 
 
 def _board_rows(board: Board, empty: str) -> Markup:

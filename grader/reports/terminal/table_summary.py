@@ -124,7 +124,7 @@ class _Entries:
         return self._entry(group.exercise_id, str(group.note), group.students, most)
 
     def _entry(self, exercise_id: str, text: str, students: Sequence[StudentResult], most: int) -> list[str]:
-        if len(self.gradebook.exercises) > 1:
+        if exercise_id and len(self.gradebook.exercises) > 1:
             text = f"[{exercise_id}] {text}"
         names = some_of([self.labels[student.id] for student in students], most)
         if len(students) == 1:

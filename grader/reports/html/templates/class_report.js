@@ -27,15 +27,23 @@ function sortKey(cell) {
   return cell.matches(".green") ? Number.MAX_SAFE_INTEGER : (cell.textContent.codePointAt(0) ?? 0);
 }
 
-function stored(id) {
-  return document.getElementById(id).textContent;
+async function stored(id) {
+  const text = document.getElementById(id).textContent.trim();
+  if (text.startsWith("<")) return text;
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
 }
 
-function showStudent(index) {
-  if (!openers[index]) return;
+async function showStudent(index) {
   position = index;
-  work.innerHTML = stored("student-" + openers[index].dataset.student);
-  for (const part of work.querySelectorAll("[data-part]")) part.innerHTML = stored("part-" + part.dataset.part);
+  const opener = openers[index];
+  const page = document.createElement("template");
+  page.innerHTML = await stored("student-" + opener.dataset.student);
+  for (const part of page.content.querySelectorAll("[data-part]")) {
+    part.innerHTML = await stored("part-" + part.dataset.part);
+  }
+  if (location.hash !== addressOf(opener)) return;
+  work.replaceChildren(page.content);
   for (const button of dialog.querySelectorAll("[data-step]")) {
     button.setAttribute("aria-disabled", !openers[index + Number(button.dataset.step)]);
   }
@@ -43,10 +51,29 @@ function showStudent(index) {
   dialog.scrollTop = 0;
 }
 
+// An open student is one entry of the history, however many are stepped through, so Back returns to the class.
+function addressOf(opener) {
+  return "#work-" + opener.dataset.student;
+}
+
 function openFrom(opener) {
   const buttons = opener.closest("tbody, .people").querySelectorAll("[data-student]");
-  openers = [...buttons].filter((button) => !button.closest("[hidden]"));
+  openers = [...buttons].filter((button) => button === opener || !button.closest("[hidden]"));
+  if (location.hash !== addressOf(opener)) history.pushState("opened", "", addressOf(opener));
   showStudent(openers.indexOf(opener));
+}
+
+function step(by) {
+  if (!openers[position + by]) return;
+  history.replaceState(history.state, "", addressOf(openers[position + by]));
+  showStudent(position + by);
+}
+
+function followAddress() {
+  const number = location.hash.match(/^#work-(\d+)$/)?.[1];
+  const opener = document.querySelector(`.map [data-student="${number}"]`);
+  if (opener) openFrom(opener);
+  else dialog.close();
 }
 
 function folded(text) {
@@ -58,11 +85,18 @@ document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-student]") ?? target.closest("tbody tr")?.querySelector("[data-student]");
   if (heading) sortBy(heading);
   else if (opener) openFrom(opener);
-  else if (target.dataset.step) showStudent(position + Number(target.dataset.step));
+  else if (target.dataset.step) step(Number(target.dataset.step));
   else if (target === dialog || target.id === "close") dialog.close();
 });
 
-dialog.addEventListener("close", () => openers[position].focus());
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  if (history.state === "opened") history.back();
+  else history.replaceState(null, "", location.href.split("#")[0]);
+  openers[position].focus();
+});
+addEventListener("popstate", followAddress);
+followAddress();
 
 for (const map of document.querySelectorAll(".map")) {
   map.addEventListener("scroll", () => {
@@ -80,10 +114,12 @@ addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event
 
 document.getElementById("filter").addEventListener("input", ({ target }) => {
   showAllRows();
-  const wanted = folded(target.value.trim());
+  const words = folded(target.value).split(/[\s,]+/);
   for (const row of document.querySelectorAll(".map tbody tr")) {
-    row.hidden = !folded(row.cells[0].textContent).includes(wanted);
+    const who = folded(`${row.cells[0].textContent} ${row.cells[0].title}`);
+    row.hidden = !words.every((word) => who.includes(word));
   }
+  document.getElementById("nobody").hidden = Boolean(document.querySelector(".map tbody tr:not([hidden])"));
 });
 
 // Paper has no scroll bars and nothing to click: unfold everything, and shrink wide tables to fit.
