@@ -48,7 +48,7 @@ class ClassWork(NamedTuple):
 
 
 def read_class(course: Course, request: ClassRequest, groups_as_one: bool = False) -> ClassWork:
-    sheet, roster = _read_list(course, request)
+    sheet, roster = read_class_list(course, request)
     decisions = read_decisions(course)
     intake = gather_students(
         course,
@@ -77,7 +77,7 @@ def students_so_far(course: Course, request: ClassRequest, warnings: list[str]) 
         return ()
 
 
-def _read_list(course: Course, request: ClassRequest) -> tuple[GradeSheet | None, Roster | None]:
+def read_class_list(course: Course, request: ClassRequest) -> tuple[GradeSheet | None, Roster | None]:
     pairs = (column.partition("=") for column in request.columns)
     named = {role.strip().lower(): header for role, _, header in pairs}
     if not all(role in COLUMN_ROLES and header.strip() for role, header in named.items()):

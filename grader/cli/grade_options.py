@@ -10,10 +10,10 @@ import click
 
 from grader.app.classes import ClassRequest
 from grader.cli.options import PATH, class_options, course_option, exercise_option, locale_option, run_options
+from grader.cli.reporting import report_options
 from grader.course import load_course
 from grader.engine import RunOptions
 from grader.model import Course, Reveal
-from grader.reports.formats import REPORT_FORMATS
 
 
 class GradeCall(NamedTuple):
@@ -42,29 +42,13 @@ def grade_options(command: Callable[..., None]) -> Callable[..., None]:
     @class_options
     @course_option
     @exercise_option
-    @click.option(
-        "--format",
-        "format_name",
-        type=click.Choice(REPORT_FORMATS),
-        metavar="NAME",
-        help=", ".join(REPORT_FORMATS) + ".",
-    )
-    @click.option(
-        "-o",
-        "--output",
-        "output_paths",
-        type=PATH,
-        multiple=True,
-        metavar="FILE",
-        help="Write here, or with - to the screen; the extension picks the format (repeatable).",
-    )
+    @report_options
     @click.option(
         "--feedback",
         type=PATH,
         metavar="DIR|X.zip",
         help="Write each student's feedback; a zip goes to the LMS.",
     )
-    @click.option("--gradebook", "sheet_path", type=PATH, metavar="SHEET", help="Fill a copy of this sheet.")
     @click.option(
         "--reveal",
         type=click.Choice([mode.value for mode in Reveal]),

@@ -75,10 +75,9 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
     return gather
 
 
-def class_options(command: Callable[..., None]) -> Callable[..., None]:
+def list_options(command: Callable[..., None]) -> Callable[..., None]:
     """Passes the command a `ClassRequest` as `work`."""
 
-    @click.argument("submissions", required=False, type=PATH)
     @click.option("--roster", type=PATH, metavar="FILE", help="The class, as a list, CSV or .xlsx.")
     @click.option(
         "--column",
@@ -88,16 +87,21 @@ def class_options(command: Callable[..., None]) -> Callable[..., None]:
         help=f"Name a column: {', '.join(COLUMN_ROLES)}.",
     )
     @click.option("--tab", metavar="NAME", help="Which tab of a workbook lists the class.")
-    @click.option("--pattern", metavar="TEXT", help='How files are named, as "{name}_{id}_{file}".')
     @functools.wraps(command)
     def gather(
-        submissions: Path | None,
         roster: Path | None,
         columns: Sequence[str],
         tab: str | None,
-        pattern: str | None,
+        submissions: Path | None = None,
+        pattern: str | None = None,
         **rest: Any,
     ) -> None:
         command(work=ClassRequest(submissions, pattern, roster, columns=columns, tab=tab), **rest)
 
     return gather
+
+
+def class_options(command: Callable[..., None]) -> Callable[..., None]:
+    """As `list_options`, with where the work is and how it is named."""
+    pattern = click.option("--pattern", metavar="TEXT", help='How files are named, as "{name}_{id}_{file}".')
+    return click.argument("submissions", required=False, type=PATH)(pattern(list_options(command)))

@@ -72,7 +72,9 @@ def with_marks(exercise: Exercise, result: ExerciseResult, marks: Sequence[Mark]
         return result
     work = fingerprint_of(result.program) if any(mark.work for mark in marks) else ""
     # Of marks that agree, one that was made on this very work is enough.
-    by_item = {mark.item: mark for mark in sorted(marks, key=lambda mark: mark.work in ("", work))}
+    by_item = {
+        mark.item: mark for mark in sorted(marks, key=lambda mark: (mark.work in ("", work), mark.reason))
+    }
     given = tuple(_marked(item, by_item.get(item.name), work) for item in exercise.rubric)
     # Where nothing is run, whatever the teacher could read is good enough to mark.
     earned = result.score if exercise.cases else Fraction(0)

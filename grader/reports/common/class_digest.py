@@ -28,6 +28,8 @@ def grouped_notes(gradebook: Gradebook, under_review: bool) -> list[NoteGroup]:
         holders: dict[Message, list[StudentResult]] = {}
         for student in gradebook.students:
             result = student.exercises[index]
+            if result.left_out:
+                continue  # Its cell says so.
             if (result.status is Status.NEEDS_REVIEW and not result.is_only_unmarked) == under_review:
                 for note in notes_as_read(result) or [verbatim("No reason was recorded.")] * under_review:
                     holders.setdefault(note, []).append(student)

@@ -51,6 +51,8 @@ def render_table(gradebook: Gradebook, style: Style = PLAIN) -> str:
     else:
         title = gradebook.title
         columns, remarks = _exercise_columns(gradebook, room - min(longest, _WIDEST_NAMES), style)
+    if any(result.left_out == "dropped" for each in gradebook.students for result in each.exercises):
+        remarks.append("( ) dropped")
     # Names are wrapped, never cut, so they can give way to the marks.
     name_width = min(longest, room - _width(columns))
     if name_width < min(longest, _NARROWEST_NAMES):
