@@ -189,7 +189,7 @@ def _doubt(group: Sequence[Person]) -> str:
     other = next((person for person in group if person.keys().isdisjoint(group[0])), group[-1])
     return (
         f"Not surely joined, so no missing week counts as zero: {listed(rows, 30)}. Say who is one person, as in "
-        f'--same "{_label(group[0])},{_label(other)}"; a label alone says that it is nobody else. '
+        f'--same "{_label(group[0])},{_label(other)}"; one label alone is nobody else. '
         "Weeks that are graded with --gradebook or --roster are joined by its e-mail addresses."
     )
 
