@@ -37,6 +37,8 @@ def admit(exercise: Exercise, program: Program) -> Admission:
 def _needs_python(exercise: Exercise) -> Message | None:
     if exercise.forbid or exercise.require:
         return say("The exercise's rules can be checked only in Python; the teacher must judge this program.")
+    if any(case.draws for case in exercise.cases):
+        return say("Pictures can be read only from Python; the teacher must judge this program.")
     if any(case.chance for case in exercise.cases):
         return say("Random values can be fixed only in Python; the teacher must judge this program.")
     return None

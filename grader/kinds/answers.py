@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from grader.judging import numbers_in
 from grader.kinds.kind import NoAnswer, answer_text
+from grader.kinds.picture.cases import NoPicture
+from grader.kinds.pictured import with_expected_picture
 from grader.kinds.table import kind_of, kinds_in
 from grader.model import Case, Exercise, Run, Whitespace
 
@@ -17,8 +19,8 @@ def answered(exercise: Exercise, case: Case, run: Run) -> Case | str:
             require_whole_answer(kind_of(case), case, exercise.reference, run)
         case = kind_of(case).take_answer(exercise, case, run)
         files = {name: _file(run, name) if text is None else text for name, text in case.output_files.items()}
-        return replace(case, output_files=files)
-    except NoAnswer as reason:
+        return with_expected_picture(replace(case, output_files=files), run)
+    except (NoAnswer, NoPicture) as reason:
         return str(reason)
 
 

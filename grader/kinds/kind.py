@@ -21,6 +21,8 @@ from grader.judging import (
 from grader.kinds.chance import with_chance_advice
 from grader.kinds.console.prompts import run_by_prompts
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
+from grader.kinds.picture.cases import PICTURE_FILE
+from grader.kinds.pictured import picture_panel, with_pictures
 from grader.kinds.typed_input import typed_job
 from grader.model import AnyCase, Case, CaseResult, Exercise, Job, Language, Program, Prompts, Run
 
@@ -135,8 +137,10 @@ class Kind(Generic[AnyCase]):
     def job(self, exercise: Exercise, case: AnyCase, program: Program) -> Job:
         factor = exercise.time_factors.get(program.language.id, program.language.time_factor)
         limits = case.limits if factor == 1 else replace(case.limits, time=case.limits.time * factor)
-        collect = tuple(case.output_files)
-        return Job(program, limits, case.input.encode(), case.args, case.files, collect, chance=case.chance)
+        files, collect = case.files, tuple(case.output_files)
+        if case.draws:
+            files, collect = {**files, PICTURE_FILE: case.draws.encode()}, (*collect, PICTURE_FILE)
+        return Job(program, limits, case.input.encode(), case.args, files, collect, chance=case.chance)
 
     def assess(
         self, exercise: Exercise, cases: Sequence[AnyCase], program: Program
@@ -147,7 +151,7 @@ class Kind(Generic[AnyCase]):
     def assess_job(self, exercise: Exercise, case: AnyCase, job: Job) -> Task[list[CaseResult]]:
         run = yield from running(job)
         judgement = yield from self.judge_job(exercise, case, job, run)
-        return [case_result(case, with_chance_advice(judgement, case))]
+        return [with_pictures(case_result(case, with_chance_advice(judgement, case)), case, run)]
 
     def judge_job(self, exercise: Exercise, case: AnyCase, job: Job, run: Run) -> Task[Judgement]:
         """As `judge`, for a kind that may want to run the program again."""
@@ -174,7 +178,7 @@ class Kind(Generic[AnyCase]):
 
     def expects_nothing(self, case: AnyCase) -> bool:
         """Whether a program that does nothing has the right answer."""
-        return bool(case.ANSWERS) and not case.answer.strip()
+        return bool(case.ANSWERS) and not (case.answer.strip() or case.ignore_picture)
 
     def doubts(self, runs: Sequence[tuple[AnyCase, Run]]) -> list[tuple[Case, str]]:
         """What `validate` should say of the reference's runs."""
@@ -220,10 +224,18 @@ class Kind(Generic[AnyCase]):
             *((say("Writes the file {name}", name=name), text) for name, text in case.output_files.items()),
             (say("Exit status"), str(case.exit_status) if case.exit_status else None),
         ]
-        return [Panel(label, first_lines(text)) for label, text in answers if text is not None]
+        drawn = [] if case.picture is None else [picture_panel(say("Picture"), case.picture)]
+        return drawn + [Panel(label, first_lines(text)) for label, text in answers if text is not None]
 
     def produced_panels(self, run: Run, most_lines: int = MOST_LINES) -> list[Panel]:
         """Everything that the program did give back."""
         outputs = [(say("Your output"), run.stdout)]
-        outputs += [(say("Your file {name}", name=name), data) for name, data in run.files.items()]
-        return [Panel(label, first_lines(output_text(data), most_lines)) for label, data in outputs]
+        outputs += [
+            (say("Your file {name}", name=name), data)
+            for name, data in run.files.items()
+            if name != PICTURE_FILE
+        ]
+        panels = [Panel(label, first_lines(output_text(data), most_lines)) for label, data in outputs]
+        if PICTURE_FILE in run.files:
+            panels.append(picture_panel(say("Your picture"), output_text(run.files[PICTURE_FILE])))
+        return panels

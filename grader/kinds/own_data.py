@@ -11,6 +11,7 @@ from grader.kinds.dialogue.talking import TalkingKind, bad_ending
 from grader.kinds.dialogue.transcript import transcript
 from grader.kinds.kind import Task
 from grader.kinds.panels import Panel, first_lines
+from grader.kinds.picture.cases import with_lent_picture
 from grader.kinds.table import kind_marked_by, kind_of
 from grader.model import Case, Exercise, Job, Run
 
@@ -46,7 +47,7 @@ def own_case(exercise: Exercise, texts: Mapping[str, str], model: Case | None = 
     model = (model or lending_case(exercise, texts) or Case("", limits=exercise.limits)).unanswered()
     lent = {name: getattr(model, name) for name in ("limits", "args", "files", "output_files")}
     case = new_case("--input", texts, **lent)
-    return kind_of(case).like_written(exercise, with_lent_chance(exercise, case))
+    return kind_of(case).like_written(exercise, with_lent_picture(exercise, with_lent_chance(exercise, case)))
 
 
 def own_conversation(case: Case, job: Job) -> Task[Trial]:

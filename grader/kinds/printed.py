@@ -24,7 +24,7 @@ LITTLE_OUTPUT = 50_000
 
 
 def judge_printed(exercise: Exercise, case: Case, printed: bytes) -> Task[Finding | None]:
-    if case.ignore_output:
+    if case.ignore_output or (case.draws and not case.checks_output):
         return None
     output = output_text(printed)
     if case.has_wording and (wrong := (yield from judge_wording(case, output, exercise.compare))):

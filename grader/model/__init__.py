@@ -38,6 +38,7 @@ from grader.model.results import (
     Verdict,
 )
 from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Prompts, Run, Stop
+from grader.model.sketch import Caption, Outline, Sketch
 from grader.model.submission import (
     Address,
     Alternative,

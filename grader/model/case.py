@@ -46,6 +46,13 @@ class Case:
     lacks: tuple[str, ...] = ()
     matches: str = ""
     """A regular expression for the whole output."""
+    draws: str = ""
+    """`turtle` or `plot`, where a picture counts. Output or a value then counts only if it is written."""
+    picture: str | None = None
+    """JSON, which `kinds/picture/data.py` reads; empty for none."""
+    ignore_picture: bool = False
+    """Any picture will do."""
+    match_colours: bool = False
     line: int | None = field(default=None, compare=False)
     """Where the case starts in the exercise's file; `None` for a generated case."""
 
@@ -61,7 +68,12 @@ class Case:
 
     @property
     def checks_output(self) -> bool:
-        return "output" in self.ANSWERS and not self.ignore_output
+        is_unasked = self.draws and self.output is None and not self.has_wording
+        return "output" in self.ANSWERS and not (self.ignore_output or is_unasked)
+
+    @property
+    def lacks_picture(self) -> bool:
+        return bool(self.draws) and self.picture is None and not self.ignore_picture
 
     @property
     def has_wording(self) -> bool:
@@ -78,18 +90,20 @@ class Case:
         """Equal for cases that ask a program the same thing."""
         wording = self.contains, self.lacks, self.matches
         files = *sorted(self.files.items()), tuple(self.output_files)
-        return self.input, self.question, self.args, self.chance, wording, *files
+        return self.input, self.question, self.args, self.chance, self.draws, wording, *files
 
     @property
     def answer(self) -> str:
         """All its parts, as one text."""
-        parts = [*(getattr(self, name) for name in self.ANSWERS), *self.output_files.values()]
+        parts = [*(getattr(self, name) for name in self.ANSWERS), *self.output_files.values(), self.picture]
         return "".join(filter(None, parts)) or " ".join(self.contains) or self.matches
 
     @property
     def missing_answer(self) -> str | None:
         """The key that the reference must supply, if any."""
-        is_wanted = not (self.has_wording or (self.ignore_output and "output" in self.ANSWERS))
+        if self.lacks_picture:
+            return "picture"
+        is_wanted = not (self.has_wording or self.draws or (self.ignore_output and "output" in self.ANSWERS))
         if is_wanted and all(getattr(self, name) is None for name in self.ANSWERS):
             return self.ANSWERS[0]
         return "output_files" if None in self.output_files.values() else None
@@ -97,4 +111,4 @@ class Case:
     def unanswered(self: AnyCase, question: str | None = None) -> AnyCase:
         """Without its answers, and perhaps with another question."""
         changes: dict[str, Any] = dict.fromkeys(self.ANSWERS) | {self.QUESTION: question or self.question}
-        return replace(self, output_files=dict.fromkeys(self.output_files), **changes)
+        return replace(self, output_files=dict.fromkeys(self.output_files), picture=None, **changes)

@@ -9,6 +9,7 @@ from grader.base import Message
 from grader.model.case import Case
 from grader.model.exercise import Exercise
 from grader.model.program import Program
+from grader.model.sketch import Sketch
 from grader.model.submission import Lateness
 
 
@@ -52,6 +53,8 @@ class Excerpt:
     """The first difference: indexes into `lines` and into that line. Either may be just past the end."""
     table: TableExcerpt | None = None
     """What to show in place of the lines."""
+    sketch: Sketch | None = None
+    """The picture that the lines describe."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,8 @@ class CaseResult:
     """The student's lines of a traceback, the compiler's words, or the line that breaks a rule."""
     answer_digest: str = ""
     """Equal for programs that fail this case in the same way; empty for a pass."""
+    picture: str = ""
+    """What the program drew, right or wrong, in the form of `Case.picture`."""
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ UNSAFE = [
 ORDINARY = "| a |\n|---|\n| 1 |\n\n[x](https://example.org/a:b) ![y](pictures/y.png)"
 STARTERS = [
     ("import numpy as np, os.path", "needs numpy."),
-    ("from turtle import *", "needs turtle."),
+    ("from tkinter import *", "needs tkinter."),
     ("import math\nif ___:", None),
 ]
 

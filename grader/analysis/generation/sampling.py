@@ -8,7 +8,15 @@ from typing import Any, NamedTuple
 
 from grader.base import Problem, UsageError
 from grader.engine import Engine
-from grader.kinds import KINDS, as_interactors, kind_of, new_case, usual_kind, with_lent_chance
+from grader.kinds import (
+    KINDS,
+    as_interactors,
+    kind_of,
+    new_case,
+    usual_kind,
+    with_lent_chance,
+    with_lent_picture,
+)
 from grader.model import PYTHON, Case, Exercise, Job, Limits, Program, Run
 
 DRIVER = "_grader_choices.py"
@@ -118,6 +126,7 @@ class Sampler:
         if made or not all(map(_is_plain_name, [*case.files, *case.output_files])):
             raise ValueError
         case = as_interactors(case) if self._exercise.interactor else case
+        case = with_lent_picture(self._exercise, case)
         return kind_of(case).like_written(self._exercise, with_lent_chance(self._exercise, case))
 
     def _complain(self, line: int | None, what: str) -> None:

@@ -17,7 +17,7 @@ from grader.course.reading.settings import read_arguments
 from grader.course.reading.shared_settings import SHARED_KEYS, with_shared_settings
 from grader.course.reading.stored_files import StoredFiles
 from grader.course.storage import Storage, Unreadable
-from grader.kinds import KINDS, as_interactors, check_chance, check_wording, kinds_in
+from grader.kinds import KINDS, as_interactors, check_chance, check_pictures, check_wording, kinds_in
 from grader.model import (
     PYTHON,
     CaseGenerator,
@@ -171,7 +171,7 @@ class ExerciseReader:
         if "checker" in fields:
             # A checker can judge from the input alone.
             cases = (
-                replace(c, output=c.output or "") if "output" in c.ANSWERS and not c.ignore_output else c
+                replace(c, output=c.output or "") if "output" in c.ANSWERS and c.checks_output else c
                 for c in exercise.cases
             )
             exercise = replace(exercise, cases=tuple(cases))
@@ -260,6 +260,7 @@ def _check_programs(exercise: Exercise, top: Node, fields: Mapping[str, Node]) -
                 top.fail(f"{limit}, but `languages` does not allow it.")
         kind.check_exercise(exercise, top, fields)
     check_chance(exercise, top)
+    check_pictures(exercise, top)
     check_wording(exercise, top, fields)
     if reference and checker and checker.share and reference.source in checker.program.files.values():
         fields["checker"].fail("this checker uses the reference, so sharing it would give the solution away.")

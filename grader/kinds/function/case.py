@@ -50,7 +50,7 @@ class FunctionCase(Case):
 
     @property
     def missing_answer(self) -> str | None:
-        if self.has_wording or not self.prints:
+        if self.has_wording or self.lacks_picture or not self.prints:
             return super().missing_answer
         return Case(self.name, output=self.output, output_files=self.output_files).missing_answer
 

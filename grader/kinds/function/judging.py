@@ -50,7 +50,7 @@ def judge_call(exercise: Exercise, case: FunctionCase, run: Run, report: Report)
         )
         signature = canonical_text(actual, exercise.compare)
         return Finding(Verdict.WRONG_ANSWER, message, actual=excerpt_of(literal(actual)), signature=signature)
-    if case.prints and case.returns is None:
+    if (case.prints or case.draws) and case.returns is None:
         return None
     expectation = case.expectation(exercise)
     if expectation.is_met_by(actual):

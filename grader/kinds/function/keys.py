@@ -32,7 +32,9 @@ def check_case(keys: Mapping[str, Node]) -> None:
         keys["prints"].fail(f"`prints: false` contradicts `{prints}`. Keep one.")
     prints = prints or ("prints" in keys and keys["prints"].flag())
     call = keys["call"]
-    if isinstance(call.value, str) and ("returns" in keys or not (prints or "raises" in keys)):
+    if isinstance(call.value, str) and (
+        "returns" in keys or not (prints or {"raises", "draws"} & keys.keys())
+    ):
         # `read_call` has reported code that is not Python.
         with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
             body = parse_quietly(call.value).body

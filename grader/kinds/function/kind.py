@@ -36,6 +36,8 @@ from grader.kinds.function.keys import (
 from grader.kinds.function.raising import accident, is_of_expected_class
 from grader.kinds.kind import CourseFiles, Kind, NoAnswer, Task, answer_text
 from grader.kinds.panels import MOST_LINES, Panel, first_lines
+from grader.kinds.picture.cases import PICTURE_KEYS
+from grader.kinds.pictured import judge_picture
 from grader.kinds.printed import needs_output, unless_not_printed, with_printed
 from grader.kinds.wording.keys import WORDING_KEYS
 from grader.model import PYTHON, Case, Comparison, Exercise, Job, Program, Run, Verdict
@@ -57,6 +59,7 @@ class FunctionKind(Kind[FunctionCase]):
         "ignore_order": Node.flag,
         "arrays_as_lists": Node.flag,
         **WORDING_KEYS,
+        **PICTURE_KEYS,
     }
     rival_keys = (
         ("returns", "raises", "Keep one."),
@@ -95,7 +98,7 @@ class FunctionKind(Kind[FunctionCase]):
         finding = _cut_short(case, run, report) or judge_call(exercise, case, run, report)
         if case.prints and not finding:
             finding = yield from judge_call_output(exercise, case, run, report)
-        finding = finding or judge_files(exercise, case, run)
+        finding = finding or judge_files(exercise, case, run) or judge_picture(exercise, case, run)
         if not report.pause or exercise.strict:
             return Judgement(finding)
         if not report.in_demo:
@@ -130,7 +133,7 @@ class FunctionKind(Kind[FunctionCase]):
             raise NoAnswer.after(problem, _cure(exercise, case, report.error))
         if case.prints and needs_output(exercise, case):
             case = replace(case, output=answer_text(call_output(run), "The output"))
-        if case.returns is None and not case.prints and case.raises is None:
+        if case.returns is None and not (case.prints or case.draws) and case.raises is None:
             if not report.has_value:
                 raise NoAnswer("The program ended before the call returned.")
             case = replace(case, returns=_plain_literal(decode_value(report.value)))
@@ -150,7 +153,7 @@ class FunctionKind(Kind[FunctionCase]):
         return replace(case, prints=prints, ignore_order=ignore_order)
 
     def expects_nothing(self, case: FunctionCase) -> bool:
-        return case.answer.strip() in ("", "None")
+        return case.answer.strip() in ("", "None") and not case.ignore_picture
 
     def doubts(self, runs: Sequence[tuple[FunctionCase, Run]]) -> list[tuple[Case, str]]:
         """One function that prints its result, among others that return theirs."""
@@ -158,7 +161,7 @@ class FunctionKind(Kind[FunctionCase]):
             "the reference prints, but returns None, so a function that does nothing passes. "
             "Add `prints: true`, or return the answer."
         )
-        runs = [(case, run) for case, run in runs if not case.prints]
+        runs = [(case, run) for case, run in runs if not (case.prints or case.draws)]
         on_loading = {b"", *(run.stdout for case, run in runs if case.returns != "None")}
         return [
             (case, cause)
@@ -213,7 +216,8 @@ class FunctionKind(Kind[FunctionCase]):
         panels = super().produced_panels(replace(run, stdout=printed), most_lines)[not printed :]
         report = read_report(run.report)
         only_prints = printed and printed != run.stdout and report.value is None
-        if report.has_value and not only_prints:
+        only_draws = any(panel.text.sketch for panel in panels) and report.value is None
+        if report.has_value and not (only_prints or only_draws):
             value = decode_value(report.value)
             shown = table_excerpt(value) or first_lines(literal(value), most_lines)
             panels.insert(0, Panel(self.result_label, shown))

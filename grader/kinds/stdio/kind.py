@@ -9,6 +9,8 @@ from grader.base.yaml.nodes import Node
 from grader.judging import LAST_INPUT_NOTE, Finding, Judgement, as_shown, excerpt_of, judge_files, output_text
 from grader.kinds.console.prompts import prompts_for, runs_by_words, with_prompt_advice
 from grader.kinds.kind import Kind, NoAnswer, Task, answer_text, running
+from grader.kinds.picture.cases import PICTURE_KEYS
+from grader.kinds.pictured import judge_picture
 from grader.kinds.printed import judge_printed, needs_output, with_printed
 from grader.kinds.stdio.endings import ending_of
 from grader.kinds.stdio.last_enter import reads_after, split_request, with_one_enter
@@ -20,7 +22,7 @@ LAST_READ_NOTE = say("After the right answer, the program reads with no input le
 
 class StdioKind(Kind[Case]):
     case_type = Case
-    keys: ClassVar = {"ignore_order": Node.flag, **WORDING_KEYS}
+    keys: ClassVar = {"ignore_order": Node.flag, **WORDING_KEYS, **PICTURE_KEYS}
 
     def check_exercise(self, exercise: Exercise, top: Node, fields: Mapping[str, Node]) -> None:
         cases = [case for case in exercise.cases if type(case) is Case]
@@ -33,7 +35,7 @@ class StdioKind(Kind[Case]):
             if case.ignore_order and exercise.checker and not (case.output_files or case.contains):
                 text = "the checker judges this case's output, so `ignore_order` does nothing. Remove it."
                 top.source.report(case.line, text, is_warning=True)
-            if case.ignore_output and not (case.output_files or case.exit_status):
+            if case.ignore_output and not (case.output_files or case.exit_status or case.draws):
                 text = "with `ignore_output` and no `output_files`, any program that ends passes this case."
                 top.source.report(case.line, text, is_warning=True)
 
@@ -94,7 +96,7 @@ class StdioKind(Kind[Case]):
 
     def judge_ending(self, exercise: Exercise, case: Case, run: Run) -> Judgement:
         failure, forgivable = ending_of(exercise, case, run)
-        if forgivable and run.stdout.strip():
+        if forgivable and (run.stdout.strip() or case.draws):
             return Judgement(None, (forgivable.message,))
         return Judgement(failure or forgivable)
 
@@ -103,7 +105,7 @@ class StdioKind(Kind[Case]):
         # Only a written answer can show that the output was complete before the input ran out.
         if problem := failure or (forgivable if case.missing_answer else None):
             raise NoAnswer.after(problem)
-        if case.ignore_output or not needs_output(exercise, case):
+        if not case.checks_output or not needs_output(exercise, case):
             return case
         return replace(case, output=answer_text(run.stdout, "The output"))
 
@@ -118,6 +120,14 @@ class StdioKind(Kind[Case]):
         )
         return replace(case, ignore_output=True) if alike and all(alike) else case
 
+    def doubts(self, runs: Sequence[tuple[Case, Run]]) -> list[tuple[Case, str]]:
+        cause = (
+            "the reference prints, but beside `draws` only the picture counts. "
+            "Write the `output`, or confirm that with `ignore_output: true`."
+        )
+        unasked = ((case, run) for case, run in runs if not (case.checks_output or case.ignore_output))
+        return [(case, cause) for case, run in unasked if run.stdout.strip()]
+
     def trivial_programs(self, exercise: Exercise, cases: Sequence[Case], usual: str) -> dict[str, str]:
         sources = {"prints nothing": "", "echoes its input": "import sys\nprint(end=sys.stdin.read())"}
         if any(case.input.count("\n") > 1 for case in cases):
@@ -126,7 +136,8 @@ class StdioKind(Kind[Case]):
 
 
 def _wrong_answer(exercise: Exercise, case: Case, run: Run) -> Task[Finding | None]:
-    return (yield from judge_printed(exercise, case, run.stdout)) or judge_files(exercise, case, run)
+    finding = (yield from judge_printed(exercise, case, run.stdout)) or judge_files(exercise, case, run)
+    return finding or judge_picture(exercise, case, run)
 
 
 def _wrong_apart_from_request(exercise: Exercise, case: Case, run: Run) -> Task[Finding | None]:
@@ -138,10 +149,10 @@ def _wrong_apart_from_request(exercise: Exercise, case: Case, run: Run) -> Task[
 
 def _after_last_input(wrong: Finding, ran_dry: Finding, run: Run) -> Finding:
     """The habit is not forgiven. Both faults are shown, as either may be the cause of the other."""
-    if wrong.verdict is Verdict.GRADER_ERROR:
-        return wrong if run.stdout.strip() else ran_dry
-    if not run.stdout.strip():
+    if not (run.stdout.strip() or (wrong.actual and wrong.actual.sketch)):
         return ran_dry
+    if wrong.verdict is Verdict.GRADER_ERROR:
+        return wrong
     return ran_dry._replace(
         advice=(wrong.message, *wrong.advice),
         expected=wrong.expected,
@@ -154,7 +165,7 @@ def _with_outputs(finding: Finding, case: Case, run: Run, comparison: Comparison
     def unmarked(text: str) -> Excerpt:
         return excerpt_of(as_shown(text, comparison))
 
-    if case.ignore_output or (case.output_files and not (case.output or case.has_wording)):
+    if not case.checks_output or (case.output_files and not (case.output or case.has_wording)):
         return with_printed(finding, run.stdout)
     if finding.actual is not None or finding.verdict is Verdict.COMPILE_ERROR:
         return finding

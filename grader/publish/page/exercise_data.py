@@ -15,7 +15,7 @@ from grader.publish.page.in_browser.views import View, Views
 from grader.publish.page.python_sources import imported_names
 from grader.reports.common import rule_sentences
 
-_DESKTOP_MODULES = frozenset(("curses", "multiprocessing", "tkinter", "turtle"))
+_DESKTOP_MODULES = frozenset(("curses", "multiprocessing", "tkinter"))
 _BLANK_BOARD_SIZE = 8
 
 

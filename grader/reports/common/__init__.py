@@ -41,5 +41,6 @@ from grader.reports.common.panels import (
     given_panels,
 )
 from grader.reports.common.scaling import as_in_sheet, scaled_points
+from grader.reports.common.svg import svg_of
 from grader.reports.common.syllabus import LEVELS, in_teaching_order, rule_sentences
 from grader.reports.common.verdict_marks import MARKS, STATUS_WORDS, failure_kinds, verdicts_in

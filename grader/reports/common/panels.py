@@ -35,6 +35,10 @@ def expected_panels(exercise: Exercise, case: Case) -> list[Panel]:
 
 def compared_panels(exercise: Exercise, case: Case, result: CaseResult) -> list[Panel]:
     actual = say("Your result") if case.output_files else kind_of(case).result_label
+    if case.draws and (
+        not case.checks_output or any(e and e.sketch for e in (result.expected, result.actual))
+    ):
+        actual = say("Your picture")
     pairs = (
         (expected_label(exercise), result.expected),
         (actual, result.actual),
@@ -45,7 +49,7 @@ def compared_panels(exercise: Exercise, case: Case, result: CaseResult) -> list[
 
 
 def _near_mark(text: Excerpt) -> Excerpt:
-    if len(text.lines) <= MOST_LINES:
+    if len(text.lines) <= MOST_LINES or text.sketch:
         return text
     start = max(text.mark[0] - _NEARBY_LINES, 0) if text.mark else 0
     mark = text.mark and (text.mark[0] - start, text.mark[1])

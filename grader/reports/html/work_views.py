@@ -22,6 +22,7 @@ from grader.reports.common import (
     mark_cell,
     notes_as_read,
     some_of,
+    svg_of,
 )
 from grader.reports.html.comments import place_comments
 from grader.reports.html.highlighting import Highlighter, line_start
@@ -32,6 +33,7 @@ _MOST_CHARACTERS = 100_000
 _TEACHERS_WORDS = {
     "Your output": "Printed",
     "Your result": "Result",
+    "Your picture": "Drawn",
     "A small input that your program also gets wrong": "A small input that the program also gets wrong",
 }
 
@@ -69,6 +71,7 @@ class WorkViews:
             board_rows=_board_rows,
             line_start=line_start,
             error_lines=_error_lines,
+            svg=lambda sketch: Markup(svg_of(sketch, catalogue or {})),
             source_lines=_source_lines,
             distinct_failures=distinct_failures,
             failure_kinds=failure_kinds,

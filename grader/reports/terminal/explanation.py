@@ -51,7 +51,10 @@ def panel_lines(panels: Sequence[Panel], catalogue: Catalogue, style: Style) -> 
         remark = panel.omission if panel.text.lines else say("nothing")
         if remark:
             heading += style.paint(f" ({style.safe(remark.render(catalogue))})", "dim")
-        lines += [INDENT + heading, *_numbered_lines(panel, digits, style)]
+        if sketch := panel.text.sketch:
+            lines += [INDENT + heading, *sentence_lines(sketch.words, catalogue, style, INDENT)]
+        else:
+            lines += [INDENT + heading, *_numbered_lines(panel, digits, style)]
     return lines
 
 

@@ -41,7 +41,14 @@ def forgive_habits() -> None:
     builtins.input = input_without_prompt
     os.system = system
     mends = {"subprocess": forgive_in_subprocess, **(POOL_MENDS if sys.platform == "linux" else {})}
+    mends |= dict.fromkeys(("turtle", "matplotlib.figure", "matplotlib.pyplot"), record_pictures)
     sys.meta_path.insert(0, ImportWatcher(mends))
+
+
+def record_pictures(module: Any) -> None:
+    from .loading import load_harness
+
+    load_harness("picture").record(module, sys.modules[__package__].reporter)
 
 
 class ImportWatcher:
@@ -54,6 +61,8 @@ class ImportWatcher:
         if name not in self.mends:
             return None
         spec: Any = sys.modules["_frozen_importlib_external"].PathFinder.find_spec(name, path)
+        if name == "turtle":
+            return spec if spec and is_own_module(spec.origin) else stand_in(name, self.mends[name])
         if spec is not None:
             execute = spec.loader.exec_module
 
@@ -63,6 +72,18 @@ class ImportWatcher:
 
             spec.loader.exec_module = execute_and_mend
         return spec
+
+
+def is_own_module(path: str | None) -> bool:
+    """A file beside the program. Not the program itself: many a student calls theirs turtle.py."""
+    is_beside = str(path).startswith(sys.modules[__package__].reporter.directory + os.sep)
+    return is_beside and path != getattr(sys.modules["__main__"], "__file__", None)
+
+
+def stand_in(name: str, fill: Callable[[Any], None]) -> Any:
+    """The spec of a module that has no file."""
+    loader = type("Loader", (), {"create_module": lambda spec: None, "exec_module": fill})
+    return sys.modules["_frozen_importlib"].ModuleSpec(name, loader)
 
 
 def forgive_in_subprocess(subprocess: Any) -> None:

@@ -10,6 +10,8 @@ from .errors import describe_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from .chance import Chance
 
 REPORT_FILE = ".grader-report"
@@ -23,6 +25,8 @@ class Reporter:
         self.descriptor = -1
         """Where to write. Without one, or if the program closed it, the report goes to a file."""
         self.chance: Chance | None = None
+        self.recorders: dict[str, Any] = {}
+        """Of pictures, once the program imports what draws them."""
         self.has_notebook = False
         self.failed_cells: list[dict[str, object]] = []
         """Every report begins with them, since only the last one counts."""

@@ -50,6 +50,8 @@ def run(code: CodeType, call: Call, reporter: Any) -> int:
         phase = "call"
         if reporter.chance:  # What the student drew to try the function out must not count.
             reporter.chance.restart()
+        for recorder in reporter.recorders.values():
+            recorder.restart()
         scope = scope_for_call(namespace, prepared, used)
         if lent := {name: withheld[name] for name in withheld if name in used and name not in scope}:
             scope = Overlay(scope, lent | {"__name__": module.__name__})
@@ -57,7 +59,10 @@ def run(code: CodeType, call: Call, reporter: Any) -> int:
             mark_output()
         if statements:
             exec(statements, scope)
-        report["value"] = encode_value(eval(expression, scope)) if expression else None
+        value = eval(expression, scope) if expression else None
+        for recorder in reporter.recorders.values():
+            recorder.notice(value)
+        report["value"] = encode_value(value) if expression else None
     except BaseException as error:
         step: Any = error.__traceback__
         if phase == "call" and step.tb_next and step.tb_next.tb_frame.f_code.co_filename == "<call>":

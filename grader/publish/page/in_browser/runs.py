@@ -68,7 +68,7 @@ def browser_obstacle(run: Run) -> Message | None:
     if error and "ModuleNotFoundError" in error.bases:
         return say(
             "Python in a browser has no such module. It has no extra libraries (numpy) and no windows "
-            "(turtle). If the name is right, use grader check on a computer."
+            "(tkinter). If the name is right, use grader check on a computer."
         )
     if error and error.type == "OverflowError" and "too large to convert to C" in error.message:
         return say("This number is too large for Python in a browser. Use grader check on a computer.")

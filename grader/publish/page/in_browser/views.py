@@ -14,6 +14,7 @@ from grader.reports.common import (
     compared_panels,
     expected_panels,
     given_panels,
+    svg_of,
 )
 
 View = dict[str, object]
@@ -34,6 +35,7 @@ class Views:
         return [
             {"label": self.text(panel.label), "remark": self.text(panel.omission), "lines": _lines(panel)}
             | (panel.text.table._asdict() if panel.text.table else {})
+            | ({"svg": svg_of(panel.text.sketch, self.catalogue)} if panel.text.sketch else {})
             for panel in panels
         ]
 

@@ -7,7 +7,7 @@ export function panels(list) {
     list.length > 0 &&
     element(
       "div.panels",
-      list.map((panel) => (panel.rows ? board(panel) : panel.cells ? frame(panel) : text(panel))),
+      list.map((panel) => (panel.svg ? sketch : panel.rows ? board : panel.cells ? frame : text)(panel)),
     )
   );
 }
@@ -51,6 +51,11 @@ function frame({ label, remark, cells, mark }) {
     element("figcaption", label, element("span.muted", ` · ${remark}`)),
     element("div.frame", { tabindex: 0 }, element("table", cells.map(row).slice(cells[0].join("") ? 0 : 1))),
   );
+}
+
+function sketch({ label, svg }) {
+  const drawn = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  return element("figure.panel", element("figcaption", label), drawn);
 }
 
 function board({ label, rows, blank }) {

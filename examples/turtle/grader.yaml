@@ -1,0 +1,1 @@
+title: Drawing with turtle

@@ -1,0 +1,1 @@
+"""Records what a program draws, inside its own process."""
