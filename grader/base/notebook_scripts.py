@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.base.messages import Message, say
 
-HEADER = "# The code cells of a notebook. Cells are counted from its top, text cells too.\n"
+HEADER = "# The code cells of a notebook. Cells are counted from its top, text cells too."
 CELL_MARK = "# %% cell "
 MAX_NOTEBOOKS_MIB = 200
 """One person's notebooks as saved, with their pictures. Only their code counts as the program."""

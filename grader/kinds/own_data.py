@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from grader.base import Message, say
-from grader.judging import Finding, output_text
+from grader.judging import Finding, failed_cells, output_text, python_failure
 from grader.kinds.chance import with_lent_chance
 from grader.kinds.console.watching import Console
 from grader.kinds.dialogue.talking import TalkingKind, bad_ending
@@ -65,4 +65,7 @@ def trial_of(exercise: Exercise, case: Case, run: Run) -> Trial:
     # After a failure, the problem tells more than what was printed there.
     if run.stderr.strip() and not (problem or run.exit_status):
         panels.append(Panel(say("Error output"), first_lines(output_text(run.stderr), MOST_OWN_LINES)))
-    return Trial(panels, problem, notes)
+    failures = (python_failure(cell.error, case.limits) for cell in failed_cells(run.report))
+    return Trial(
+        panels, problem, (*notes, *(say("A cell failed. {how}", how=each.message) for each in failures))
+    )

@@ -120,3 +120,17 @@ def test_an_audit_reads_the_cells(course):
     sign = "def sign(n):\n    if n > 0:\n        return 1\n    return 0"
     course.put("reference/task.ipynb", notebook("!ls\nscratch", "not (Python", sign))
     assert "task.ipynb, cell 4:4: return 0" in course.grader("audit").stdout
+
+
+def test_the_teacher_can_ask_for_it_by_name(course):
+    course.add_exercise(CALLS | {"entry": "main.ipynb", "submit": ["main.ipynb"]})
+    course.hand_in("student", RIGHT, "main.ipynb")
+    course.hand_in("student", WRONG, "draft.ipynb")
+    result = course.results()["student"]
+    assert result["score"] == 1 and "not handed in" not in " ".join(result["notes"])
+
+
+def test_a_students_own_data_shows_the_cell_that_failed(course):
+    course.add_doubling()
+    file = course.put("task.ipynb", notebook("n = int(input())", "print(1 / n)"))
+    assert "ZeroDivisionError on line 1 of cell 3" in course.grader("check", file, "--input", "0").stdout

@@ -49,6 +49,7 @@ WITHOUT_A_NOTE = {
         "from google.colab import files\ntotal = int(files.upload()['n.txt'])",
         case=VARIABLE | {"files": {"n.txt": "42"}},
     ),
+    "otter": called("import otter\ngrader = otter.Notebook()\n" + DOUBLE, "grader.check('q1')"),
     "await": total("import asyncio", "total = await asyncio.sleep(0, 42)"),
     "future": called("x = 1", "from __future__ import annotations", DOUBLE.replace("(n)", "(n: Later)")),
     "pasted": total("  half = 21\n  if half:\n    pass", ">>> total = 2 * half"),
@@ -82,6 +83,8 @@ WITHOUT_A_NOTE = {
     "forbidden in a magic": called(DOUBLE, "%timeit sorted([])", forbid=["sorted"]),
 }
 WITH_A_NOTE = {
+    called(*"abcdef", DOUBLE): "These cells failed too: 5, 6, 7.",
+    called("x = '\0'", DOUBLE): "Cell 2",
     called(DOUBLE, "x = 1\n1 / 0"): "Cell 3 stopped with ZeroDivisionError on its line 2: 1 / 0",
     called(
         "no (Python", DOUBLE, require=["def"]
@@ -118,7 +121,7 @@ FOR_REVIEW = {
     total("total = int(open('/content/drive/MyDrive/n.txt').read())"): "Colab",
     total("!unzip data.zip", "total = int(open('n.txt').read())"): "shell",
 }
-UNRELATED = called("import no_such_package", "def double(n):\n    return n")
+UNRELATED = called("import no_such_package", "n = 1 / 0", "def double(n):\n    return n")
 NOT_PRINTED = started(READS, "2 * n")
 SYNTAX = called("x = 1\n\n", "y = 2\ndef double(n):\nreturn 2 * n")
 

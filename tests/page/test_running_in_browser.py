@@ -7,6 +7,7 @@ import pytest
 
 from support.browser import chosen_browser
 from support.course_folder import InProcessCourse
+from support.notebooks import notebook
 from support.self_check import Student, published
 
 pytestmark = pytest.mark.slow
@@ -277,6 +278,17 @@ def test_a_dialogue_of_ones_own_is_a_transcript(student):
     student.press("Run with my own data")
     student.wait_for(".own-data .outcome", "Number: «21» 42 Number:")
     assert "waits for more input" in student.text(".own-data .outcome")
+
+
+def test_a_notebook_opens_in_the_editor(student, varied):
+    student.open("double")
+    student.page.set_input_files("input[type=file]", varied.put("cut.ipynb", "{"))
+    student.wait_for("[role=alert]", "cut.ipynb is damaged")
+    cells = "!ls\nimport asyncio", "scratch", "n = await asyncio.sleep(0, int(input()))", "print(2 * n)"
+    student.page.set_input_files("input[type=file]", varied.put("mine.ipynb", notebook(*cells)))
+    student.wait_for(".cm-content", "cell 5")
+    assert student.run() == ["passed", "passed"]
+    assert "Cell 3 stopped with NameError" in student.text(".tests")
 
 
 def test_a_slow_pattern_leaves_its_case_unjudged(student):

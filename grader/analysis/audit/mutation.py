@@ -1,5 +1,6 @@
 """Makes the mutants of a Python reference."""
 
+import ast
 from collections.abc import Sequence
 
 from grader.analysis.audit.findings import Findings, SourceLine
@@ -28,6 +29,9 @@ def mutate(bench: Bench, cases: Sequence[Case], others: Sequence[Case], findings
         unreached = tracer.unreached([trace for trace in traces[: len(cases)] if trace])
         findings.unreached = [SourceLine(source.name, line, source.line(line)) for source, line in unreached]
     edits += tracer.exceptions([trace for trace in traces if trace])
+    if bench.reference.is_notebook and all(case.QUESTION != "input" for case in cases):
+        shown = {source: _lines_that_only_show(source) for source in sources}
+        edits = [(source, edit) for source, edit in edits if edit.line not in shown[source]]
     if len(edits) > MOST_MUTANTS:
         findings.notes.append(f"The reference has {len(edits)} mutants; an even sample of them was tried.")
     mutants = (source.mutant(edit) for source, edit in edits[:: len(edits) // MOST_MUTANTS + 1])
@@ -35,6 +39,17 @@ def mutate(bench: Bench, cases: Sequence[Case], others: Sequence[Case], findings
         (each.file, each.line, each.after): each for each in mutants if each and each.after != each.before
     }
     return sorted(distinct.values(), key=lambda mutant: (mutant.file, mutant.line))
+
+
+def _lines_that_only_show(source: EditableFile) -> set[int]:
+    """A notebook tries its functions out between them, and no call can tell if that is changed."""
+    return {
+        line
+        for node in source.tree.body
+        if isinstance(node, ast.Try | ast.Expr)
+        and not any(isinstance(part, ast.Store | ast.Attribute | ast.FunctionDef) for part in ast.walk(node))
+        for line in range(node.lineno, (node.end_lineno or 0) + 1)
+    }
 
 
 def _sources(bench: Bench, findings: Findings) -> list[EditableFile]:

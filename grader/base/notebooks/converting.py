@@ -30,7 +30,7 @@ def script_of(cells: Sequence[Cell], module: str = "") -> bytes:
     """`module` is the script's own name, without `.py`."""
     code = [cell for cell in cells if cell.kind == "code" and cell.source.strip()]
     counts = Counter(cell.execution_count for cell in code)
-    pieces = [HEADER]
+    pieces = [f"{HEADER}\n"]
     for cell in code:
         # Editors show this number beside the cell.
         label = f" (In [{cell.execution_count}])" * bool(
@@ -49,7 +49,7 @@ def notebook_script(data: bytes, name: str) -> bytes:
 
 def _converted(source: str, module: str) -> tuple[str, str]:
     """The cell magic that the harness must carry out, if any, and the cell as Python."""
-    magic = re.match(r"(\s*?)[ \t]*%%(\w*|!)(.*)\n?", source)
+    magic = re.match(r"((?:\s*\n)?)[ \t]*%%(\w*|!)(.*)\n?", source)
     if not magic:
         return "", _python(source, module)
     head, body = magic[1] + _commented(magic[0][len(magic[1]) :]), source[magic.end() :]

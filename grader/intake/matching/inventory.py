@@ -1,6 +1,7 @@
 """One attempt's files, unpacked and told apart."""
 
 import posixpath
+import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -34,7 +35,7 @@ class Inventory:
 
     def called(self, name: str) -> list[File]:
         """The files of that name, letter case aside, and those that had it before a download renamed them."""
-        return self._by_name.get(name.casefold(), [])
+        return self._by_name.get(re.sub(r"\.ipynb$", ".py", name.casefold()), [])
 
     @cached_property
     def _by_name(self) -> dict[str, list[File]]:

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -15,6 +16,10 @@ from grader.model import Program
 ACTION = "<action>"
 """Stands among the names for what a program does: printing, drawing, writing."""
 _ANY_NAME = "*"
+_MOST_NOTES = 3
+_LARGEST_PARSED = 100_000
+_SEEMS_TO_CHANGE = r"(?m)\b(?:def|class|import|as) +(\w+)|^([\w, \t]+)(?:[.[].*)?[-+*/]?="
+_SEEMS_TO_ACT = r"(?m)^[ \t]*(print\b|[\w.]+\()"
 
 
 class _Statement(NamedTuple):
@@ -30,6 +35,14 @@ def _script_of(failure: FailedCell, program: Program) -> bytes:
     return next(named, program.source)
 
 
+def cell_notes(failures: Sequence[FailedCell], program: Program) -> list[Message]:
+    notes = list(filter(None, (cell_note(failure, program) for failure in failures)))
+    if len(notes) <= _MOST_NOTES + 1:
+        return notes
+    rest = ", ".join(str(dict(note.values)["cell"]) for note in notes[_MOST_NOTES:])
+    return [*notes[:_MOST_NOTES], say("These cells failed too: {cell}.", cell=rest)]
+
+
 def cell_note(failure: FailedCell, program: Program) -> Message | None:
     """It quotes only the source, since an error's own words could hold a hidden case's data."""
     cell = cell_at(_script_of(failure, program), failure.line)
@@ -37,7 +50,7 @@ def cell_note(failure: FailedCell, program: Program) -> Message | None:
         return None
     line = failure.line - cell.start
     code = snippet("".join(cell.code.split("\n")[line - 1 : line]).strip(), 80)
-    if failure.error.phase == "compile":
+    if failure.error.phase == "compile" and failure.error.cell == cell.number:
         return say(
             "Cell {cell} did not run, because of a syntax error on its line {line}: {code}",
             cell=cell.number,
@@ -62,11 +75,15 @@ def cell_note(failure: FailedCell, program: Program) -> Message | None:
 
 def cell_to_blame(failures: Sequence[FailedCell], program: Program, names: set[str]) -> FailedCell | None:
     """The first whose unrun part would have changed one of `names`, or something that they are made of."""
-    wanted = names | {_ANY_NAME}
     scripts = {failure.file: _script_of(failure, program) for failure in failures}
-    statements = [each for source in {program.source, *scripts.values()} for each in _statements(source)]
-    while more := {name for each in statements if each.changes & wanted for name in each.uses} - wanted:
-        wanted |= more
+    makers: dict[str, list[_Statement]] = {}
+    for statement in (each for source in {program.source, *scripts.values()} for each in _statements(source)):
+        for name in statement.changes:
+            makers.setdefault(name, []).append(statement)
+    wanted, waiting = set[str](), {*names, _ANY_NAME}
+    while waiting:
+        wanted.add(name := waiting.pop())
+        waiting |= {used for each in makers.get(name, ()) for used in each.uses} - wanted
     for failure in failures:
         cell = cell_at(scripts[failure.file], failure.line)
         for each in _statements(scripts[failure.file]):
@@ -81,38 +98,46 @@ def _statements(source: bytes) -> list[_Statement]:
 
 
 def _statements_in(cell: ScriptCell) -> Iterator[_Statement]:
-    try:
-        body = parse_quietly(cell.code, is_cell=True).body
-    except SyntaxError:
-        found = re.findall(
-            r"(?m)\b(?:def|class|import|as) +(\w+)|^\s*([\w, ]+)(?:[.[].*)?[-+*/]?=", cell.code
-        )
-        changes = set(re.findall(r"\w+", " ".join(map("".join, found))))
-        changes |= {ACTION} if re.search(r"(?m)^\s*(print\b|[\w.]+\()", cell.code) else set()
+    body = None
+    with contextlib.suppress(SyntaxError):
+        body = parse_quietly(cell.code, is_cell=True).body if len(cell.code) <= _LARGEST_PARSED else None
+    if body is None:
+        changes = set(re.findall(r"\w+", " ".join(map("".join, re.findall(_SEEMS_TO_CHANGE, cell.code)))))
+        changes |= {ACTION} if re.search(_SEEMS_TO_ACT, cell.code) else set()
         yield _Statement(cell.start, cell.start + cell.code.count("\n") + 1, frozenset(changes), frozenset())
-        return
-    for node in body:
-        uses = frozenset(each.id for each in ast.walk(node) if isinstance(each, ast.Name))
-        yield _Statement(cell.start, cell.start + (node.end_lineno or 0), frozenset(_changes(node)), uses)
+    for node in body or ():
+        last_line = cell.start + (node.end_lineno or 0)
+        yield _Statement(cell.start, last_line, frozenset(_changes(node)), frozenset(_uses(node)))
 
 
-def _changes(node: ast.AST) -> Iterator[str]:
-    match node:
-        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-            yield name
-            return
-        case ast.alias(name, alias):
-            yield alias or name.partition(".")[0]
-        case ast.Name(name, ast.Store()):
-            yield name
-        case ast.Attribute(owner, _, ast.Store()) | ast.Subscript(owner, _, ast.Store()):
-            yield from _first_name(owner)
-        case ast.Expr(ast.Call(function) | ast.Await(ast.Call(function))):
-            yield ACTION
-            if isinstance(function, ast.Attribute):
-                yield from _first_name(function)
-    for child in ast.iter_child_nodes(node):
-        yield from _changes(child)
+def _uses(statement: ast.stmt) -> set[str]:
+    """Without a function's own variables, whose names a scratch cell is likely to have too."""
+    nodes = list(ast.walk(statement))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    if isinstance(statement, ast.FunctionDef) and not any(isinstance(node, ast.Global) for node in nodes):
+        own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return {name.id for name in names} - own
+
+
+def _changes(statement: ast.stmt) -> Iterator[str]:
+    nodes: list[ast.AST] = [statement]
+    for node in nodes:
+        match node:
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                yield name
+                continue
+            case ast.alias(name, alias):
+                yield alias or name.partition(".")[0]
+            case ast.Name(name, ast.Store()):
+                yield name
+            case ast.Attribute(owner, _, ast.Store()) | ast.Subscript(owner, _, ast.Store()):
+                yield from _first_name(owner)
+            case ast.Expr(ast.Call(function) | ast.Await(ast.Call(function))):
+                yield ACTION
+                if isinstance(function, ast.Attribute):
+                    yield from _first_name(function)
+        nodes += ast.iter_child_nodes(node)
 
 
 def _first_name(node: ast.expr) -> list[str]:

@@ -8,10 +8,9 @@ from typing import Any
 from grader.base import Message, say
 from grader.judging import FailedCell, failed_case, failed_cells, python_failure
 from grader.kinds.kind import Kind, NoAnswer, Task
-from grader.kinds.notebook.failed_cells import ACTION, cell_note, cell_to_blame
+from grader.kinds.notebook.failed_cells import ACTION, cell_note, cell_notes, cell_to_blame
 from grader.model import Case, CaseResult, Program, Run, Verdict
 
-_MOST_NOTES = 5
 _MAY_COME_FROM_A_CELL = (Verdict.WRONG_ANSWER, Verdict.RUNTIME_ERROR)
 
 
@@ -39,7 +38,7 @@ def require_whole_answer(kind: Kind[Case], case: Case, reference: Program, run: 
 def _amended(
     result: CaseResult, kind: Kind[Case], case: Case, program: Program, failures: Sequence[FailedCell]
 ) -> CaseResult:
-    notes = (*result.notes, *filter(None, (cell_note(each, program) for each in failures[:_MOST_NOTES])))
+    notes = (*result.notes, *cell_notes(failures, program))
     is_whole_program = case.QUESTION == "input" or kind.is_conversation
     # Silence is no right answer where the cell that should have printed never got so far.
     is_doubtful = result.verdict is Verdict.PASSED and type(case) is Case and kind.expects_nothing(case)
@@ -63,7 +62,7 @@ def _blaming(result: CaseResult, case: Case, blamed: FailedCell, cause: Message)
     return replace(
         result,
         message=say("{failure} {cause}", failure=result.message, cause=cause),
-        advice=(*finding.advice, *(each for each in result.advice if str(each) == case.hint)),
+        advice=tuple(dict.fromkeys((*finding.advice, *result.advice))),
         error="\n\n".join(filter(None, (blamed.error.traceback, result.error))),
     )
 

@@ -85,7 +85,7 @@ def _missing_modules(exercise: Exercise) -> list[str]:
         *(name for job in jobs for name in (*job.files, *job.program.files, *job.libraries)),
     ]
     at_hand = {name.split("/")[0].removesuffix(".py") for name in files} | {"own", "gradescope_utils"}
-    at_hand |= {"IPython", "google"} if start.is_notebook else set()
+    at_hand |= {"IPython", "google", "otter"} if start.is_notebook else set()
     imported = set()
     sources: list[str | bytes] = [
         *(start.files[name] for name in start.source_names),

@@ -112,7 +112,7 @@ class WorkViews:
 
 def _source_lines(name: str, lines: list[Markup], under_lines: UnderLines) -> Markup:
     items = []
-    is_notebook = any(HEADER.strip() in line for line in lines[:1])
+    is_notebook = any(HEADER in line for line in lines[:1])
     for number, line in enumerate(lines, 1):
         # Each cell counts its own lines, as its errors do.
         restart = " class=cell value=0" * (is_notebook and (number == 1 or CELL_MARK in line))

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import os
 
-from .loading import NOTEBOOK_HEADER
+from .notebook_code import CELL_MARK, lines_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-CELL_MARK = "# %% cell "
 
 
 def by_cells(error: dict[str, Any], directory: str) -> dict[str, Any]:
@@ -54,13 +52,3 @@ def counted_from(start: int, message: str) -> str:
     before, word, rest = message.rpartition(" line ")
     number = rest.removesuffix(")")
     return f"{before}{word}{int(number) - start}{rest[len(number) :]}" if number.isdecimal() else message
-
-
-def lines_of(path: str) -> list[str]:
-    """Empty unless it is a notebook's script."""
-    try:
-        with open(path, "rb") as file:
-            source = file.read()
-    except (OSError, ValueError):
-        return []
-    return source.decode(errors="replace").split("\n") if source.startswith(NOTEBOOK_HEADER) else []

@@ -1,4 +1,4 @@
-"""Runs a notebook's script one cell at a time, as Jupyter does. `base/notebook_scripts.py` gives its form."""
+"""Runs a notebook's script one cell at a time, as Jupyter does."""
 
 from __future__ import annotations
 
@@ -7,42 +7,16 @@ import io
 import os
 import sys
 
-from .cell_errors import CELL_MARK, lines_of
 from .errors import traceback_steps
-from .loading import NOTEBOOK_HEADER
+from .notebook_code import CELL_MARK, NOTEBOOK_HEADER, compile_notebook, lines_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, TracebackType
     from typing import Any
 
-FUTURE_ANNOTATIONS = 0x1000000
 IS_COROUTINE = 0x80
-MOST_REPORTED = 20
-START = f"__import__({__name__!r}, fromlist=['run_cells']).run_cells()"
-
-
-def compile_notebook(source: bytes, path: str) -> CodeType:
-    """Code that calls `run_cells`. Its last constants are a mark and a code, or a text, for each cell.
-
-    So it can be kept, passed to `exec` and searched for names like any script's.
-    """
-    cells: list[object] = []
-    flags, start = _ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, 1
-    for piece in source.decode(errors="replace").split("\n" + CELL_MARK):
-        mark, _, text = piece.partition("\n")
-        cell: str | CodeType = text
-        if "%%writefile" not in mark and "%%appendfile" not in mark:
-            cell = "\n" * start + text
-            try:
-                cell = compile(cell, path, "exec", flags, dont_inherit=True)
-                flags |= cell.co_flags & FUTURE_ANNOTATIONS
-            except Exception:
-                pass  # Compiling it again in its turn will say why.
-        cells += [mark, cell]
-        start += piece.count("\n") + 1
-    code = compile(START, path, "exec", dont_inherit=True)
-    return code.replace(co_consts=(*code.co_consts, CELL_MARK, *cells), co_name="<notebook>")
+MOST_REPORTED = 60
 
 
 def run_cells() -> None:
@@ -109,7 +83,7 @@ class Notebook:
             if self.has_cell_printed and not self.crash:
                 self.crash = error
             elif len(self.failures) < MOST_REPORTED:
-                self.report(error)
+                self.report(error, cell)
         finally:
             getattr(stdout, "__dict__", {}).pop("write", None)
             if magic == "%%capture":
@@ -145,9 +119,11 @@ class Notebook:
                 file.write(text.removesuffix("\n") + "\n")
             sys.path_importer_cache.pop(sys.path[0], None)
 
-    def report(self, error: Exception) -> None:
+    def report(self, error: Exception, cell: str | CodeType) -> None:
         steps = steps_in(error, self.path)
         line = steps[0].tb_lineno if steps else getattr(error, "lineno", None)
+        if line is None and isinstance(cell, str):
+            line = len(cell) - len(cell.lstrip("\n")) + 1
         described = self.reporter.describe(error, "run")
         self.failures.append({"file": os.path.basename(self.path), "at": line, "error": described})
 

@@ -1,4 +1,4 @@
-"""What a notebook takes for granted, made harmless: `display`, `get_ipython`, IPython and Colab."""
+"""What a notebook takes for granted, made harmless: `display`, `get_ipython`, IPython, Colab, otter."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import builtins
 import os
 import sys
 
-from .cell_errors import lines_of
+from .notebook_code import lines_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,7 +62,11 @@ def imitate_jupyter(directory: str) -> None:
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
         is_colab = name.startswith("google.colab") or (name == "google" and "colab" in (fromlist or ()))
-        if is_colab or name.partition(".")[0] == "IPython":
+        if (
+            is_colab
+            or name.partition(".")[0] == "IPython"
+            or (name == "otter" and not os.path.exists("otter.py"))
+        ):
             caller = sys._getframe(1)
             path = caller.f_code.co_filename
             if path.startswith(directory) and not (is_colab and is_tried(lines_of(path)[: caller.f_lineno])):

@@ -11,12 +11,13 @@ from __future__ import annotations
 import os
 import sys
 
+from .notebook_code import NOTEBOOK_HEADER, compile_notebook
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-NOTEBOOK_HEADER = b"# The code cells of a notebook."
 LENT_PACKAGES = "GRADER_LENT_PACKAGES"
 KINDS_FOLDER = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "kinds")
 
@@ -66,8 +67,6 @@ def compile_file(path: str) -> CodeType | Exception:
     with open(path, "rb", buffering=0) as file:
         source = file.read()
     if source.startswith(NOTEBOOK_HEADER):
-        from .cells import compile_notebook
-
         return compile_notebook(source, path)
     try:
         return compile(source, path, "exec", dont_inherit=True)
