@@ -11,7 +11,7 @@ import click
 
 from grader.app.classes import ClassRequest
 from grader.app.outputs import Outputs
-from grader.app.totalling import TermRequest, total_term
+from grader.app.term.totalling import TermRequest, total_term
 from grader.base import UsageError
 from grader.base.catalogue import load_catalogue
 from grader.cli.console import warnings_at_end

@@ -18,7 +18,7 @@ def lateness_of(said: Lateness | None, rule: LateRule | None) -> Lateness | None
     """`None` unless the work is known to be late."""
     if said and said.handed_in:
         due = read_moment(rule.due) if rule else None
-        said = due and Lateness(max(int((said.handed_in - due).total_seconds()), 0))
+        said = Lateness(max(int((said.handed_in - due).total_seconds()), 0)) if due else None
     return said if said and said.seconds != 0 else None
 
 

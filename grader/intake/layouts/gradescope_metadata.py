@@ -41,6 +41,6 @@ def _person(person: dict[str, str], folder: str, submission: dict[str, Any]) -> 
         name or id,
         File(""),
         system="Gradescope",
-        lateness=moment and Lateness(handed_in=moment),
+        lateness=Lateness(handed_in=moment) if moment else None,
         aliases=tuple(text for text in (sid, email) if text not in ("", "~", "null")),
     )

@@ -42,7 +42,7 @@ def summarise(gradebook: Gradebook) -> ClassSummary:
         if any(result.status is not Status.MISSING for result in student.exercises)
         and (score := student.score) is not None
     ]
-    out_of = max((student.max_score for student in gradebook.students), default=Fraction(0))
+    out_of = max((most for _, most in totals), default=Fraction(0))
     scores = sorted(score if most == out_of or not most else score / most * out_of for score, most in totals)
     count = len(scores)
     bands = Counter(min(max(BANDS * score // most, 0), BANDS - 1) if most else 0 for score, most in totals)

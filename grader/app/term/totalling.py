@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 from grader.app.classes import ClassRequest, read_class_list
 from grader.app.grading import with_grade
+from grader.app.term.dropping import with_lowest_dropped
+from grader.app.term.joining import Entry, join_entries
+from grader.app.term.weeks import Week, read_week
 from grader.base import UsageError, counting_order, listed, quoted, say, suggestion, verbatim
 from grader.gradebook import GradeSheet
-from grader.gradebook.term import Entry, Week, join_entries, read_week, with_lowest_dropped
 from grader.judging import format_points
 from grader.model import Course, Exercise, ExerciseResult, Gradebook, RubricItem, Status, StudentResult
 
@@ -82,8 +84,9 @@ def total_term(course: Course, request: TermRequest) -> Totals:
         notes.append(
             f"Not found in {roster.file}: {listed(strangers, 200)}. To place one: --same WEEK:ID,{ROSTER}:ID"
         )
-    most = max(student.max_score for student in students)
-    if sheet and None in sheet.maximums and any(0 < student.max_score < most for student in students):
+    maximums = {student.max_score for student in students if student.status is Status.GRADED}
+    if sheet and None in sheet.maximums and len(maximums) > 1:
+        most = max(maximums)
         # Fewer points out of fewer would pass for a lower grade.
         sheet = sheet._replace(maximums=[most if each is None else each for each in sheet.maximums])
         notes.append(
@@ -188,8 +191,9 @@ def _doubt(group: Sequence[Person]) -> str:
     rows = (f"{_name(person)} ({', '.join(entry.label for entry in person.values())})" for person in group)
     other = next((person for person in group if person.keys().isdisjoint(group[0])), group[-1])
     return (
-        f"Not surely joined, so no missing week counts as zero: {listed(rows, 30)}. Say who is one person, as in "
-        f'--same "{_label(group[0])},{_label(other)}"; one label alone is nobody else. '
+        f"Not surely joined, so no missing week counts as zero: {listed(rows, 30)}. "
+        f'Say who is one person, as in --same "{_label(group[0])},{_label(other)}"; '
+        "a label given alone is nobody else. "
         "Weeks that are graded with --gradebook or --roster are joined by its e-mail addresses."
     )
 

@@ -1,0 +1,1 @@
+"""A term: the `weeks` that `grade` stored, `joining` their people, `dropping` the lowest, `totalling`."""
