@@ -8,7 +8,7 @@ import pytest
 
 import grader
 
-from support.browser import chromium
+from support.browser import chosen_browser
 from support.course_folder import DOUBLER, CourseFolder
 from support.self_check import Student, published
 
@@ -86,7 +86,7 @@ def test_the_api_checks_as_the_command_does(mixed, name):
 @pytest.mark.slow
 def test_the_page_checks_as_the_api_does(mixed, tmp_path):
     course = grader.load_course(mixed.root)
-    with chromium() as browser, published(mixed, tmp_path / "site") as url:
+    with chosen_browser() as browser, published(mixed, tmp_path / "site") as url:
         student = Student(browser, url)
         student.open("task")
         for name, (source, verdicts) in PROGRAMS.items():

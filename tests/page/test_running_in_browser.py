@@ -8,7 +8,7 @@ import pytest
 from support.browser import chosen_browser
 from support.course_folder import InProcessCourse
 from support.notebooks import notebook
-from support.self_check import Student, published
+from support.self_check import PATIENCE_MS, Student, published
 
 pytestmark = pytest.mark.slow
 
@@ -57,6 +57,7 @@ EXERCISES = {
         "limits": {"time": 0.25},
         "cases": [{"call": "top(DATA)", "returns": "9"}],
     },
+    "wide": {"cases": [{"output": "a" * 89 + "b"}]},
     "suite": {"tests": "test_suite.py", "limits": {"time": 0.25}},
     "project": {"submit": ["main.py", "extra.py", "notes.pdf"], "cases": DOUBLING},
     "secret": {"cases": [{"input": "1", "output": "2", "hidden": True}]},
@@ -175,6 +176,7 @@ def varied(tmp_path_factory):
     course.put("reference/asker.py", "print(21)\nraise SystemExit(input() != '42')\n")
     course.put("testcases/test_suite.py", SUITE)
     course.put("reference/suite.py", "def half(n):\n    return n // 2\n")
+    course.put("starter/top/main.py", "def top(items):\n    pass\n")
     course.put("starter/project/main.py", "from tools.helper import twice\nprint(twice(int(input())))\n")
     course.put("starter/project/tools/helper.py", "def twice(n):\n    pass\n")
     course.put("starter/project/żółw.bin", b"\xff\0")
@@ -239,6 +241,22 @@ def test_a_call_is_shown_with_its_data(student):
     student.open("top")
     student.run("def top(items):\n    return 0\n")
     assert "DATA = [9, 4, 7]" in student.text(".case[open]") and "777" not in student.text("main")
+
+
+def test_a_lone_starter_is_named_so_that_grade_finds_it(student):
+    student.open("top")
+    assert student.text(".file") == "top.py"
+
+
+def test_on_a_phone_a_difference_far_along_a_line_is_in_sight(student):
+    from playwright.sync_api import expect
+
+    student.open("wide")
+    with student.on_a_phone():
+        student.run("print('a' * 90)")
+        marks = student.page.locator(".case mark")
+        for number in (0, 1):
+            expect(marks.nth(number)).to_be_in_viewport(timeout=PATIENCE_MS)
 
 
 def test_every_file_is_shown_and_the_download_earns_what_the_page_promised(student, varied):

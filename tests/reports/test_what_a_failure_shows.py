@@ -28,8 +28,9 @@ OTHER = [777001]
 @pytest.fixture
 def few():
     return DATA[:2]
-def test_few(few):
-    assert top(few) == 9
+@pytest.mark.parametrize("more", [[5, 6]])
+def test_few(few, more):
+    assert top(few + more) == 9
 class Test(unittest.TestCase):
     def setUp(self):
         self.items = [31, 32]
@@ -69,6 +70,7 @@ def test_the_data_of_a_test_is_shown(course):
         course, f"def top(items):\n    print('got', 'here')\n    exec({SPIN!r} * (9 in items))\n"
     )
     assert "DATA = [9, 4, 7]" in shown and "return DATA[:2]" in shown and "[31, 32]" in shown
+    assert "[[5, 6]]" in shown
     assert shown.count("got here") == 2 and "7770" not in shown
 
 

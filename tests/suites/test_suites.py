@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from support.browser import chromium
+from support.browser import chosen_browser
 from support.course_folder import InProcessCourse
 from support.self_check import Student, published
 
@@ -315,7 +315,7 @@ def test_a_doctest_lets_a_program_print_while_it_is_loaded(course):
 @pytest.mark.slow
 def test_the_page_runs_a_suite(course, tmp_path):
     with_suite(course)
-    with chromium() as browser, published(course, tmp_path / "site") as url:
+    with chosen_browser() as browser, published(course, tmp_path / "site") as url:
         student = Student(browser, url)
         student.open("task")
         for name in ("right", "wrong-value", "twice-not-written", "dies", "asks-on-loading"):

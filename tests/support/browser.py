@@ -22,7 +22,7 @@ def chromium():
 
 def firefox():
     """The system's own, which Playwright drives over WebDriver BiDi."""
-    path = require_tool("firefox")
+    path = require_tool("firefox-esr", "firefox")
     return _launched("firefox", executable_path=path, channel="moz-firefox", firefox_user_prefs=QUIET_FIREFOX)
 
 

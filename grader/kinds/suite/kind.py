@@ -1,5 +1,6 @@
 """The teacher's own test files, run on each student's program."""
 
+import ast
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -121,15 +122,22 @@ class SuiteKind(Kind[SuiteCase]):
 
 
 def _source_of(case: SuiteCase, method: str = "") -> str:
-    """Of the test, or of another method of its class, where that is plain to find."""
-    name = case.test.partition("[")[0].rpartition("::")[2]
-    source = case.files[case.test_file].decode(errors="replace").replace("\r\n", "\n")
-    start = max(source.find(f"class {case.test.partition('::')[0]}"), 0)
-    end = source.find("\nclass ", start) if method else -1
-    found = re.compile(
-        rf"(?m)^([ \t]*)(?:async )?def {re.escape(method or name)}\(.*\n(?:\1[ \t)].*\n?|[ \t]*\n)*"
-    ).search(source, start, end if end > 0 else len(source))
-    return textwrap.dedent(found[0]).rstrip() if found else ""
+    """Of the test, or of another method of its class. Decorators come too if they fit: they hold data."""
+    *owners, name = case.test.partition("[")[0].split("::")
+    source = case.files[case.test_file].decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    try:
+        tree: ast.AST = ast.parse(source)
+    except (SyntaxError, ValueError):  # A doctest, or newer Python than ours.
+        return ""
+    places = [each for each in ast.walk(tree) if isinstance(each, ast.ClassDef) and each.name in owners]
+    # A test may be inherited.
+    for node in (node for place in places + [tree] * (not method) for node in ast.walk(place)):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == (method or name):
+            lines = source.split("\n")[: node.end_lineno]
+            first = min(each.lineno for each in (node, *node.decorator_list))
+            first = first if len(lines) - first < MOST_LINES else node.lineno
+            return textwrap.dedent("\n".join(lines[first - 1 :]))
+    return ""
 
 
 def _by_run(cases: Sequence[SuiteCase]) -> list[list[SuiteCase]]:

@@ -10,7 +10,7 @@ from grader.course.statements import Statement
 from grader.kinds import kind_of, kinds_in
 from grader.model import PYTHON, Exercise, Grid
 from grader.publish.page.in_browser.own_fields import as_text, own_fields
-from grader.publish.page.in_browser.tasks import starting_program
+from grader.publish.page.in_browser.starting import is_among, starting_program
 from grader.publish.page.in_browser.views import View, Views
 from grader.publish.page.python_sources import imported_names
 from grader.reports.common import rule_sentences
@@ -105,8 +105,8 @@ def _remarks(exercise: Exercise) -> list[Message]:
         remarks.append(say("This exercise has no visible tests, so this page cannot judge your program."))
     elif exercise.withheld_checker:
         remarks.append(say("Several answers are right here, and this page recognises only the one shown."))
-    at_hand = {name.rpartition("/")[2] for name in starting_program(exercise).files}
-    if names := ", ".join(name for name in exercise.submit if name.rpartition("/")[2] not in at_hand):
+    at_hand = starting_program(exercise).files
+    if names := ", ".join(name for name in exercise.submit if not is_among(name, at_hand)):
         remarks.append(
             say("This page cannot make these files, which you must hand in too: {names}", names=names)
         )

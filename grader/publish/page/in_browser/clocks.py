@@ -7,8 +7,12 @@ import time
 
 from grader.running.harness.shutdown import flush
 
+# A suite's timer already allows more than the test's limit. Here it counts by the clock.
+_SLOWDOWN = 2
+_SPARE_SECONDS = 2
 
-def lend_clocks(wall_seconds: float, slowdown: float) -> None:
+
+def lend_clocks(wall_seconds: float) -> None:
     real_sleep, slept = time.sleep, 0.0
 
     def sleep(seconds: float, /) -> None:
@@ -20,7 +24,7 @@ def lend_clocks(wall_seconds: float, slowdown: float) -> None:
         real_sleep(seconds)
 
     def setitimer(which: int, seconds: float) -> None:
-        _tell("/dev/timer", seconds * slowdown)
+        _tell("/dev/timer", seconds and _SLOWDOWN * seconds + _SPARE_SECONDS)
 
     time.sleep = sleep  # type: ignore[assignment]
     vars(signal).update(setitimer=setitimer, ITIMER_PROF=2)

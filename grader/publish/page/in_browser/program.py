@@ -44,7 +44,7 @@ def prepare() -> Callable[[], None]:
         random.seed()
         with open(REQUEST, encoding="utf-8") as file:
             request = json.load(file)
-        lend_clocks(*request["clocks"])
+        lend_clocks(request["wall_seconds"])
         if request["chance"]:
             python.reporter.fix_chance(request["chance"])
         python.enter(request["argv"])

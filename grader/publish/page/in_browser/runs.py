@@ -17,9 +17,7 @@ _NO_THREADS = ("can't start new thread", "does not support processes")
 def job_for_runner(job: Job) -> dict[str, object]:
     request = {"argv": [job.program.entry, *job.args], "harness": job.harness, "request": job.request}
     return {
-        "request": json.dumps(
-            request | {"chance": job.chance, "clocks": [job.limits.wall_time, BROWSER_SLOWDOWN]}
-        ),
+        "request": json.dumps(request | {"chance": job.chance, "wall_seconds": job.limits.wall_time}),
         "stdin": job.stdin,
         "files": list({**job.program.files, **job.files}.items()),
         "collect": [*job.collect, REPORT_FILE],

@@ -1,7 +1,6 @@
 """What a student can ask of the page. Each task yields jobs to run and things to show."""
 
-import sys
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -23,46 +22,25 @@ from grader.kinds import (
     without_marks,
 )
 from grader.model import (
-    PYTHON,
     Case,
     CaseResult,
     Exercise,
     ExerciseResult,
     Job,
-    Program,
     Prompts,
     Run,
     Verdict,
-    one_file_program,
 )
 from grader.publish.page.in_browser.boards import frame_in, input_for
 from grader.publish.page.in_browser.own_fields import case_from
 from grader.publish.page.in_browser.runs import browser_obstacle
+from grader.publish.page.in_browser.starting import starting_program
 from grader.publish.page.in_browser.views import View, Views
 from grader.reports.common import NEVER_RAN
 
 _Outcome = TypeVar("_Outcome")
 Steps = Generator[Job | View, Run, _Outcome]
 _RUNAWAYS = (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT, Verdict.OUTPUT_LIMIT)
-
-
-def starting_program(exercise: Exercise) -> Program:
-    """With every Python file that is to be handed in."""
-    names = [name for name in (exercise.entry, *exercise.submit) if name.endswith(".py")]
-    if exercise.starter and exercise.starter.language.id == PYTHON.id:
-        start = exercise.starter
-        if names and len(start.files) == 1 and not any(_is_among(name, start.files) for name in names):
-            start = replace(start, entry=names[0], files={names[0]: start.source})
-    else:
-        # A file called `statistics.py` would import itself.
-        own = f"{'solution' if exercise.id in sys.stdlib_module_names else exercise.id}.py"
-        likeliest = (name for name in names if name in (exercise.entry, own, "main.py"))
-        start = one_file_program(next(likeliest, names[0] if names else own), "")
-    return replace(start, files={**start.files, **{n: b"" for n in names if not _is_among(n, start.files)}})
-
-
-def _is_among(name: str, paths: Iterable[str]) -> bool:
-    return any(f"/{path}".endswith(f"/{name}") for path in paths)
 
 
 class Tasks:

@@ -21,6 +21,16 @@ export function explanation({ message, error, advice = [] }, ...data) {
   ];
 }
 
+/** The first difference in a wide or long panel may lie outside it. */
+export function scrollToMarks(node) {
+  for (const box of node.querySelectorAll(".panel > :last-child")) {
+    const mark = box.querySelector("mark, .wrong")?.getBoundingClientRect();
+    const { left, right, top, bottom } = box.getBoundingClientRect();
+    if (mark?.right > right) box.scrollLeft += mark.left - (left + right) / 2;
+    if (mark?.bottom > bottom) box.scrollTop += mark.top - (top + bottom) / 2;
+  }
+}
+
 function text({ label, remark, lines }) {
   const line = ([before, wrong, after]) => [
     before,

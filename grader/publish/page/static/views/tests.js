@@ -1,7 +1,7 @@
 // The visible cases, each with its state: not run, passed or failed.
 import { button, element, fill, notice, reveal } from "../dom.js";
 import { _ } from "../text.js";
-import { explanation, panels } from "./panels.js";
+import { explanation, panels, scrollToMarks } from "./panels.js";
 
 /** `code` gives the student's code as one text. `onJudged` is given that text if it passes, or else "". */
 export function testList(exercise, perform, code, onJudged) {
@@ -89,7 +89,7 @@ function testRow({ name, given, answers }) {
     element("span.name", name),
     state,
   );
-  const node = element("details.case", head, body);
+  const node = element("details.case", { ontoggle: () => scrollToMarks(body) }, head, body);
 
   function show(result, shouldOpen = false) {
     node.dataset.state = result?.state ?? "not-run";
@@ -100,7 +100,8 @@ function testRow({ name, given, answers }) {
       unjudged: _("not judged"),
     };
     fill(state, words[result?.state] ?? _("not run"));
-    const data = panels([...given, ...(result?.expected ?? answers), ...(result?.actual ?? [])]);
+    const compared = [...(result?.expected ?? answers), ...(result?.actual ?? [])];
+    const data = element("div.panels", panels(given), panels(compared));
     fill(body, explanation(result ?? {}, data));
     node.open = shouldOpen;
   }
