@@ -1,6 +1,7 @@
 """Imports another tool's exercises. A solution becomes the reference only if it passes the source's tests."""
 
 import posixpath
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from grader.base import CourseError, UsageError
 from grader.course import FolderStorage, load_defaults
 from grader.course.importers import Conversion, NotImportable, convert_source, name_in_the_way, place
 from grader.engine import Engine, Progress, RunOptions, answer_exercises, assess, with_listed_cases
+from grader.judging import format_points
 from grader.kinds import layout_warning
 from grader.model import CaseResult, Exercise, Limits, Program, Verdict, Whitespace
 
@@ -74,6 +76,11 @@ def _choose_reference(engine: Engine, conversion: Conversion, usual: Limits) -> 
         except CourseError as error:
             conversion.notes.append(f"Solution left out: {name}: {_on_one_line(error)}")
             continue
+        if conversion.trusts_solution and (failed or _fault(engine, tried)):
+            unfit = _unfit_tests(engine, tried)
+            if len(unfit) <= len(tried.cases) / 2:
+                conversion.notes += unfit.values()
+                exercise, tried, failed = _without(exercise, unfit), _without(tried, unfit), []
         if failed:
             count = sum(not case.missing_answer for case in tried.cases)
             fault = f"it fails {len(failed)} of {count} tests. {failed[0].name}: {failed[0].message}"
@@ -83,7 +90,9 @@ def _choose_reference(engine: Engine, conversion: Conversion, usual: Limits) -> 
             conversion.notes.append(f"Solution left out: {name}: {fault}")
             continue
         if limits != usual:
-            exercise = replace(exercise, limits=replace(exercise.limits, time=limits.time))
+            longer = replace(exercise.limits, time=limits.time)
+            cases = tuple(replace(case, limits=longer) for case in exercise.cases)
+            exercise = replace(exercise, limits=longer, cases=cases)
             conversion.notes.append(f"Its solution is slow, so each test gets {limits.time:g} seconds.")
         conversion.exercise, conversion.case_count = exercise, len(tried.cases)
         if others := names[names.index(name) + 1 :]:
@@ -92,9 +101,27 @@ def _choose_reference(engine: Engine, conversion: Conversion, usual: Limits) -> 
         return
 
 
+def _unfit_tests(engine: Engine, exercise: Exercise) -> dict[str, str]:
+    """A note on each test that the reference does not pass, by its name."""
+    faults = ((case, _fault(engine, replace(exercise, cases=(case,)))) for case in exercise.cases)
+    return {
+        case.name: f"Test left out (points: {format_points(case.points)}): {fault}"
+        for case, fault in faults
+        if fault
+    }
+
+
+def _without(exercise: Exercise, names: Collection[str]) -> Exercise:
+    return replace(exercise, cases=tuple(case for case in exercise.cases if case.name not in names))
+
+
 def _named_for(exercise: Exercise, program: Program) -> Program:
     entry = exercise.id + posixpath.splitext(program.entry)[1]
-    return Program(program.language, entry, {entry: program.source}) if len(program.files) == 1 else program
+    return (
+        Program(program.language, entry, {entry: program.source}, notebook=program.notebook)
+        if len(program.files) == 1
+        else program
+    )
 
 
 def _with_time_enough(
@@ -109,7 +136,7 @@ def _with_time_enough(
     [listed] = with_listed_cases(engine, [under(exercise, usual.time * _TIME_FACTORS[-1])])
     for factor in _TIME_FACTORS:
         failed = _failed_tests(engine, under(listed, usual.time * factor * _SOLUTIONS_SHARE), program)
-        if {case.verdict for case in failed} != {Verdict.TIME_LIMIT}:
+        if Verdict.TIME_LIMIT not in {case.verdict for case in failed}:
             break
     return replace(usual, time=usual.time * factor), under(listed, usual.time * factor), failed
 
@@ -157,7 +184,7 @@ def _settle_answers(engine: Engine, conversion: Conversion) -> None:
             f"Tests left out, since they have no answer and no solution gives one: {names}."
         )
     conversion.exercise = exercise = replace(exercise, cases=kept)
-    if not kept:
+    if not (kept or exercise.rubric):
         conversion.notes.append("It has no tests, so it is a draft. Add cases, then remove `draft: true`.")
     can_check = exercise.checker and not engine.toolchains.lack(exercise.checker.program.language)
     if can_check and (fault := _fault(engine, exercise)):

@@ -90,6 +90,16 @@ def _file_definition(name: str, content: str | bytes | None, store: Store | None
     return {"file": store("data", text.encode())} if store and _belongs_in_file(text) else text
 
 
+def _shared_files(cases: Sequence[Case]) -> dict[str, bytes]:
+    """To be stored once. They are taken from one case, so that their names cannot clash."""
+    fullest = max((case.files for case in cases), key=len, default={})
+    return {
+        name: data
+        for name, data in fullest.items()
+        if sum(case.files.get(name) == data for case in cases) > 1
+    }
+
+
 def _changes(value: Any, default: Any) -> dict[str, Any]:
     """The fields of a dataclass that differ from those of `default`. YAML's keys bear the same names."""
     pairs = ((field.name, getattr(value, field.name)) for field in dataclasses.fields(value))
@@ -130,6 +140,7 @@ class _ExerciseWriter:
         self.languages = languages
         self.inherited = inherited
         self.files: dict[str, bytes] = {}
+        self.shared = _shared_files(exercise.cases)
 
     def definition(self) -> dict[str, Any]:
         exercise = self.exercise
@@ -172,7 +183,12 @@ class _ExerciseWriter:
             self.files[f"testcases/{stem}.{extension}"] = data
             return f"{stem}.{extension}"
 
-        keys = case_definition(case, self.exercise.limits, store)
+        own = {name: data for name, data in case.files.items() if self.shared.get(name) != data}
+        keys = case_definition(dataclasses.replace(case, files=own), self.exercise.limits, store)
+        for name in sorted(case.files.keys() - own.keys()):
+            path = f"{self.exercise.id}/files/{name}"
+            self.files[f"testcases/{path}"] = case.files[name]
+            keys.setdefault("files", {})[name] = {"file": path}
         if case.name == f"case-{number}":
             del keys["name"]
         return keys

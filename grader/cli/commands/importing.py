@@ -32,8 +32,9 @@ def command(
 ) -> None:
     """Convert another tool's exercises. Overwrites nothing.
 
-    SOURCE is a folder, a zip or tar archive, or one XML or JSON file: .in files with .out or .ans,
-    test_*.py beside a solution, an Exercism track or exercise, Kattis or sinol packages, CodeRunner
+    SOURCE is a folder, a zip or tar archive, or one notebook, XML or JSON file: .in files with .out or .ans,
+    test_*.py beside a solution, nbgrader's or otter's assignments,
+    an Exercism track or exercise, Kattis or sinol packages, CodeRunner
     questions, or the Nauka-Programowania collection.
 
     \b
@@ -63,4 +64,6 @@ def _describe(conversion: Conversion) -> list[str]:
     exercise = conversion.exercise
     count = conversion.case_count or len(exercise.cases)
     heading = f"{exercise.id} (cases: {count}, {'with' if exercise.reference else 'no'} reference)"
+    if exercise.rubric:
+        heading += f", marked by hand: {', '.join(item.name for item in exercise.rubric)}"
     return [heading, *(f"  {note}" for note in conversion.notes)]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.base import UsageError
 from grader.course.importers import assignments, coderunner, exercism, kattis, nauka, pairs, sinol
+from grader.course.importers.notebooks import nbgrader, otter
 from grader.course.importers.source import Conversion, ImportSource, NotImportable, exercise_id
 from grader.course.storage import FolderStorage, Unreadable, archive_storage
 from grader.model import Course, Exercise
@@ -17,6 +18,8 @@ IMPORTERS = {
     "exercism": (exercism.find, exercism.convert),
     "nauka": (nauka.find, nauka.convert),
     "coderunner": (coderunner.find, coderunner.convert),
+    "nbgrader": (nbgrader.find, nbgrader.convert),
+    "otter": (otter.find, otter.convert),
     "pytest": (assignments.find, assignments.convert),
     "pairs": (pairs.find, pairs.convert),
 }
@@ -45,12 +48,13 @@ def convert_source(path: Path, course: Course, format_name: str | None = None) -
         f"Found no {f'{format_name} ' if format_name else ''}exercises in {path}. These can be imported: "
         ".in files with .out or .ans, Kattis packages (problem.yaml), sinol packages (config.yml and in/), "
         "test_*.py beside a solution, Exercism's Python exercises (.meta/config.json), "
+        "nbgrader's and otter's notebooks, "
         "Moodle XML with CodeRunner questions, and Nauka-Programowania's JSON."
     )
 
 
 def _open(path: Path, course: Course) -> ImportSource:
-    is_document = path.suffix.lower() in (".xml", ".json")
+    is_document = path.suffix.lower() in (".xml", ".json", ".ipynb")
     if path.is_file() and not is_document:
         archive, wrapper = archive_storage(path)
         return ImportSource(archive, wrapper or path.name.partition(".")[0], course)
@@ -71,5 +75,9 @@ def _with_distinct_ids(conversions: list[Conversion]) -> list[Conversion]:
             name = f"{wanted}-{copy}"
         if not conversion.refusal:
             taken.add(name)
+        if name != wanted and conversion.exercise.starter and conversion.exercise.starter.is_notebook:
+            conversion.notes.append(
+                f"Another notebook is named {wanted} too, so grade this with `-e {name}`."
+            )
         conversion.exercise = replace(conversion.exercise, id=name)
     return conversions

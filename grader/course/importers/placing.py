@@ -30,7 +30,9 @@ def place(conversion: Conversion, course: Course, defaults: Exercise) -> None:
     files = exercise_files(exercise, course.languages, defaults.compare)
     remarks = [f"Imported from {conversion.origin}", *conversion.notes]
     heading = "".join(f"# {printable(' '.join(remark.split()))}\n" for remark in remarks)
-    is_whole = exercise.cases and (exercise.reference or not any(c.missing_answer for c in exercise.cases))
+    is_whole = (exercise.cases or exercise.rubric) and (
+        exercise.reference or not any(c.missing_answer for c in exercise.cases)
+    )
     # The YAML goes last, so that an interrupted import leaves no exercise that lacks its files.
     files[file] = (heading + ("" if is_whole else "draft: true\n")).encode() + files.pop(file)
     drafts = {name: File(name, len(data), partial(bytes, data)) for name, data in files.items()}

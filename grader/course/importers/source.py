@@ -12,7 +12,7 @@ from grader.base.yaml.nodes import Node
 from grader.course.reading.cases import as_input, is_portable_path
 from grader.course.reading.programs import ProgramFinder
 from grader.course.storage import Storage, Unreadable, files_below
-from grader.model import PYTHON, Case, Course, Exercise, Program, language_of
+from grader.model import PYTHON, AnyCase, Case, Course, Exercise, Program, language_of
 
 
 class NotImportable(Exception):
@@ -36,6 +36,8 @@ class Conversion:
     """The source says how to compare output, so the course's defaults must not apply."""
     has_limits: bool = True
     """If the source sets none, the time limit must leave room for its solution."""
+    trusts_solution: bool = False
+    """A test that the solution fails is left out: it must depend on something that was not carried over."""
     case_count: int = 0
     """Known once the reference has run, since a test file stands for many cases."""
 
@@ -123,7 +125,7 @@ def exercise_id(name: str) -> str:
     return slug if is_portable_path(slug) else f"task-{slug}".strip("-")
 
 
-def as_group(cases: Sequence[Case], group: str, points: Fraction) -> list[Case]:
+def as_group(cases: Sequence[AnyCase], group: str, points: Fraction) -> list[AnyCase]:
     """Cases that earn `points` between them, and only if all pass."""
     return [replace(case, group=group if cases[1:] else "", points=points / len(cases)) for case in cases]
 

@@ -160,6 +160,7 @@ def scope_for_call(
     if not [name for name in used if name in prepared or name in builtins.__dict__]:
         return namespace
     own = {name for name in used if name in namespace and namespace[name] is not prepared.get(name)}
+    own.discard("__doc__")  # A call that starts with a docstring sets it.
     if not any(callable(namespace[name]) for name in own):
         return namespace
     meant = vars(builtins) | prepared
