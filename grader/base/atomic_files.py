@@ -8,8 +8,15 @@ from pathlib import Path
 from grader.base.errors import UsageError
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Makes missing folders, follows links, and keeps the permissions of the file that it replaces."""
+class ChangedMeanwhile(Exception):
+    """Somebody else wrote the file first, and it is left as they wrote it."""
+
+
+def write_atomically(path: Path, data: bytes, only_over: bytes | None = None) -> None:
+    """Makes missing folders, follows links, and keeps the permissions of the file that it replaces.
+
+    `only_over` is what the file must still hold at the last moment; an absent file holds nothing.
+    """
     try:
         if path.exists() and not path.is_file():
             if path.is_dir():
@@ -17,13 +24,13 @@ def write_atomically(path: Path, data: bytes) -> None:
             # A device or a pipe, such as /dev/stdout, must not be replaced by a file.
             path.write_bytes(data)
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            _replace(Path(os.path.realpath(path)), data, only_over)
     except OSError as error:
         advice = " If it is open in another program, close it." if isinstance(error, PermissionError) else ""
         raise UsageError(f"Cannot write {path}: {error.strerror or error}.{advice}") from error
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _replace(path: Path, data: bytes, only_over: bytes | None) -> None:
     if not path.parent.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".grader-{os.urandom(6).hex()}.tmp")
@@ -34,6 +41,8 @@ def _replace(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        if only_over is not None and only_over != (path.read_bytes() if path.exists() else b""):
+            raise ChangedMeanwhile
         draft.replace(path)
     except BaseException:
         with contextlib.suppress(OSError):

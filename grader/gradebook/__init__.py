@@ -1,7 +1,7 @@
 """The teacher's own records: rosters, grade sheets and decisions.
 
-`read_roster` and `read_grade_sheet` find the people in what `open_list` opens. `read_decisions`,
-`record_decision` and `withdraw_decision` keep decisions.yaml, and `Rulings` applies it to the scores.
+`read_roster` and `read_grade_sheet` find the people in what `open_list` opens. `read_decisions`
+reads decisions.yaml, `revised` changes it, and `Rulings` applies it to the scores.
 """
 
 from grader.gradebook.class_lists import open_list, read_roster
@@ -16,6 +16,7 @@ from grader.gradebook.decisions.applying import (
 )
 from grader.gradebook.decisions.entries import (
     DECISIONS_FILE,
+    SECTIONS,
     Adjustment,
     Amount,
     Comment,
@@ -31,7 +32,14 @@ from grader.gradebook.decisions.entries import (
     StudentDecision,
 )
 from grader.gradebook.decisions.marking import fingerprint_of
-from grader.gradebook.decisions.reading import read_decisions
-from grader.gradebook.decisions.writing import record_decision, withdraw_decision
+from grader.gradebook.decisions.reading import parse_decisions, read_decisions
+from grader.gradebook.decisions.writing import (
+    Edit,
+    Ledger,
+    definition_of,
+    load_decisions,
+    revised,
+    sole_writer,
+)
 from grader.gradebook.grade_sheets import GradeSheet, read_grade_sheet, read_number
 from grader.gradebook.rows import Row

@@ -18,13 +18,17 @@ from grader.base.yaml.syntax_errors import report_syntax_error
 MAX_YAML_BYTES = 32 * MIB
 MAX_DEPTH = 20
 MAX_ITEMS = 10_000
-MAX_VALUES = 300_000
+VALUES_FOR_EACH_ITEM = 30
 MAX_EXPANDED_TEXT = 256 * MIB
 QUOTE_IT = "If it is text, put it in quotes."
 
 
 def parse_yaml(
-    name: str, data: bytes, problems: list[Problem], legacy_encoding: str = DEFAULT_LEGACY_ENCODING
+    name: str,
+    data: bytes,
+    problems: list[Problem],
+    legacy_encoding: str = DEFAULT_LEGACY_ENCODING,
+    most_items: int = MAX_ITEMS,
 ) -> Node | None:
     """The file's top node (blank for an empty file), or `None` once `problems` says why there is none."""
     if len(data) > MAX_YAML_BYTES:
@@ -36,12 +40,18 @@ def parse_yaml(
     if decoded.is_legacy:
         source.report(None, f"the file is not UTF-8, so it was read as {decoded.encoding}.", is_warning=True)
     try:
-        return _Composer(source, text).document()
+        return _Composer(source, text, most_items).document()
     except _Refusal as refusal:
         source.report(*refusal.args)
     except (yaml.YAMLError, UnicodeError) as error:
         report_syntax_error(source, error)
     return None
+
+
+def has_alias(text: str) -> bool:
+    """Of a text that is known to parse."""
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    return "*" in text and any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, loader))
 
 
 def _position(mark: Any) -> tuple[int, int]:
@@ -53,8 +63,10 @@ class _Refusal(Exception):
 
 
 class _Composer:
-    def __init__(self, source: YamlFile, text: str) -> None:
+    def __init__(self, source: YamlFile, text: str, most_items: int) -> None:
         self.source = source
+        self.most_items = most_items
+        self.most_values = most_items * VALUES_FOR_EACH_ITEM
         self.next_event: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text).get_event
         self.unused_anchors: dict[str, Node] = {}
         self.anchors: dict[str, tuple[Node, int, int]] = {}
@@ -113,11 +125,11 @@ class _Composer:
             if is_mapping:
                 key = self.node(event, None, depth)
                 self.enter(entries, key, self.node(self.next_event(), key, depth))
-            elif len(items) < MAX_ITEMS:
+            elif len(items) < self.most_items:
                 items.append(self.node(event, parent.key, depth))
             else:
                 raise _Refusal(
-                    parent.line, f"{parent.label} has more than {MAX_ITEMS} items, which is the limit."
+                    parent.line, f"{parent.label} has more than {self.most_items} items, which is the limit."
                 )
         if merged := entries.pop("<<", None):
             for other in merged.value if isinstance(merged.value, list) else [merged]:
@@ -151,9 +163,9 @@ class _Composer:
     def count(self, values: int, characters: int, line: int) -> None:
         self.values += values
         self.characters += characters
-        if self.values > MAX_VALUES or self.characters > MAX_EXPANDED_TEXT:
+        if self.values > self.most_values or self.characters > MAX_EXPANDED_TEXT:
             raise _Refusal(
                 line,
-                f"the file is too large: with every alias expanded, it may hold {MAX_VALUES} values "
+                f"the file is too large: with every alias expanded, it may hold {self.most_values} values "
                 f"and {MAX_EXPANDED_TEXT // MIB} MiB of text.",
             )

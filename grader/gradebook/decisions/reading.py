@@ -19,6 +19,8 @@ from grader.gradebook.decisions.entries import (
 )
 from grader.model import Course
 
+MOST_DECISIONS = 200_000
+
 
 def read_decisions(course: Course) -> list[Decision]:
     """Those about the exercises that were asked for. Raises `CourseError` with every mistake in the file."""
@@ -40,7 +42,7 @@ def saved_decisions(course: Course) -> bytes:
 
 def parse_decisions(data: bytes, course: Course) -> list[Decision]:
     problems: list[Problem] = []
-    top = parse_yaml(DECISIONS_FILE, data, problems, course.legacy_encoding)
+    top = parse_yaml(DECISIONS_FILE, data, problems, course.legacy_encoding, MOST_DECISIONS)
     sections = top.fields(("format", *SECTIONS)) if top else {}
     if (version := sections.pop("format", None)) and version.value != str(DECISIONS_FORMAT):
         version.fail(
