@@ -9,6 +9,8 @@ from support.course_folder import DOUBLER
 OPTIONAL = {
     "dask",
     "distributed",
+    "filelock",
+    "flask",
     "jinja2",
     "markdown_it",
     "openpyxl",

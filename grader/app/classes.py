@@ -34,6 +34,8 @@ class ClassRequest:
     """Each as `ROLE=HEADER`."""
     tab: str | None = None
     """Of a roster or a sheet that is a workbook."""
+    keeps_files: bool = False
+    """Whether each student's `files` are kept, for a person to look at."""
 
     def paths(self, course: Course) -> list[Path]:
         """Everything that will be read, the work first."""
@@ -47,9 +49,14 @@ class ClassWork(NamedTuple):
     sheet: GradeSheet | None
 
 
-def read_class(course: Course, request: ClassRequest, groups_as_one: bool = False) -> ClassWork:
+def read_class(
+    course: Course,
+    request: ClassRequest,
+    groups_as_one: bool = False,
+    decisions: list[Decision] | None = None,
+) -> ClassWork:
     sheet, roster = read_class_list(course, request)
-    decisions = read_decisions(course)
+    decisions = read_decisions(course) if decisions is None else decisions
     intake = gather_students(
         course,
         request.paths(course)[0],
@@ -57,6 +64,7 @@ def read_class(course: Course, request: ClassRequest, groups_as_one: bool = Fals
         roster=roster,
         choices=file_choices(decisions),
         groups_as_one=groups_as_one,
+        keeps_files=request.keeps_files,
     )
     return ClassWork(intake, decisions, sheet)
 

@@ -20,7 +20,7 @@ from grader.engine import (
     with_lost_output,
     with_undefined_behaviour_named,
 )
-from grader.gradebook import Rulings, doubts_about
+from grader.gradebook import Decision, Rulings, doubts_about
 from grader.kinds import silence_warning
 from grader.model import Course, Exercise, ExerciseResult, Gradebook, Status, Student, StudentResult
 
@@ -43,17 +43,24 @@ def grade_class(
     *,
     counterexamples: bool = False,
     progress: Progress | None = None,
+    decisions: list[Decision] | None = None,
+    earlier: Graded | None = None,
 ) -> Graded:
-    """Reads the class, answers the cases, runs every program, and applies the teacher's decisions."""
+    """Reads the class, answers the cases, runs every program, and applies the teacher's decisions.
+
+    `decisions` stand in for the saved ones. Whatever is just as it was in `earlier` is not run again.
+    """
     warnings += course_warnings(course)
     with open_engine(course, options, warnings, request.paths(course), for_strangers=True) as engine:
-        work = read_class(course, request)
+        work = read_class(course, request, decisions=decisions)
         students = work.intake.students
         exercises = prepare_exercises(engine, work.intake.exercises, work.decisions)
         rulings = Rulings(work.decisions, students, exercises)
         warnings += map(str, doubts_about(work.decisions))
+        known = _unchanged(earlier, students, exercises) if earlier else {}
+        new = [student for student in students if student.id not in known]
         assessed = assess_students(
-            students, exercises, partial(assess, engine, progress=progress), partial(assess, engine)
+            new, exercises, partial(assess, engine, progress=progress), partial(assess, engine)
         )
         explained = with_undefined_behaviour_named(engine, exercises, list(assessed.values()))
         explained = with_lost_output(engine, exercises, explained)
@@ -65,7 +72,7 @@ def grade_class(
         StudentResult(
             each.id,
             each.name,
-            tuple(results_of(each, exercises, assessed)),
+            known[each.id].exercises if each.id in known else tuple(results_of(each, exercises, assessed)),
             aliases=each.aliases,
             is_excused=bool(work.sheet and each.id in rows and work.sheet.is_excused(rows[each.id])),
         )
@@ -80,6 +87,15 @@ def grade_class(
     )
     undecided = Gradebook(exercises, results, course.title, notes, engine.backend.missing_protections)
     return Graded(decided(course, undecided, rulings), work, undecided)
+
+
+def _unchanged(
+    earlier: Graded, students: Sequence[Student], exercises: Sequence[Exercise]
+) -> dict[str, StudentResult]:
+    before = {student.id: student for student in earlier.work.intake.students}
+    same = {student.id for student in students if before.get(student.id) == student}
+    results = earlier.undecided.students if earlier.undecided.exercises == exercises else ()
+    return {result.id: result for result in results if result.id in same}
 
 
 def decided(course: Course, undecided: Gradebook, rulings: Rulings) -> Gradebook:

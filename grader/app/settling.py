@@ -51,5 +51,5 @@ def _better_choice(
         return say("This could be the program too, but could not be graded: {files}.", files=listed(unknown))
     return advising_teacher(
         say("{better} would score more than {taken}.", better=best.file, taken=best.instead_of),
-        "The teacher can name the one that counts under `files` in decisions.yaml.",
+        "Choose the one that counts in `grader review`, or under `files` in decisions.yaml.",
     )

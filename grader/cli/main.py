@@ -19,6 +19,7 @@ from grader.version import VERSION
 SUMMARIES = {
     "init": "Write a small working course to edit.",
     "grade": "Grade a folder or an LMS download.",
+    "review": "Grade, then mark, comment and decide in a browser.",
     "total": "Add up a term's results.",
     "check": "Run one program and explain its failures.",
     "show": "Print an exercise's statement and example.",

@@ -44,6 +44,7 @@ def gather_students(
     roster: Roster | None = None,
     choices: FileChoices | None = None,
     groups_as_one: bool = False,
+    keeps_files: bool = False,
 ) -> Intake:
     """An exercise that nobody handed in is left out, unless it was named or the class is tiny."""
     notes: list[str] = []
@@ -63,7 +64,7 @@ def gather_students(
         every_exercise = course.were_named or (is_usual_folder and is_small_class(handins))
         exercises, takes_any_name, remarks = choose_exercises(course, handins, choices, every_exercise)
         matcher = Matcher(course, exercises, takes_any_name)
-        students = [matcher.student(handin, choices.get(handin.id, {})) for handin in handins]
+        students = [matcher.student(handin, choices.get(handin.id, {}), keeps_files) for handin in handins]
     rows = {handin.id: row for handin, row in owners if row is not None}
     if roster:
         students = [_as_listed(each, roster, rows[each.id]) if each.id in rows else each for each in students]

@@ -42,6 +42,7 @@ from grader.model.sketch import Caption, Outline, Sketch
 from grader.model.submission import (
     Address,
     Alternative,
+    HandedFile,
     Lateness,
     Person,
     Roster,

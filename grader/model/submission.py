@@ -43,6 +43,14 @@ class Submission:
     """What `program` had to do without. If it loses points, a person must look."""
 
 
+class HandedFile(NamedTuple):
+    """A file as it came, whether or not it was graded."""
+
+    path: str
+    content: bytes
+    is_source: bool = False
+
+
 @dataclass(frozen=True)
 class Student:
     """One member of the class, with their work."""
@@ -56,6 +64,8 @@ class Student:
     lateness: Lateness | None = None
     aliases: tuple[str, ...] = ()
     """As a `Person` has them, but only those that last from one assignment to the next."""
+    files: tuple[HandedFile, ...] = ()
+    """Kept only for the review screen."""
 
 
 class Address(NamedTuple):

@@ -74,7 +74,7 @@ def _of_unknown_amount(result: ExerciseResult) -> ExerciseResult:
         return result
     note = advising_teacher(
         say("This work is late, but it is not known by how much."),
-        "The teacher can give the `days` under `late` in decisions.yaml.",
+        "Give the days in `grader review`, or as `days` under `late` in decisions.yaml.",
     )
     return replace(result, status=Status.NEEDS_REVIEW, score=None, notes=(*result.notes, note))
 

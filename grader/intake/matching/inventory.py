@@ -1,5 +1,6 @@
 """One attempt's files, unpacked and told apart."""
 
+import contextlib
 import posixpath
 import re
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from grader.intake.files.screening import (
 )
 from grader.intake.files.sources import SourceFile, as_source
 from grader.intake.files.unpacking import Unpacker
-from grader.model import Course
+from grader.model import Course, HandedFile
 
 _MAX_SOURCES_MIB = 4 * MAX_PROGRAM_MIB
 
@@ -57,6 +58,22 @@ class Inventory:
             for at, name in enumerate(names):
                 found.setdefault(name, []).append("/".join(names[: at + 1]) + "/")
         return found
+
+
+def kept_files(attempts: list[Inventory]) -> tuple[HandedFile, ...]:
+    """Of each path, the latest. Beside the sources, as much is kept as one program may hold."""
+    kept: dict[str, HandedFile] = {}
+    room = MAX_PROGRAM_MIB * MIB
+    for inventory in attempts:
+        for source in inventory.sources:
+            with contextlib.suppress(Refused):
+                kept.setdefault(source.file.path, HandedFile(source.file.path, source.data, is_source=True))
+        for file in inventory.others:
+            if file.path not in kept and file.size <= room:
+                room -= file.size
+                with contextlib.suppress(Refused):
+                    kept[file.path] = HandedFile(file.path, file.read())
+    return tuple(kept.values())
 
 
 def take_inventory(files: list[File], course: Course) -> Inventory:

@@ -23,7 +23,7 @@ from grader.intake.matching.entry_points import (
     teachers_start,
     true_entry,
 )
-from grader.intake.matching.inventory import Inventory, exercise_named_by, take_inventory
+from grader.intake.matching.inventory import Inventory, exercise_named_by, kept_files, take_inventory
 from grader.model import Course, Exercise, Program, Student, Submission
 
 _PROJECT_FILES = r"(?i)(readme|licen[cs]e|makefile|cmakelists|requirements|pyproject|package|pom)([.-].*)?"
@@ -37,7 +37,7 @@ class Matcher:
         self.takes_any_name = takes_any_name
         self.names = ExerciseNames(course.exercise_ids, course.exercises)
 
-    def student(self, handin: Handin, chosen: Mapping[str, str]) -> Student:
+    def student(self, handin: Handin, chosen: Mapping[str, str], keeps_files: bool = False) -> Student:
         """`chosen` holds the teacher's own choice of a file, by exercise."""
         submissions: dict[str, Submission] = {}
         notes = list(dict.fromkeys(place.note for place in handin.places if place.note))
@@ -60,8 +60,9 @@ class Matcher:
                     submissions[id] = replace(submissions[id], notes=(*submissions[id].notes, note))
                 else:
                     notes.append(note)
+        files = kept_files([attempt.files for attempt in attempts]) if keeps_files else ()
         aliases = tuple(dict.fromkeys(alias for place in handin.places for alias in place.aliases))
-        return Student(handin.id, handin.name, submissions, tuple(notes), handin.lateness, aliases)
+        return Student(handin.id, handin.name, submissions, tuple(notes), handin.lateness, aliases, files)
 
 
 def _from_earlier_attempt(found: Submission) -> Submission:
@@ -84,7 +85,7 @@ def _as_chosen(attempts: Sequence[_Attempt], exercise: Exercise, path: str) -> S
                 file=path,
                 files=paths,
             ),
-            "Correct it under `files` in decisions.yaml.",
+            "Choose again in `grader review`, or under `files` in decisions.yaml.",
         )
     )
 
@@ -311,7 +312,7 @@ def _review(*notes: Message) -> Submission:
 def _several(paths: str) -> Message:
     return advising_teacher(
         say("Several files could be the program: {files}.", files=paths),
-        "The teacher can name one under `files` in decisions.yaml.",
+        "Choose one in `grader review`, or under `files` in decisions.yaml.",
     )
 
 
@@ -322,12 +323,12 @@ def _which_exercise(exercise: str, paths: str) -> Message:
             exercise=exercise,
             files=paths,
         ),
-        "The teacher can name one under `files` in decisions.yaml, or give a score under `scores`.",
+        "Choose one or give a score in `grader review`, or under `files` or `scores` in decisions.yaml.",
     )
 
 
 def _no_program(paths: Sequence[str]) -> Message:
     return advising_teacher(
         say("No program was found in: {files}. Only a source file can be run.", files=listed(paths)),
-        "The teacher can give a score under `scores` in decisions.yaml.",
+        "Give a score in `grader review`, or under `scores` in decisions.yaml.",
     )

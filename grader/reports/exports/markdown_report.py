@@ -54,7 +54,7 @@ def render_markdown(gradebook: Gradebook) -> str:
             for result in student.exercises
             for comment in result.comments
         ),
-        "Needs your review": "\n".join(_notes(gradebook, labels, True)),
+        "Needs your review, in `grader review`": "\n".join(_notes(gradebook, labels, True)),
     }
     parts = [
         f"# {_text(gradebook.title or 'Scores')}",

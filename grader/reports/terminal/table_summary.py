@@ -38,7 +38,7 @@ def summary_lines(gradebook: Gradebook, labels: Mapping[str, str], style: Style)
         "Pass rate per case": rate_lines,
         "Shared mistakes": entries.mistakes(),
         "Notes": entries.notes(),
-        "Needs your review (no score until then)": entries.reviews(),
+        "Needs your review (no score until then; use `grader review`)": entries.reviews(),
     }
     lines = ["", *wrap(averages(gradebook, summary), style.width)]
     for heading, section in sections.items():
