@@ -96,13 +96,23 @@ class Outputs:
             )
         target = Path(os.path.realpath(path))
         if target.exists() and target.is_dir() != is_folder:
-            raise UsageError(f"Cannot write {path}: it is {'not ' * is_folder}a folder.")
+            if is_folder:
+                raise UsageError(f"Cannot write {path}: it is not a folder.")
+            raise UsageError(say("Cannot write {file}: it is a folder.", file=str(path)))
         if is_folder or target.is_file() or not path.exists():
             folder = next(place for place in (target, *target.parents)[not is_folder :] if place.exists())
             if not folder.is_dir():
-                raise UsageError(f"Cannot write {path}: {folder} is not a folder.")
+                raise UsageError(
+                    say("Cannot write {file}: {folder} is not a folder.", file=str(path), folder=str(folder))
+                )
             if not os.access(folder, os.W_OK | os.X_OK):
-                raise UsageError(f"Cannot write {path}: you may not write in {folder}.")
+                raise UsageError(
+                    say(
+                        "Cannot write {file}: you may not write in {folder}.",
+                        file=str(path),
+                        folder=str(folder),
+                    )
+                )
 
     def require_no_sheet(self, path: Path, format_name: str) -> None:
         """For our own table of scores, which must not take the place of a list that the teacher keeps."""

@@ -1,6 +1,7 @@
 """A command that students type: its help and its usage errors are in their language."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +14,16 @@ from grader.cli.console import report_error
 from grader.cli.statuses import EXIT_USAGE
 from grader.cli.student_course import students_catalogue
 from grader.course import load_outline
+
+_PLACEHOLDERS = (
+    say("OPTIONS"),
+    say("FILE"),
+    say("EXERCISE"),
+    say("NAME"),
+    say("TEXT"),
+    say("DIR"),
+    say("PATH"),
+)
 
 
 class StudentCommand(click.Command):
@@ -35,19 +46,22 @@ class StudentCommand(click.Command):
         def translated(text: str) -> str:
             return catalogue.get(text, text)
 
-        pieces = [
-            piece.replace("OPTIONS", say("OPTIONS").render(catalogue))
-            for piece in self.collect_usage_pieces(ctx)
-        ]
+        def synopsis(text: str) -> str:
+            return re.sub("|".join(map(str, _PLACEHOLDERS)), lambda word: translated(word[0]), text)
+
+        pieces = map(synopsis, self.collect_usage_pieces(ctx))
         formatter.write_usage(ctx.command_path, " ".join(pieces), say("Usage:").render(catalogue) + " ")
         formatter.write_paragraph()
         with formatter.indentation():
             formatter.write_text(translated(self.help or ""))
-        rows = [row for param in self.get_params(ctx) if (row := param.get_help_record(ctx))]
+        options = (param for param in self.get_params(ctx) if isinstance(param, click.Option))
+        rows = [row for option in options if (row := option.get_help_record(ctx))]
         # Click's own option comes last, and click puts a number's range after the help.
         rows[-1] = rows[-1][0], str(say("Show this message and exit."))
         with formatter.section(say("Options").render(catalogue)):
-            formatter.write_dl([(names, translated(text.partition("  [")[0])) for names, text in rows])
+            formatter.write_dl(
+                [(synopsis(names), translated(text.partition("  [")[0])) for names, text in rows]
+            )
         self.format_epilog(ctx, formatter)
 
 

@@ -71,7 +71,9 @@ def test_help_and_usage_errors_are_in_the_students_language(course):
     assert course.grader("check", "--locale", "en", "--help").stdout == english
     for command in ("check", "show"):
         polish = course.grader(command, "--help").stdout
-        assert "Opcje:" in polish and not re.search(r"(?i)\b(the|default|this|a new|usage|run)\b", polish)
+        assert "Opcje:" in polish and not re.search(
+            r"(?i)\b(the|default|this|a new|usage|run|file)\b", polish
+        )
     errors = {
         "check": "Podaj plik",
         "check task.py --wach": "Czy chodziło o --watch?",
@@ -81,6 +83,7 @@ def test_help_and_usage_errors_are_in_the_students_language(course):
         "check task.py -j 0": "od 1 do 256",
         "check task.py --locale de": "en, pl",
         "show --course nowhere": "--course nie istnieje",
+        "check task.py -o grader.yaml/a.txt": "Nie można zapisać",
         "task.py": "wpisz: grader check task.py",
     }
     for line, words in errors.items():
