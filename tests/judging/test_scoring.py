@@ -125,6 +125,12 @@ def test_students_who_fail_in_the_same_way_are_grouped(course):
         assert words in group[1]
 
 
+def test_a_remark_that_everyone_gets_makes_no_group(course):
+    course.add_exercise({"cases": [{"output": "a\nb", "ignore_order": True}]})
+    hand_in_folders(course, {letter: f"print('a\\n{letter}')" for letter in "xy"})
+    assert "Shared mistakes" not in graded(course)
+
+
 def test_errors_are_the_same_failure_only_if_they_have_the_same_cause(course):
     add_exercise(course)
     unrelated = ["x = = 1", "for in x: pass", "print(", "  print(1)", "print(total)", "print(count)"]

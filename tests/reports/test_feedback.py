@@ -141,6 +141,7 @@ def test_advice_for_the_teacher_reaches_no_student(course, is_settled):
     assert ("7-Zip" in (course.root / "class.html").read_text("utf-8")) != is_settled
 
 
+@pytest.mark.in_process
 def test_the_teacher_can_show_hints_and_later_the_hidden_cases(course):
     passed = SECRET | {"name": "passed", "input": "0", "output": "0", "hint": "needless-hint"}
     course.add_exercise({"cases": [SECRET, passed], "reveal": "hints"})
@@ -177,6 +178,7 @@ def test_a_page_counts_as_the_sheet_does_and_in_the_readers_language(course):
     assert "Punkty: 12,5 z 25." in (course.root / "filled.csv").read_text("utf-8")
 
 
+@pytest.mark.in_process
 def test_a_regrade_removes_our_outdated_pages_and_nothing_else(course):
     add_doubling(course, 1)
     hand_in_folders(course, dict.fromkeys(["stays", "renamed", "edited", "copied"], RIGHT))

@@ -19,6 +19,7 @@ from support.classes import (
     hand_in_folders,
 )
 from support.tables import BRIEF, as_yaml, new_course
+from support.tools import require_packages
 
 MARKUP = '</script><!--<script><img src=x onerror="window.ran=1">&amp;'
 ONLY_FIRST = "print(2 * (int(input()) == 1))\n"
@@ -189,6 +190,7 @@ def test_feedback_draws_boards_and_fits_a_phone(visit, course):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.slow
 def test_a_phone_shows_the_wrong_cell_the_error_and_the_indentation(visit, course):
     course.add_exercise(
         {"cases": [{"input": "0", "output": "." * 70}, {"input": "1", "output": "."}], "grid": True}
@@ -205,6 +207,19 @@ def test_a_phone_shows_the_wrong_cell_the_error_and_the_indentation(visit, cours
     assert wrapped and min(box["left"] for box in wrapped) > start["x"]
 
 
+@pytest.mark.slow
+def test_a_phone_shows_the_wrong_column_of_a_wide_table(visit, course):
+    require_packages("numpy")
+    source = "import numpy\ndef f(): return numpy.array([[1e6] * 7 + [{}]] * 2)"
+    course.add_exercise({"cases": [{"call": "f()"}], "packages": ["numpy"]}, source.format(1))
+    hand_in_folders(course, {"a": source.format(2), "b": source.format(3)})
+    page = visit(feedback_pages(course, "-o", "class.html")["a.html"])
+    page.set_viewport_size({"width": 390, "height": 700})
+    assert page.locator(".frame table").last.bounding_box()["width"] > 390
+    assert page.locator(".frame mark").last.bounding_box()["x"] < 370
+    assert "Shared mistakes" not in (course.root / "class.html").read_text("utf-8")
+
+
 def boxes_of(locator):
     return locator.evaluate("""node => {
         const range = new Range();
@@ -213,6 +228,7 @@ def boxes_of(locator):
     }""")
 
 
+@pytest.mark.slow
 def test_back_closes_the_student_and_forward_opens_them_again(visit, report):
     page = visit(report)
     page.locator(".map").get_by_role("button", name="s9").click()
@@ -229,6 +245,7 @@ def test_back_closes_the_student_and_forward_opens_them_again(visit, report):
     assert page.url == "about:blank"
 
 
+@pytest.mark.slow
 def test_decisions_gaps_and_spare_files_stand_where_they_belong(visit, course):
     for id in ("add", "life", "life-density"):
         add_doubling(course, 1, id)
@@ -270,6 +287,7 @@ def test_highlighting_keeps_the_line_numbers(visit, course):
     assert len(lines) == 5 and lines[4].locator(".k").all_inner_texts() == ["if"]
 
 
+@pytest.mark.slow
 def test_python_is_highlighted_by_its_tokens(visit, course):
     source = 'def if_1(a2):  # \'if\n    return rf\'\\\'#if\' + a2.len < len(""""\nif""") & 1.5'
     page = visit(report_of(course, {"a": source}, 1))

@@ -54,10 +54,10 @@ class Matcher:
         if attempts:
             said = {note for found in submissions.values() for note in found.notes}
             notes += [note for note in attempts[0].refusals() if note not in said]
-            for id, paths in attempts[0].unused(submissions).items():
+            for owner, paths in attempts[0].unused(submissions).items():
                 note = say("Not used: {files}.", files=listed(paths))
-                if id:
-                    submissions[id] = replace(submissions[id], notes=(*submissions[id].notes, note))
+                if owner:
+                    submissions[owner] = replace(submissions[owner], notes=(*submissions[owner].notes, note))
                 else:
                     notes.append(note)
         files = kept_files([attempt.files for attempt in attempts]) if keeps_files else ()

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from grader.base import Message, snippet, verbatim
+from grader.base import Message, say, snippet, verbatim
 from grader.model import CaseResult, Exercise, ExerciseResult, Gradebook, StudentResult, Verdict
 from grader.reports.common.failures import is_verbatim
 
@@ -68,8 +68,11 @@ def _complaints(case: CaseResult) -> tuple[str, ...]:
 
 
 def _diagnosis(case: CaseResult) -> Message | None:
-    """A hint is no diagnosis: everyone who fails the case gets it."""
-    return case.advice[0] if case.advice and not is_verbatim(case.advice[0]) else None
+    """Advice that names a cause. Hints, and remarks on tables, pictures or order, fit unrelated failures."""
+    if not case.advice or (case.actual and (case.actual.table or case.actual.sketch)):
+        return None
+    first = case.advice[0]
+    return None if is_verbatim(first) or first == say("The order does not count.") else first
 
 
 def _shared_mistake(
