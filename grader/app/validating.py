@@ -143,7 +143,9 @@ def hash_order(engine: Engine, exercise: Exercise, jobs: list[Job], runs: list[R
     if not any(word in jobs[0].program.source for word in (b"set", b"hash", b"{")):
         return []
     seeds = (
-        OTHER_HASH_SEEDS if sum(run.cpu_time for run in runs) < SECONDS_FOR_REPEATS else OTHER_HASH_SEEDS[:1]
+        OTHER_HASH_SEEDS
+        if sum(run.cpu_time + run.loading_time for run in runs) < SECONDS_FOR_REPEATS
+        else OTHER_HASH_SEEDS[:1]
     )
     reseeded = [{"hash_seed": seed} for seed in seeds]
     cause = "the reference's output varies with the order of a set. Sort it, or add a checker."
@@ -162,6 +164,16 @@ def tight_time_limits(exercise: Exercise, jobs: list[Job], runs: list[Run]) -> I
             "so a right program may run out of time. Raise `time` under `limits`."
         )
         yield Problem(exercise.file, case.line, text, is_warning=True)
+    seconds, limit = max(
+        ((run.loading_time, job.limits.loading_time) for job, run in zip(jobs, runs, strict=True)),
+        key=lambda each: each[0] / each[1],
+    )
+    if seconds > limit * COMFORTABLE_SHARE_OF_TIME:
+        text = (
+            f"the reference takes {seconds:.2f} s of {limit:g} s to load, "
+            "so a right program may run out of time. Raise `loading` under `limits`."
+        )
+        yield Problem(exercise.file, None, text, is_warning=True)
 
 
 def broken_rules(exercise: Exercise) -> Iterator[Problem]:

@@ -71,6 +71,21 @@ def load_outline(path: Path) -> Course:
     return replace(course, exercise_ids=tuple(_exercise_files(storage, [])))
 
 
+def load_packages(path: Path) -> tuple[str, ...]:
+    """All that the course names. Exercises are not read further, so one with a mistake counts too."""
+    from grader.course.reading.packages import read_packages
+
+    storage = _open(path)
+    shared = _read_settings(storage, path, [])[1].packages
+    tops = (_parse(storage, file, []) for file in _exercise_files(storage, []).values())
+    own = [
+        read_packages(top.value["packages"], shared) if "packages" in top.value else shared
+        for top in tops
+        if top and isinstance(top.value, dict) and not is_draft(top)
+    ]
+    return tuple(dict.fromkeys(package for packages in own or [shared] for package in packages))
+
+
 def load_defaults(root: Path) -> tuple[Course, Exercise]:
     """The settings, and what each exercise inherits from them. The folder may be empty or absent."""
     problems: list[Problem] = []

@@ -148,7 +148,7 @@ def unsteady_answers(engine: Engine, exercise: Exercise) -> list[Problem]:
     """Runs the reference again and again. Nobody can be held to an answer that it does not repeat."""
     assert exercise.reference
     jobs = [next(task) for task in case_tasks(exercise, exercise.reference)]
-    repeats = affordable_repeats(sum(run.cpu_time for run in engine.run_all(jobs)))
+    repeats = affordable_repeats(sum(run.cpu_time + run.loading_time for run in engine.run_all(jobs)))
     cures = (cure_for_chance(exercise.reference, case) for case in exercise.cases)
     cause = "the reference's output varies from run to run, so a right program would fail. " + next(
         filter(None, cures),

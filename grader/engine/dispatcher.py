@@ -104,10 +104,17 @@ class Dispatcher:
                 yield number, Run(failure=problem)
             else:
                 to_run[number] = job, key
-        for number, run in self.scheduler.run_each((number, job) for number, (job, _) in to_run.items()):
+        order = _visible_first([(number, job) for number, (job, _) in to_run.items()])
+        for number, run in self.scheduler.run_each(order):
             job, key = to_run[number]
             if run.failure_trace:
                 self.failure_traces.add(run.failure_trace)
             if cache and key and is_worth_keeping(job, run):
                 cache.put(key, run)
             yield number, run
+
+
+def _visible_first(jobs: list[tuple[int, Job]]) -> list[tuple[int, Job]]:
+    """Within each program's, so that one loading can serve them all."""
+    first = {id(job.program): number for number, job in reversed(jobs)}
+    return sorted(jobs, key=lambda each: (first[id(each[1].program)], each[1].hidden))

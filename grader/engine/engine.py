@@ -42,6 +42,11 @@ class Engine:
         self.toolchains = Toolchains(options.python or course.python)
         if lack := self.toolchains.lack(PYTHON):
             raise UsageError(lack)
+        if course.packages:
+            from grader.running.languages.installing import lack_of_packages
+
+            if missing := lack_of_packages(course.packages, self.toolchains.of(PYTHON)):
+                raise UsageError(missing)
         # The folders are named too, since each may be a link to somewhere else.
         private = (course.root, *(course.root / name for name in COURSE_FOLDERS), *options.private)
         config = RunnerConfig(
@@ -63,7 +68,7 @@ class Engine:
         self.for_students = self.for_teacher
         if options.cluster is not None:
             try:
-                self.run_students_on(_cluster_executor(options.cluster, local, warnings))
+                self.run_students_on(_cluster_executor(options.cluster, local, course, warnings))
             except BaseException:
                 self.close()
                 raise
@@ -132,11 +137,11 @@ class Engine:
                 yield numbers[position], run
 
 
-def _cluster_executor(address: str, local: LocalExecutor, warnings: list[str]) -> Executor:
+def _cluster_executor(address: str, local: LocalExecutor, course: Course, warnings: list[str]) -> Executor:
     try:
         from grader.engine.cluster.executor import ClusterExecutor
     except ModuleNotFoundError:
         raise UsageError(
             '--cluster needs Dask. In the grader\'s folder, run: pip install ".[cluster]"'
         ) from None
-    return ClusterExecutor(address, local, warnings)
+    return ClusterExecutor(address, local, course.packages, warnings)

@@ -24,7 +24,7 @@ from grader.kinds.panels import MOST_LINES, Panel, first_lines
 from grader.kinds.picture.cases import PICTURE_FILE
 from grader.kinds.pictured import picture_panel, with_pictures
 from grader.kinds.typed_input import typed_job
-from grader.model import AnyCase, Case, CaseResult, Exercise, Job, Language, Program, Prompts, Run
+from grader.model import PYTHON, AnyCase, Case, CaseResult, Exercise, Job, Language, Program, Prompts, Run
 
 Outcome = TypeVar("Outcome")
 Task = Generator[Job, Run, Outcome]
@@ -140,7 +140,9 @@ class Kind(Generic[AnyCase]):
         files, collect = case.files, tuple(case.output_files)
         if case.draws:
             files, collect = {**files, PICTURE_FILE: case.draws.encode()}, (*collect, PICTURE_FILE)
-        return Job(program, limits, case.input.encode(), case.args, files, collect, chance=case.chance)
+        packages = exercise.packages if program.language.id == PYTHON.id else ()
+        given = case.input.encode(), case.args, files
+        return Job(program, limits, *given, collect, chance=case.chance, packages=packages)
 
     def assess(
         self, exercise: Exercise, cases: Sequence[AnyCase], program: Program

@@ -22,7 +22,7 @@ from grader.model.exercise import (
     Whitespace,
 )
 from grader.model.language import BUILT_IN_LANGUAGES, PYTHON, Language, language_of
-from grader.model.packages import DISTRIBUTIONS
+from grader.model.packages import DISTRIBUTIONS, requirement_name
 from grader.model.program import HEADERS, Misencoded, Program, decoded_program, one_file_program
 from grader.model.results import (
     CaseResult,
@@ -37,7 +37,7 @@ from grader.model.results import (
     TableExcerpt,
     Verdict,
 )
-from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Prompts, Run, Stop
+from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Prompts, Run, Stop, wall_seconds
 from grader.model.sketch import Caption, Outline, Sketch
 from grader.model.submission import (
     Address,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.base import DEFAULT_LEGACY_ENCODING, Problem
 from grader.model.exercise import Exercise
-from grader.model.language import BUILT_IN_LANGUAGES, Language
+from grader.model.language import BUILT_IN_LANGUAGES, PYTHON, Language
 
 
 @dataclass(frozen=True)
@@ -32,3 +32,9 @@ class Course:
     grade_bands: tuple[tuple[str, Fraction], ...] = ()
     """Each grade with the least percentage that earns it, highest first."""
     warnings: tuple[Problem, ...] = ()
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """Of the chosen exercises that may be solved in Python."""
+        chosen = (each for each in self.exercises if not each.languages or PYTHON.id in each.languages)
+        return tuple(dict.fromkeys(package for exercise in chosen for package in exercise.packages))

@@ -1,13 +1,18 @@
 """One execution of a program: what is asked, and the facts that come back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from grader.model.program import Program
 
 # Signals are negative, and Windows's codes for a crash start here.
 FIRST_CRASH_STATUS = 0x80000000
+LOADING_FACTOR = 5
+
+
+def wall_seconds(cpu_seconds: float) -> float:
+    return 2 * cpu_seconds + 1
 
 
 @dataclass(frozen=True)
@@ -24,10 +29,16 @@ class Limits:
     """MiB that the program may add to its directory."""
     processes: int = 1
     """With 1, the program may start threads but no processes."""
+    loading: float | None = None
+    """CPU seconds to load a program whose functions are then called, apart from `time`."""
+
+    @property
+    def loading_time(self) -> float:
+        return self.loading or LOADING_FACTOR * self.time
 
     @property
     def wall_time(self) -> float:
-        return 2 * self.time + 1
+        return wall_seconds(self.time)
 
 
 class Prompts(Enum):
@@ -55,6 +66,10 @@ class Job:
     """Python only: the folder in `kinds/` whose harness runs the program, in place of `python file.py`."""
     request: tuple[str, ...] = ()
     """What that harness is asked to do."""
+    loading: tuple[str, ...] = ()
+    """Where the harness loads the program before it turns to the case: a request that holds no case."""
+    hidden: bool = False
+    """Of such a case. A loaded program that has met one must serve no case that students see."""
     libraries: tuple[str, ...] = ()
     """The large ones that the harness imports. Such jobs have runners of their own, and slow no other."""
     packages: tuple[str, ...] = ()
@@ -70,6 +85,11 @@ class Job:
     """`kinds.running` carries this out, so no runner meets it."""
     is_build: bool = False
     """Run the language's compiler in place of the program, and bring back what it made."""
+
+    def can_load_for(self, later: "Job") -> bool:
+        """Whether the loading of this job may stand for that of the other."""
+        is_safe = self.loading and self.hidden <= later.hidden
+        return bool(is_safe) and replace(self, request=later.request, hidden=later.hidden) == later
 
 
 class Stop(Enum):
@@ -102,6 +122,10 @@ class Run:
     """Python only: JSON about an uncaught exception or a returned value. The program can forge it."""
     readings: tuple[bytes, ...] = ()
     """Where prompts were taken out: `stdout`, then what else it may be, as they can look like answers."""
+    loading_time: float = 0.0
+    """How long the program took to load, if that was long enough to matter. It is not in `cpu_time`."""
+    in_loading: bool = False
+    """It ended during such a loading, which `cpu_time` then measures."""
     build_failed: bool = False
     """The compiler refused the program, which never ran; `stderr` holds the compiler's words."""
     failure: str = ""

@@ -36,8 +36,10 @@ def _how_to_begin(course: Course) -> str:
     allowed = [language for language in course.languages if language.id in first.languages]
     language = starter.language if starter else (allowed or course.languages)[0]
     file = first.id + (".ipynb" if starter and starter.notebook else language.extensions[0])
+    install = " ".join(["python -m pip install", *map(_word, course.packages)])
     steps = [
         (say("Install Python 3.10 or newer, and then grader, as your teacher tells you."), ""),
+        *([(say("Install the packages that the exercises need:"), install)] if course.packages else []),
         (say("Unpack this zip, and open a terminal in the folder that holds this file."), ""),
         (say("Read an exercise:"), f"grader show {_word(first.id)}"),
         (

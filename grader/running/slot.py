@@ -17,13 +17,19 @@ class Slot:
         self.position = number, slots
         self.workspace: Workspace | None = None
         self.runners: dict[tuple[str, ...], Runner] = {}
+        self.failed_loading: tuple[Job, Run] | None = None
 
     def run(self, jobs: Sequence[Job], toolchains: Toolchains) -> list[Run]:
         """As `Runner.run`, but it never raises, and tries a failure once more."""
         cancelled = self.backend.config.cancelled
+        # It never reached its case, so it would end in the same way for the others.
+        if self.failed_loading and self.failed_loading[0].can_load_for(jobs[0]):
+            return [self.failed_loading[1]]
         runs = self.attempt(jobs, toolchains)
         if runs[-1].failure and not cancelled.is_set():
             runs[-1:] = self.attempt([jobs[len(runs) - 1]], toolchains)
+        if runs[-1].in_loading and (runs[-1].stop or runs[-1].exit_status > 0):
+            self.failed_loading = jobs[len(runs) - 1], runs[-1]
         return [Run(failure="grading was interrupted")] if cancelled.is_set() else runs
 
     def open(self, libraries: tuple[str, ...] = ()) -> Runner:

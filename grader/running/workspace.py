@@ -4,6 +4,7 @@ import contextlib
 import errno
 import os
 import stat
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 
@@ -39,6 +40,11 @@ class Workspace:
                 os.close(descriptor)
             self.given_size += len(content) + ENTRY_SIZE
         self.given_size += len(folders) * ENTRY_SIZE
+
+    def give_to(self, user: int | None) -> None:
+        if user is not None and sys.platform != "win32":
+            for name in (".", *(name for name, _ in self.entries())):
+                os.lchown(f"{self.path}/{name}", user, user)
 
     def entries(self) -> Iterator[tuple[str, os.stat_result]]:
         """By relative name, parents first. Links are not followed, and what vanishes meanwhile is skipped."""

@@ -7,12 +7,14 @@ import contextlib
 import json
 import sys
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 import pytest
 
 from grader.engine import Engine, RunOptions
 from grader.engine.cache.store import RunCache
+from grader.judging import decode_value
 from grader.model import BUILT_IN_LANGUAGES, Course, Job, Limits, Program, language_of
 from grader.running import open_backend
 
@@ -51,7 +53,7 @@ def open_engine(folder, make_backend=open_backend, **options):
     )
 
 
-def open_runner(folder, kind):
+def open_runner(folder, kind, **options):
     """`warm`, `cold`, `posix` (the path that macOS takes), `unconfined`, or one of the kernels below."""
     if kind == "posix" and sys.platform == "win32":
         pytest.skip("needs POSIX")
@@ -73,7 +75,9 @@ def open_runner(folder, kind):
             type(backend)(config, backend.offered._replace(**kernels[kind])) if kind in kernels else backend
         )
 
-    return open_engine(folder, make_backend, warm=kind != "cold", confined=kind != "unconfined", jobs=1)
+    return open_engine(
+        folder, make_backend, warm=kind != "cold", confined=kind != "unconfined", jobs=1, **options
+    )
 
 
 def missing_protections(engine):
@@ -97,12 +101,25 @@ def run(
     collect=(),
     call=None,
     setup="",
+    packages=(),
     **limits,
 ):
-    job = Job(program(source, name, **siblings or {}), Limits(**limits), stdin, args, {}, collect)
+    job = Job(
+        program(source, name, **siblings or {}), Limits(**limits), stdin, args, {}, collect, packages=packages
+    )
     if call is not None:
         job = replace(job, harness="function", request=(setup, call))
     return facts_of(*engine.run_all([job]))
+
+
+def values_of_calls(engine, source, calls, hidden=(), packages=()):
+    """What each call returns, all asked at once."""
+    job = Job(program(source), Limits(), harness="function", loading=("", ""), packages=packages)
+    jobs = [
+        replace(job, request=("", call), hidden=bool(is_hidden))
+        for call, is_hidden in zip_longest(calls, hidden)
+    ]
+    return [decode_value(facts_of(run).reported["value"]) for run in engine.run_all(jobs)]
 
 
 def read_cached(folder, key):

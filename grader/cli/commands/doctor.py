@@ -9,7 +9,7 @@ import click
 from grader.app.examining import examine_computer
 from grader.cli.console import terminal_style, warnings_at_end
 from grader.cli.options import course_option, run_options
-from grader.course import load_outline
+from grader.course import load_outline, load_packages
 from grader.engine import RunOptions
 from grader.reports.terminal.style import Style
 from grader.version import VERSION
@@ -19,17 +19,25 @@ from grader.version import VERSION
 @course_option
 @run_options
 def command(course_path: Path, options: RunOptions) -> None:
-    """Try each language and each protection on this computer, with real programs.
+    """Try each language, package and protection on this computer, with real programs.
 
     \b
     grader doctor
     grader doctor --python .venv/bin/python
     """
     style = terminal_style()
-    found = examine_computer(load_outline(course_path), options, warnings_at_end())
+    found = examine_computer(
+        load_outline(course_path), load_packages(course_path), options, warnings_at_end()
+    )
     click.echo(f"grader {VERSION} on {sys.platform}\n\nLanguages")
     for state in found.languages:
         click.echo(_row(style, state.works, f"{state.language.name}: {state.detail}"))
+    if found.packages:
+        click.echo("\nThe course's packages")
+    for trial in found.packages:
+        click.echo(_row(style, trial.works, f"{trial.requirement}: {trial.detail}"))
+    if found.lack:
+        click.echo("\n" + "\n".join(map(style.safe_line, found.lack.splitlines())))
     click.echo("\nPrograms are kept from")
     for name, holds in found.protections.items():
         click.echo(_row(style, holds, name))

@@ -4,11 +4,10 @@ import re
 import sys
 
 from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
 
 from grader.base import quoted
 from grader.base.yaml.nodes import Node
-from grader.model import DISTRIBUTIONS
+from grader.model import DISTRIBUTIONS, requirement_name
 
 
 def read_packages(node: Node, inherited: tuple[str, ...]) -> tuple[str, ...]:
@@ -17,7 +16,7 @@ def read_packages(node: Node, inherited: tuple[str, ...]) -> tuple[str, ...]:
     # YAML splits `[pandas>=2,<3]` at the comma.
     for text in (*inherited, *re.split(r",(?!\s*[<>=!~])(?![^\[]*\])", ",".join(node.words()))):
         if text and (requirement := _read_requirement(text, node)):
-            packages[canonicalize_name(requirement.name)] = str(requirement)
+            packages[requirement_name(requirement.name)] = str(requirement)
     return tuple(packages.values())
 
 
@@ -26,7 +25,7 @@ def _read_requirement(text: str, node: Node) -> Requirement | None:
         requirement = Requirement(text)
     except InvalidRequirement:
         requirement = None
-    if not requirement or requirement.url or requirement.marker:
+    if not requirement or not re.fullmatch(r"[\w.,<>=!~*+\[\]-]+", str(requirement)):
         node.fail(f"{node.label} takes names as in `[numpy, pandas>=2]`, but it holds {quoted(text)}.")
         return None
     module = requirement.name.partition(".")[0]

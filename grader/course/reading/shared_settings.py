@@ -20,6 +20,7 @@ SHARED_KEYS = (
 COMPARE_KEYS = ("whitespace", "tolerance", "relative_tolerance", "ignore_case", "only")
 LIMIT_RANGES = {
     "time": (0.01, 600, "seconds"),
+    "loading": (0.01, 3600, "seconds"),
     "memory": (1, 65536, "MiB"),
     "output": (0.0001, 1024, "MiB"),
     "disk": (0, 65536, "MiB"),

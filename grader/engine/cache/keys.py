@@ -30,7 +30,9 @@ class RunKeys:
         # Every field but these three, so that a new one cannot be forgotten.
         rest = {name: value for name, value in vars(job).items() if name not in ("program", "stdin", "files")}
         program = self.of_program(job.program)
-        if job.files or job.request:
+        if job.packages:
+            program += self.packages
+        elif job.files or job.request:
             program += self.of_packages(job.program, job.files, *map(str.encode, job.request))
         return digest(program, job.stdin, repr(rest).encode(), *named_parts(job.files))
 

@@ -17,7 +17,8 @@ from grader.engine.cluster.members import ESSENTIAL_PROTECTIONS, Member, Members
 from grader.engine.cluster.worker import WorkerSetup, end_grading, installed_tools, run_job
 from grader.engine.scheduling.local import LocalExecutor
 from grader.engine.scheduling.scheduler import SECONDS_PER_WAIT, SENT_FROM_OUTSIDE
-from grader.model import PYTHON, Job, Language, Run
+from grader.model import PYTHON, Job, Language, Run, requirement_name
+from grader.running.languages.installing import package_state
 
 SECONDS_TO_CONNECT = 5
 SECONDS_FOR_A_WORKER = 10
@@ -30,7 +31,9 @@ LOOPBACK_HOST = re.compile(r"localhost|127(\.\d+){3}|\[::1\]")
 class ClusterExecutor:
     """All that talks to Dask runs in one thread's event loop."""
 
-    def __init__(self, address: str, local: LocalExecutor, warnings: list[str]) -> None:
+    def __init__(
+        self, address: str, local: LocalExecutor, packages: tuple[str, ...], warnings: list[str]
+    ) -> None:
         """`local` is the yardstick for the workers, and takes the jobs that none of them can run."""
         if not (parts := ADDRESS.fullmatch(address)):
             raise UsageError(
@@ -50,8 +53,16 @@ class ClusterExecutor:
             logging.getLogger(logger).setLevel(logging.CRITICAL + 1)
         self.address, self.local, self.warnings = address, local, warnings
         self.may_run_here = ESSENTIAL_PROTECTIONS.isdisjoint(local.backend.missing_protections)
+        versions = (
+            f"{requirement_name(each)}=={package_state(each, config.python).version}" for each in packages
+        )
         setup = WorkerSetup(
-            os.urandom(8).hex(), local.toolchains.python, config.warm, config.readable, config.private
+            os.urandom(8).hex(),
+            local.toolchains.python,
+            config.warm,
+            config.readable,
+            config.private,
+            tuple(dict.fromkeys(versions)),
         )
         self.members = Members(setup, local, warnings)
         self.capacity = local.capacity

@@ -23,6 +23,7 @@ from grader.running import (
     runner_sources,
     toolchain_version,
 )
+from grader.running.languages.installing import lack_of_packages
 from grader.version import VERSION
 
 
@@ -34,6 +35,8 @@ class WorkerSetup(NamedTuple):
     warm: bool
     readable: tuple[str, ...]
     private: tuple[str, ...]
+    packages: tuple[str, ...]
+    """The course's, in the very versions that gave the answers."""
 
 
 class InstalledTools(NamedTuple):
@@ -65,6 +68,8 @@ def inspect_worker(setup: WorkerSetup, language: Language) -> InstalledTools:
         return InstalledTools(problem=f"it lacks {absent[0]}, which the course lists under `readable`")
     try:
         found = installed_tools(Toolchains(setup.python).of(language), language)
+        if lack := lack_of_packages(setup.packages, Toolchains(setup.python).of(PYTHON)):
+            return InstalledTools(problem=f"{lack}\nThen grade again")
         problem = _trial(setup, language) if language.sample else ""
     except MissingToolchain as missing:
         return InstalledTools(problem=str(missing).rstrip("."))

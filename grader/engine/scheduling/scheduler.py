@@ -4,6 +4,7 @@ import contextlib
 import queue
 import threading
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from grader.engine.scheduling.executor import Executor
 from grader.model import Job, Run, Stop
@@ -36,7 +37,8 @@ class Scheduler:
         sleepers = set()
         for number, job, run in doubtful:
             if not (is_asleep(job, run) and id(job.program) in sleepers):
-                run = self.run_alone(job)
+                # Unlike the first, so that it is loaded anew.
+                run = self.run_alone(replace(job, repeat=~job.repeat))
                 if is_asleep(job, run):
                     sleepers.add(id(job.program))
             yield number, run
@@ -78,15 +80,19 @@ def next_of(finished: queue.SimpleQueue[tuple[int, Job, Run]]) -> tuple[int, Job
             return finished.get(timeout=SECONDS_PER_WAIT)
 
 
+def time_limit(job: Job, run: Run) -> float:
+    return job.limits.loading_time if run.in_loading else job.limits.time
+
+
 def is_doubtful(job: Job, run: Run) -> bool:
     """Neighbours slow a program down, even in CPU time, by sharing its caches and its core."""
     if run.stop is Stop.CPU_TIME:
-        return run.cpu_time < job.limits.time * CLEARLY_TOO_SLOW
+        return run.cpu_time < time_limit(job, run) * CLEARLY_TOO_SLOW
     return run.stop is Stop.WALL_TIME
 
 
 def is_asleep(job: Job, run: Run) -> bool:
-    return run.stop is Stop.WALL_TIME and run.cpu_time < job.limits.time * IDLE_SHARE
+    return run.stop is Stop.WALL_TIME and run.cpu_time < time_limit(job, run) * IDLE_SHARE
 
 
 def is_worth_keeping(job: Job, run: Run) -> bool:

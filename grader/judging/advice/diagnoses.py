@@ -40,6 +40,12 @@ def run_failure(run: Run, report: Report, limits: Limits, exit_status: int) -> F
             return _needs_windows(found[1] or found[2])
         message = say("The program does not compile.")
         return Finding(Verdict.COMPILE_ERROR, message, error=error_text(words))
+    if run.in_loading and run.stop in (Stop.CPU_TIME, Stop.WALL_TIME):
+        advice = say(
+            "That was before the call: the code outside functions may take {limit} s.",
+            limit=f"{limits.loading_time:g}",
+        )
+        return _stopped(run.stop, limits)._replace(advice=(advice,))
     if run.stop:
         return _stopped(run.stop, limits)
     if report.refused_draw:

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from grader.base import Message, advising_teacher, say, snippet
 from grader.judging.advice.newer_python import needs_newer_python
-from grader.model import PYTHON, CaseResult, Exercise, Program
+from grader.model import PYTHON, CaseResult, Exercise, Program, requirement_name
 
 # A slip in one of these is the student's own. No well-known package is one keystroke away from them.
 _EVERYDAY_MODULES = (
@@ -42,8 +42,12 @@ _EVERYDAY_MODULES = (
     ),
     *("stdio.h", "stdlib.h", "string.h", "vector"),
 )
+_EVERYDAY_PACKAGES = ("matplotlib", "numpy", "pandas", "seaborn", "sklearn")
 _MISSING = {
-    "python": r"(?m)^ModuleNotFoundError: No module named '(\w+)'$",
+    # The last two are pandas's words.
+    "python": r"(?m)^(?:ModuleNotFoundError: No module named '(?=\w+'$)"
+    r"|ImportError: (?:Missing optional dependency '|`Import (?=\w+` failed)"
+    r"|(?=matplotlib is required)))(\w+)",
     "javascript": r"Cannot find (?:module|package) '([@\w][\w@/.:-]+)(?<!\.js)'",
     "java": r"error: package (?!java\.)([a-z]\w*\.[\w.]+) does not exist",
     **dict.fromkeys(("c", "cpp"), r"fatal error: '?([\w/.+-]+)(?:: No such file|' file not found)"),
@@ -60,7 +64,11 @@ def computers_lack(exercise: Exercise, program: Program, cases: Sequence[CaseRes
     """It names only what stands in the source, since a hidden case's error could hold that case's data."""
     for error in dict.fromkeys(case.error for case in cases if case.error):
         pattern = _MISSING.get(program.language.id)
-        if pattern and (found := re.search(pattern, error)) and _may_be_a_package(found[1], program):
+        if (
+            pattern
+            and (found := re.search(pattern, error))
+            and _may_be_a_package(found[1], exercise, program)
+        ):
             is_written = any(found[1].encode() in program.files[name] for name in program.source_names)
             lack = say(
                 "The program needs {name}, which this computer lacks, so it cannot be judged here. "
@@ -97,16 +105,15 @@ def _is_found_only_on_windows(error: str, exercise: Exercise, program: Program) 
     return written not in names and meant in map(str.casefold, names)
 
 
-def _may_be_a_package(name: str, program: Program) -> bool:
+def _may_be_a_package(name: str, exercise: Exercise, program: Program) -> bool:
     if program.language.id in ("c", "cpp"):
         # In quotes, it is the author's own header.
         brackets = rb"#\s*include\s*<" + re.escape(name.encode())
         if not any(re.search(brackets, program.files[each]) for each in program.source_names):
             return False
+    known = (*_EVERYDAY_MODULES, *_EVERYDAY_PACKAGES, *map(requirement_name, exercise.packages))
     # A digit tells a package such as `json5`.
-    return name[-1].isdigit() or not any(
-        _is_slip(name.lower(), meant) for meant in _EVERYDAY_MODULES if name != meant
-    )
+    return name[-1].isdigit() or not any(_is_slip(name.lower(), meant) for meant in known if name != meant)
 
 
 def _is_slip(typed: str, meant: str) -> bool:

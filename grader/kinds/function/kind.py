@@ -87,8 +87,9 @@ class FunctionKind(Kind[FunctionCase]):
 
     def job(self, exercise: Exercise, case: FunctionCase, program: Program) -> Job:
         job = super().job(exercise, case, program)
+        request = (exercise.setup, case.call, *["prints"] * case.prints)
         return replace(
-            job, harness="function", request=(exercise.setup, case.call, *["prints"] * case.prints)
+            job, harness="function", request=request, loading=(exercise.setup, ""), hidden=case.hidden
         )
 
     def judge(self, exercise: Exercise, case: FunctionCase, run: Run) -> Task[Judgement]:

@@ -19,7 +19,7 @@ def render_autograder(course: Course, course_setup: str | None) -> bytes:
     course = replace(course, python=None, readable=(), exercises=tuple(map(_settled, course.exercises)))
     texts = {name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in SCRIPTS}
     texts["languages.txt"] = "".join(f"{language.id}\n" for language in needed_languages(course))
-    requirements = metadata.requires("grader") or []
+    requirements = [*(metadata.requires("grader") or []), *course.packages]
     texts["requirements.txt"] = "".join(f"{line}\n" for line in requirements if "extra ==" not in line)
     if course_setup is not None:
         texts["course-setup.sh"] = course_setup.replace("\r\n", "\n")

@@ -37,7 +37,10 @@ class Chance:
         self.numpy_stream: Any = None
         self.restart()
         self.fix_standard_library()
-        sys.meta_path.insert(0, ImportWatcher({"numpy.random": self.fix_numpy}))
+        if "numpy.random" in sys.modules:
+            self.fix_numpy(sys.modules["numpy.random"])
+        else:
+            sys.meta_path.insert(0, ImportWatcher({"numpy.random": self.fix_numpy}))
 
     def restart(self, is_lenient: bool = False) -> None:
         """While it is lenient, what the script cannot serve is drawn from the stream."""

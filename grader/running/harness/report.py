@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import sys
 from _json import encode_basestring_ascii, make_encoder
+from time import process_time
 
 from .errors import describe_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from .chance import Chance
@@ -27,11 +29,28 @@ class Reporter:
         self.chance: Chance | None = None
         self.recorders: dict[str, Any] = {}
         """Of pictures, once the program imports what draws them."""
+        self.next_request: Callable[[], tuple[str, ...]] = tuple
+        self.stderr = 2
         self.has_notebook = False
         self.failed_cells: list[dict[str, object]] = []
         """Every report begins with them, since only the last one counts."""
         # A notebook's code is run by all sorts of callers, and finds its reporter here.
         vars(sys.modules[__package__])["reporter"] = self
+
+    def start_loading(self) -> None:
+        """The program may silence its stderr, which must still bring the mark."""
+        if sys.platform != "emscripten":
+            self.stderr = os.dup(2)
+
+    def finish_loading(self) -> tuple[str, ...]:
+        """Where one loading serves many cases, this returns in a fork for each, with its request."""
+        if sys.platform != "emscripten":
+            try:
+                mark_stage(self.stderr)
+                os.close(self.stderr)
+            except OSError:
+                mark_stage(2)
+        return self.next_request()
 
     def fix_chance(self, description: str) -> None:
         from .chance import Chance
@@ -76,6 +95,11 @@ class Reporter:
         description = self.describe(error, "compile" if never_started else "run")
         self.write({"error": description})
         sys.stderr.write(f"{description['traceback']}\n")
+
+
+def mark_stage(stderr: int, memory: int = 0) -> None:
+    """Tells the grader that one stage of the run is over; see `running/stages.py`."""
+    os.write(stderr, b"\0grader-stage %f %d\0" % (process_time(), memory))
 
 
 def write_all(descriptor: int, data: bytes) -> None:

@@ -56,6 +56,9 @@ class WarmPython:
         vars(main).update(STARTING_NAMES, __loader__=self.loader, __file__="", __cached__=None)
         self.last_known_module = next(reversed(sys.modules))
 
+    def import_first(self, names: tuple[str, ...], entry: str) -> None:
+        raise NotImplementedError("this server holds no packages")
+
     def enter(self, argv: list[str]) -> None:
         self.argv += argv
         self.orig_argv += argv

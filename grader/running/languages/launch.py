@@ -30,10 +30,21 @@ class Launch(NamedTuple):
     """`None` for a warm run, which has the server's."""
     chance: str = ""
     """Of a warm run."""
+    imports: tuple[str, ...] = ()
+    """What is imported before the program starts."""
 
 
-def warm_launch(job: Job) -> Launch:
-    return Launch({**job.program.files, **job.files}, [job.program.entry, *job.args], None, job.chance)
+def warm_launch(job: Job, toolchain: Toolchain) -> Launch:
+    files, argv = {**job.program.files, **job.files}, [job.program.entry, *job.args]
+    return Launch(files, argv, None, job.chance, _first_imports(job, toolchain))
+
+
+def _first_imports(job: Job, toolchain: Toolchain) -> tuple[str, ...]:
+    if not job.packages:
+        return ()
+    from grader.running.languages.imports import imports_of
+
+    return imports_of(job, toolchain).names
 
 
 def cold_launch(job: Job, toolchain: Toolchain, directory: str) -> Launch:
@@ -45,13 +56,18 @@ def cold_launch(job: Job, toolchain: Toolchain, directory: str) -> Launch:
     script = [as_argument(program.entry)]
     if job.chance:
         environment["GRADER_CHANCE"] = job.chance
+    if imports := _first_imports(job, toolchain):
+        from grader.running.languages.imports import font_files
+
+        files |= font_files(imports, toolchain)
+        environment["GRADER_IMPORTS"] = "\n".join([program.entry, *imports])
     if job.harness:
         files[CALL_FILE] = marshal.dumps((job.harness, job.request), _MARSHAL_VERSION)
         script = [os.path.join(STARTUP, "grader_kind.py"), *script, CALL_FILE]
     elif program.is_notebook:
         script = [os.path.join(STARTUP, "grader_notebook.py"), *script]
     python = toolchain.executables[PYTHON.run[0]]
-    return Launch(files, [python, *script, *job.args], environment | {"PYTHONPATH": STARTUP})
+    return Launch(files, [python, *script, *job.args], environment | {"PYTHONPATH": STARTUP}, imports=imports)
 
 
 def other_language_launch(
@@ -118,6 +134,10 @@ def clean_environment(toolchain: Toolchain, directory: str, hash_seed: int = 0) 
         "PYTHONHASHSEED": str(hash_seed),
         # Spinning threads in numeric libraries would be charged as the student's CPU time.
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        **dict.fromkeys(("VECLIB_MAXIMUM_THREADS", "NUMEXPR_NUM_THREADS"), "1"),
+        # pandas imports pyarrow, if it is there, whose thread would keep the server from forking.
+        "JE_ARROW_MALLOC_CONF": "background_thread:false",
+        "MPLBACKEND": "Agg",
         # glibc would reserve 64 MiB of addresses for each thread, up to eight times for each processor.
         "MALLOC_ARENA_MAX": "2",
     }

@@ -30,6 +30,9 @@ class Toolchain(NamedTuple):
     """Where `pip install --user` puts packages; a program's own home folder is elsewhere."""
     lent: tuple[str, ...] = ()
     """The grader's own packages that harnesses import, for a Python other than its own."""
+    package_folders: tuple[str, ...] = ()
+    is_managed: bool = False
+    """By the system or by uv, so that pip refuses to install into it."""
 
     @property
     def fingerprint(self) -> str:
@@ -99,6 +102,8 @@ def find_python(python: str | None) -> Toolchain:
         (*facts["libraries"], *lent),
         "".join(facts["user_base"]),
         lent,
+        tuple(facts["packages"]),
+        bool(facts["is_managed"]),
     )
 
 

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     """The setup and its imports; the call's statements, its last expression, the names that it uses and
     whether its output counts; or a syntax error."""
 
+# Where numpy is loaded already, a fork server does this once for all its children.
+if "numpy" in sys.modules:
+    from . import tables  # noqa: F401
+
 MAX_NAMES = 200
 CALL_MARK = b"\0grader-call\0"
 """Stands on both sides of what the call prints, where that counts."""
@@ -37,6 +41,7 @@ def run(code: CodeType, call: Call, reporter: Any) -> int:
     prepared: dict[str, Any] = {}
     report: dict[str, object] = {}
     phase = "setup"
+    reporter.start_loading()
     try:
         if syntax_error:
             raise SyntaxError(syntax_error)
@@ -47,6 +52,11 @@ def run(code: CodeType, call: Call, reporter: Any) -> int:
             reporter.chance.restart(is_lenient=True)
         if pause := load_module(code, namespace, report):
             report["pause"] = reporter.describe(pause, phase)
+        if request := reporter.finish_loading():
+            _, _, statements, expression, used, prints, syntax_error = prepare("", *request[1:])
+            if syntax_error:
+                phase = "setup"
+                raise SyntaxError(syntax_error)
         phase = "call"
         if reporter.chance:  # What the student drew to try the function out must not count.
             reporter.chance.restart()

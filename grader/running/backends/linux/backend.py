@@ -10,7 +10,7 @@ from grader.model import PYTHON, Language
 from grader.running.backend import Backend, Runner, RunnerConfig, usable_processors
 from grader.running.backends.linux.confinement import KernelFeatures, Policy
 from grader.running.backends.linux.landlock import SCOPE_ABI, TRUNCATE_ABI, supported_abi
-from grader.running.backends.linux.runner import LinuxRunner
+from grader.running.backends.linux.routing import Router
 from grader.running.backends.linux.syscalls import AUDIT_ARCHITECTURES
 from grader.running.backends.posix.server.kernel import PR_SET_SECCOMP, SECCOMP_MODE_FILTER, Kernel
 from grader.running.backends.posix.server.protocol import MAX_SERIES
@@ -54,7 +54,7 @@ class LinuxBackend(Backend):
 
     def open_runner(self, workspace: Workspace, slot: int, slots: int) -> Runner:
         processors = usable_processors()
-        return LinuxRunner(self.policy, workspace, processors[slot] if len(processors) == slots else None)
+        return Router(self.policy, workspace, processors[slot] if len(processors) == slots else None)
 
     def scratch_folder(self) -> str:
         if "TMPDIR" not in os.environ and os.access(SHARED_MEMORY, os.W_OK):

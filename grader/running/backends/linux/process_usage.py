@@ -11,8 +11,12 @@ STATE, CPU_TICKS, THREADS = 0, slice(11, 15), 17
 
 
 def usage_from_proc(server: int, program: int) -> Usage:
+    return usage_of(descendants(server) or [program])
+
+
+def usage_of(family: list[int]) -> Usage:
     ticks = pages = processes = threads = deleted = queued = 0
-    for process in descendants(server) or [program]:
+    for process in family:
         # It may end while we read.
         with contextlib.suppress(OSError, IndexError, ValueError):
             with open(f"/proc/{process}/stat", "rb") as file:

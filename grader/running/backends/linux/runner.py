@@ -28,13 +28,20 @@ _OUT_OF_MEMORY = "the computer ran out of memory; try fewer programs at once, wi
 
 
 class LinuxRunner(PosixRunner):
-    def __init__(self, policy: Policy, workspace: Workspace, processor: int | None) -> None:
-        """`processor` is one that no other slot favours."""
+    def __init__(
+        self,
+        policy: Policy,
+        workspace: Workspace,
+        processor: int | None,
+        preloading: tuple[bytes, tuple[str, ...]] | None = None,
+    ) -> None:
+        """`processor` is one that no other slot favours. `preloading` is another filter, and modules."""
         mode = "confined" if policy.config.confined else "linux"
         # Landlock lets a program open this as /dev/stdin. Conda's `os` lacks the call, as does an old glibc.
         kernel = Kernel()
         new_file = kernel.memory_file if hasattr(kernel.libc, "memfd_create") else temporary_file
-        system = PosixSystem(mode, policy.shared_filter, new_file, usage_from_proc, SECONDS_BETWEEN_LOOKS)
+        shared, modules = preloading or (policy.shared_filter, None)
+        system = PosixSystem(mode, shared, new_file, usage_from_proc, SECONDS_BETWEEN_LOOKS, modules=modules)
         super().__init__(policy.config, system, workspace)
         self.policy = policy
         self.rulesets = Rulesets(policy, workspace.path)
@@ -48,8 +55,8 @@ class LinuxRunner(PosixRunner):
         self.processor: int | None = None
         self.server.on_slow_run = lambda process: _set_processor(process, None)
 
-    def run(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:
-        is_warm = self.config.warm and can_start_warm(jobs[0])
+    def run(self, jobs: Sequence[Job], toolchain: Toolchain, may_be_warm: bool = True) -> list[Run]:
+        is_warm = may_be_warm and self.config.warm and can_start_warm(jobs[0])
         # Quick children run faster on the processor whose cache holds the server.
         if (processor := self.own_processor if is_warm else None) != self.processor:
             self.processor = processor
@@ -67,7 +74,7 @@ class LinuxRunner(PosixRunner):
 
     def run_warm(self, jobs: Sequence[Job], toolchain: Toolchain) -> list[Run]:
         first = jobs[0]
-        launch = warm_launch(first)
+        launch = warm_launch(first, toolchain)
         self.lay_out(launch)
         self.preloaded = modules_to_preload(first)
         self.harnesses.update(filter(None, [first.harness]))
@@ -134,5 +141,5 @@ def starts_alike(job: Job, first: Job) -> bool:
     return (
         is_plain(job)
         and (job.args, job.limits, job.hash_seed) == (first.args, first.limits, first.hash_seed)
-        and (job.harness, job.chance) == (first.harness, first.chance)
+        and (job.harness, job.chance, job.packages) == (first.harness, first.chance, first.packages)
     )

@@ -7,13 +7,15 @@ import errno
 import struct
 from collections.abc import Iterable
 
-from grader.running.backends.linux.landlock import TRUNCATE_ABI
+from grader.running.backends.linux.landlock import SCOPE_ABI, TRUNCATE_ABI
 from grader.running.backends.linux.syscalls import AUDIT_ARCHITECTURES, GUARDED, HARMLESS, syscall_numbers
+from grader.running.backends.posix.server.family import SIGKILL
 from grader.running.backends.posix.server.kernel import PR_SET_PDEATHSIG
 from grader.running.backends.posix.server.protocol import OWN_GROUP, OWN_ID
 
 LOAD, AND, IF_EQUAL, RETURN = 0x20, 0x54, 0x15, 0x06
 ALLOW, KILL, ERROR = 0x7FFF0000, 0x80000000, 0x00050000
+ASK_GRADER = 0x7FC00000
 NUMBER_OFFSET, ARCHITECTURE_OFFSET, ARGUMENTS_OFFSET = 0, 4, 16
 
 CLONE_THREAD = 0x10000
@@ -31,7 +33,7 @@ HARMLESS_PRCTLS = (15, 16, 22, 23, 38, 1)
 Rule = list[bytes]
 
 
-def shared_filter(machine: str, landlock_abi: int) -> bytes:
+def shared_filter(machine: str, landlock_abi: int, has_loaders: bool = False) -> bytes:
     refused = ERROR | errno.EPERM
     rules = {name: always(ALLOW) for name in syscall_numbers(HARMLESS, machine)}
     rules |= {name: always(refused) for name in syscall_numbers(GUARDED, machine)}
@@ -52,6 +54,8 @@ def shared_filter(machine: str, landlock_abi: int) -> bytes:
         # `shutil.copy2` asks, and accepts only this refusal.
         **dict.fromkeys(("listxattr", "llistxattr", "flistxattr"), always(ERROR | errno.EOPNOTSUPP)),
     }
+    if has_loaders:
+        rules["seccomp"] = always(ALLOW)
     if landlock_abi >= TRUNCATE_ABI:
         rules["truncate"] = always(ALLOW)
     else:
@@ -82,6 +86,28 @@ def child_filter(machine: str, *, may_fork: bool, signals_are_scoped: bool) -> b
     if not signals_are_scoped:
         rules["kill"] = by_argument(0, [0, OWN_ID, OWN_GROUP], ALLOW, refused)
         rules["tkill"] = rules["tgkill"] = by_argument(0, [OWN_ID], ALLOW, refused)
+    return dispatch_table(rules, machine, otherwise=ALLOW)
+
+
+def loader_filter(machine: str, landlock_abi: int) -> bytes:
+    """As a child's, for one that forks for each case. `fork_gate` answers what this leaves open."""
+    refused = ERROR | errno.EPERM
+    # Each fork must tie itself to the loader, and may not come loose.
+    only_by_kill = by_argument(1, [SIGKILL], ALLOW, refused)
+    rules = {
+        **dict.fromkeys(("setsid", "setpgid", "seccomp"), always(refused)),
+        "prctl": [
+            instruction(LOAD, ARGUMENTS_OFFSET),
+            instruction(IF_EQUAL, PR_SET_PDEATHSIG, if_false=len(only_by_kill)),
+            *only_by_kill,
+            *always(ALLOW),
+        ],
+        "vfork": always(ERROR | errno.EAGAIN),
+        "fork": always(ASK_GRADER),
+        "clone": by_argument(0, [CLONE_THREAD], ALLOW, ASK_GRADER, mask=CLONE_THREAD),
+    }
+    if landlock_abi < SCOPE_ABI:
+        rules |= dict.fromkeys(("kill", "tkill", "tgkill"), always(ASK_GRADER))
     return dispatch_table(rules, machine, otherwise=ALLOW)
 
 

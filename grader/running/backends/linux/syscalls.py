@@ -42,7 +42,7 @@ fallocate:285:47 sched_setaffinity:203:122 socket:41:198 connect:42:203 bind:49:
 fchmod:91:52 fchmodat:268:53 chown:92: fchown:93:55 lchown:94: fchownat:260:54 utime:132: utimes:235:
 utimensat:280:88 futimesat:261: setxattr:188:5 lsetxattr:189:6 fsetxattr:190:7 removexattr:197:14
 lremovexattr:198:15 fremovexattr:199:16
-listxattr:194:11 llistxattr:195:12 flistxattr:196:13 copy_file_range:326:285
+listxattr:194:11 llistxattr:195:12 flistxattr:196:13 copy_file_range:326:285 seccomp:317:277
 """
 
 AUDIT_ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}

@@ -34,6 +34,8 @@ class PosixSystem(NamedTuple):
     seconds_between_looks: float
     stack_option: str = ""
     """The linker's, where that is how a program gets a large stack."""
+    modules: tuple[str, ...] | None = None
+    """What the server imports of packages. `None` for the plain one, which makes no loaders either."""
 
 
 class ChildRules(NamedTuple):
@@ -46,9 +48,13 @@ class ChildRules(NamedTuple):
     may_leave_processes: bool = True
     opens_own_map: bool = False
     """The child adds its /proc/self/maps to the ruleset, which is therefore good for one run."""
+    loader: tuple[int, bytes] | None = None
+    """Makes the child a loader: the number of the `seccomp` call, and its filter."""
     ruleset: int | None = None
     change_watcher: int | None = None
     """Becomes readable when a program changes the directory. Without it a series is a single run."""
+    control: int | None = None
+    """A loader's socket."""
 
 
 class ForkServer:
@@ -60,6 +66,7 @@ class ForkServer:
         self.connection, theirs = socket.socketpair()
         python = config.python.executables[PYTHON.run[0]]
         user = "" if config.user is None else str(config.user)
+        modules = [] if system.modules is None else [" ".join(system.modules)]
         # A child inherits `sys.stdin` and its kin, so they must be made for a file and a pipe.
         stdin = input_file(b"", system.new_file)
         self.last_words, output = os.pipe()
@@ -67,7 +74,7 @@ class ForkServer:
         try:
             self.process_id = os.posix_spawn(
                 python,
-                [python, LAUNCHER, directory, system.mode, system.seccomp_filter.hex(), user],
+                [python, LAUNCHER, directory, system.mode, system.seccomp_filter.hex(), user, *modules],
                 # Symbols that are bound late would be bound again by every child.
                 with_system_path(clean_environment(config.python, directory)) | {"LD_BIND_NOW": "1"},
                 file_actions=[(os.POSIX_SPAWN_DUP2, ours, number) for number, ours in given.items()],
@@ -87,10 +94,10 @@ class ForkServer:
     def order(self, rules: ChildRules, request: int, runs: list[list[int]]) -> None:
         descriptors = [request, *(descriptor for run in runs for descriptor in run)]
         news: Any = None
-        if rules != self.last_rules or rules.opens_own_map:
-            *plain, ruleset, watcher = self.last_rules = rules
+        if rules != self.last_rules or rules.opens_own_map or rules.loader:
+            *plain, ruleset, watcher, control = self.last_rules = rules
             news = (*plain, ruleset is not None)
-            descriptors += [descriptor for descriptor in (ruleset, watcher) if descriptor is not None]
+            descriptors += [each for each in (ruleset, watcher, control) if each is not None]
         rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, struct.pack(f"{len(descriptors)}i", *descriptors))
         self.connection.sendmsg([marshal.dumps((len(runs), len(runs[0]), news), MARSHAL_VERSION)], [rights])
 

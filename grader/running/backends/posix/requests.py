@@ -30,7 +30,8 @@ class Requests:
         """The request, and for warm runs through a kind's harness each job's call."""
         if self.request is None or launch != self.last_launch:
             self.close()
-            plain = marshal.dumps((launch.argv, launch.environment, launch.chance, None), MARSHAL_VERSION)
+            start = launch.argv, launch.environment, launch.chance, launch.imports
+            plain = marshal.dumps((*start, None), MARSHAL_VERSION)
             self.request, self.last_launch = input_file(plain, self.new_file), launch
         has_calls = launch.environment is None and jobs[0].harness
         texts = [

@@ -1,7 +1,6 @@
 """Runs jobs one after another, each by `exec` from a fork server."""
 
 import math
-import os
 import resource
 from collections.abc import Sequence
 
@@ -16,6 +15,7 @@ from grader.running.backends.posix.server.protocol import MAX_OPEN_FILES
 from grader.running.languages.launch import Launch, cold_launch
 from grader.running.languages.native_stack import with_large_stack
 from grader.running.languages.toolchain import Toolchain
+from grader.running.stages import most_cpu_time
 from grader.running.supervision import CPU_GRACE, Supervision
 from grader.running.workspace import Workspace
 
@@ -40,12 +40,10 @@ class PosixRunner:
 
     def lay_out(self, launch: Launch) -> None:
         self.workspace.fill(launch.files)
-        if (user := self.config.user) is not None:
-            for name in (".", *(name for name, _ in self.workspace.entries())):
-                os.lchown(f"{self.workspace.path}/{name}", user, user)
+        self.workspace.give_to(self.config.user)
 
     def run_series(self, jobs: Sequence[Job], launch: Launch, rules: ChildRules) -> list[Run]:
-        supervisions = [Supervision(job, self.workspace) for job in jobs]
+        supervisions = [Supervision(job, self.workspace, bool(launch.imports)) for job in jobs]
         series = Series(self.server, self.config, supervisions, is_warm=launch.environment is None)
         self.server.wait_until_ready()
         with self.requests.files(launch, jobs) as (request, calls):
@@ -68,7 +66,7 @@ class PosixRunner:
         """Limits that the kernel holds even while the grader is suspended."""
         largest_given = max(map(len, job.files.values()), default=0)
         return {
-            resource.RLIMIT_CPU: math.ceil(job.limits.time * CPU_GRACE),
+            resource.RLIMIT_CPU: math.ceil(most_cpu_time(job) * CPU_GRACE),
             resource.RLIMIT_FSIZE: job.limits.disk * MIB + largest_given + 1,
         }
 

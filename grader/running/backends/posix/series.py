@@ -6,7 +6,7 @@ import select
 import time
 from collections.abc import Callable, Mapping
 
-from grader.model import Run
+from grader.model import Job, Run
 from grader.running.backend import RunnerConfig
 from grader.running.backends.posix.fork_server import ChildRules, ForkServer
 from grader.running.backends.posix.server.family import descendants, kill
@@ -60,7 +60,7 @@ class Series:
         theirs: list[list[int]] = []
         try:
             for run in self.runs:
-                theirs.append([input_file(run.job.stdin, self.server.system.new_file)])
+                theirs.append([self.new_stdin(run.job)])
                 for reader in (run.add_stdout, run.add_stderr, run.add_report):
                     read_end, write_end = os.pipe()
                     self.readers[read_end] = reader
@@ -70,6 +70,9 @@ class Series:
             for own in theirs:
                 for descriptor in own:
                     os.close(descriptor)
+
+    def new_stdin(self, job: Job) -> int:
+        return input_file(job.stdin, self.server.system.new_file)
 
     def wait(self) -> int:
         """Returns how many runs were made."""

@@ -64,7 +64,7 @@ class WindowsRunner:
                 creationflags=CREATE_SUSPENDED | subprocess.CREATE_NO_WINDOW,
             ) as process,
         ):
-            supervision = Supervision(job, self.workspace)
+            supervision = Supervision(job, self.workspace, bool(launch.imports))
             readers = [start_reading(process.stdout, supervision.add_stdout)]
             readers += [start_reading(process.stderr, supervision.add_stderr)]
             try:

@@ -14,12 +14,25 @@ def enter_harness() -> None:
         __import__(f"_grader.{name}")
     directory = os.getcwd()
     package.habits.forgive_habits()
+    if sys.platform == "linux":
+        package.own_files.overlook_refused_metadata(directory)
     reporter = package.report.Reporter(directory)
+    if imports := os.environ.pop("GRADER_IMPORTS", ""):
+        import_first(*imports.split("\n"))
     sys.excepthook = reporter.report_uncaught
     if chance := os.environ.pop("GRADER_CHANCE", ""):
         reporter.fix_chance(chance)
-    if sys.platform == "linux":
-        package.own_files.overlook_refused_metadata(directory)
+
+
+def import_first(entry: str, *names: str) -> None:
+    packages = __import__("_grader.packages").packages
+    try:
+        packages.import_packages(names)
+    except BaseException as error:
+        # Python would only warn, and go on to blame the program.
+        sys.__excepthook__(type(error), error, error.__traceback__)
+        os._exit(1)
+    packages.hand_over(entry)
 
 
 def step_aside() -> None:

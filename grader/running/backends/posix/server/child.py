@@ -30,14 +30,16 @@ def become_program(
     """`private` is above every other descriptor, so that it alone outlives their closing."""
     try:
         take_steps(steps)
-        argv, environment, chance, code = read_value(request)
+        argv, environment, chance, imports, code = read_value(request)
         if environment is not None:
             execute(argv, environment, private)
+        if imports:
+            python.import_first(imports, argv[0])
         if chance:
             python.reporter.fix_chance(chance)
         python.enter(argv)
         if code is None and not isinstance(code := python.compile(), Exception):
-            write_value(request, (argv, None, chance, code))
+            write_value(request, (argv, None, chance, imports, code))
         kind, asked, prepared = ("", None, None) if call_file is None else read_value(call_file)
         if call_file is not None and asked is not None:
             prepared = load_harness(kind).prepare(*asked)

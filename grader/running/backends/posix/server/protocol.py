@@ -14,13 +14,20 @@ can come from the program: it is the report. A child that compiles the request o
 back in that file, and closes it before the program starts.
 """
 
+from __future__ import annotations
+
 import struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from resource import struct_rusage
 
 CONNECTION = 3
 """The descriptor of the server's socket."""
 READY = b"ready"
 FAILED = b"F"
 STARTED = b"S"
+LISTENER = b"L"
 MAX_ORDER = 4096
 MAX_SERIES = 8
 MAX_OPEN_FILES = 512
@@ -35,3 +42,7 @@ MARSHAL_VERSION = 4
 # Stand for the child's process id and its negative in a seccomp filter.
 OWN_ID = 0x7EED0001
 OWN_GROUP = 0x7EED0002
+
+
+def pack_ending(status: int, usage: struct_rusage, leftovers_time: float = 0) -> bytes:
+    return ENDING.pack(status, usage.ru_utime + usage.ru_stime + leftovers_time, usage.ru_maxrss)

@@ -15,7 +15,16 @@ from ....harness.warm_python import WarmPython
 from .child import become_program
 from .family import end_leftovers, ends_quickly, kill, no_handle, wait_for
 from .preloading import Preloads
-from .protocol import CONNECTION, ENDING, MAX_OPEN_FILES, MAX_ORDER, MAX_SERIES, PROGRESS, READY, USUAL_STACK
+from .protocol import (
+    CONNECTION,
+    MAX_OPEN_FILES,
+    MAX_ORDER,
+    MAX_SERIES,
+    PROGRESS,
+    READY,
+    USUAL_STACK,
+    pack_ending,
+)
 from .rules import steps_to_confine, take_steps
 
 TYPE_CHECKING = False
@@ -28,7 +37,7 @@ SECONDS_WATCHED = 60
 NO_CORE_DUMP = 1
 
 
-def serve(directory: str, system: str, seccomp_filter: str, user: str) -> None:
+def serve(directory: str, system: str, seccomp_filter: str, user: str, modules: str | None = None) -> None:
     """`system` is `posix`, `linux` or `confined`. The filter (hexadecimal) and the user's id may be empty."""
     if system != "posix":
         restart_with_usual_stack()
@@ -52,7 +61,7 @@ def serve(directory: str, system: str, seccomp_filter: str, user: str) -> None:
         hard = resource.getrlimit(kind)[1]
         limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         resource.setrlimit(kind, (limit, limit))
-    Server(_socket.socket(fileno=CONNECTION), kernel).run()
+    Server(_socket.socket(fileno=CONNECTION), kernel, modules).run()
 
 
 def restart_with_usual_stack() -> None:
@@ -75,13 +84,20 @@ def leave_the_graders_world(directory: str) -> None:
 
 
 class Server:
-    def __init__(self, connection: _socket.socket, kernel: Kernel | None) -> None:
+    def __init__(self, connection: _socket.socket, kernel: Kernel | None, modules: str | None) -> None:
         self.socket = connection
         self.connection = connection.fileno()
         self.kernel = kernel
         # Conda builds Python without it.
         self.open_handle = getattr(os, "pidfd_open", kernel.process_handle if kernel else no_handle)
-        self.python = WarmPython()
+        if kernel and modules is not None:
+            from .loader import Loader
+            from .packages import PythonWithPackages
+
+            self.python: WarmPython = PythonWithPackages(modules.split())
+            self.loader = Loader(kernel, self.python.reporter)
+        else:
+            self.python = WarmPython()
         self.preloads = Preloads()
         self.steps: list[Step] = []
         self.rule_descriptors: list[int] = []
@@ -121,6 +137,7 @@ class Server:
         seccomp_filter: bytes,
         may_leave_processes: bool,
         opens_own_map: bool,
+        loader: tuple[int, bytes] | None,
         has_ruleset: bool,
     ) -> None:
         self.preloads.show_only(modules)
@@ -129,12 +146,14 @@ class Server:
         for descriptor in self.rule_descriptors:
             os.close(descriptor)
         self.rule_descriptors, self.changes = descriptors, select.poll()
-        for watcher in descriptors[has_ruleset:]:
+        for watcher in descriptors[has_ruleset : -1 if loader else None]:
             self.changes.register(watcher, select.POLLIN)
         self.may_leave_processes = may_leave_processes
         self.steps = steps_to_confine(
             self.kernel, rlimits, seccomp_filter, descriptors[0] if has_ruleset else None, opens_own_map
         )
+        if loader:
+            self.steps += self.loader.steps(descriptors[-1], *loader)
         # Frozen objects are skipped by a child's collections, which would copy every page they touch.
         gc.freeze()
         self.python.renew_main()
@@ -194,7 +213,3 @@ class Server:
         import shutil
 
         shutil.rmtree(self.python.directory, ignore_errors=True)
-
-
-def pack_ending(status: int, usage: resource.struct_rusage, leftovers_time: float = 0) -> bytes:
-    return ENDING.pack(status, usage.ru_utime + usage.ru_stime + leftovers_time, usage.ru_maxrss)
