@@ -15,6 +15,7 @@ import pytest
 
 from support.course_folder import DOUBLER, CourseFolder
 from support.kernels import NO_LANDLOCK, on_kernel
+from support.notebooks import notebook
 from support.tools import require_tool
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")
@@ -80,6 +81,8 @@ def container(tmp_path_factory):
     course = doubling(
         folder, languages=["python", "c", "javascript"], generator={"file": "make.py", "count": 2}
     )
+    (course.root / "reference/task.py").unlink()
+    course.put("reference/task.ipynb", notebook("%pwd", DOUBLER))
     course.put("reference/make.py", "def generate(pick):\n    print(pick.integer('n', 100, 999))\n")
     course.put("more.sh", b'\xef\xbb\xbfcd "$(dirname "$(command -v pip)")"\r\ntouch was-here\r\n')
     require_tool("gcc")
@@ -108,6 +111,7 @@ def test_the_image_has_its_own_grader_and_ran_the_teachers_script(container):
         ({"project/My Task (1).py": DOUBLER, "__MACOSX/._x.py": ""}, 5),
         ({"task.c": '#include <stdio.h>\nint main(){int n; scanf("%d", &n); printf("%d", 2*n);}'}, 5),
         ({"task.js": "console.log(2 * (require('fs').readFileSync(0, 'utf8') ?? 0))"}, 5),
+        ({"Untitled.ipynb": notebook("!ls", "1 / 0", DOUBLER)}, 5),
         ({"task.py": "print(42)"}, 1),
         ({"task.py": "def broken("}, 0),
         ({"Task.java": "class Task {}"}, 0),

@@ -122,13 +122,23 @@ FOR_REVIEW = {
     total("!unzip data.zip", "total = int(open('n.txt').read())"): "shell",
 }
 UNRELATED = called("import no_such_package", "n = 1 / 0", "def double(n):\n    return n")
+TRIED_OUT = called("def double(n):\n    return n[0]", "if double(1):\n    double = abs")
 NOT_PRINTED = started(READS, "2 * n")
 SYNTAX = called("x = 1\n\n", "y = 2\ndef double(n):\nreturn 2 * n")
 
 
 @pytest.fixture(scope="module", params=["warm", "cold"])
 def graded(request, tmp_path_factory):
-    rows = [*WITHOUT_A_NOTE.values(), *WITH_A_NOTE, *FAILING, *FOR_REVIEW, UNRELATED, NOT_PRINTED, SYNTAX]
+    rows = [
+        *WITHOUT_A_NOTE.values(),
+        *WITH_A_NOTE,
+        *FAILING,
+        *FOR_REVIEW,
+        UNRELATED,
+        TRIED_OUT,
+        NOT_PRINTED,
+        SYNTAX,
+    ]
     course = InProcessCourse(tmp_path_factory.mktemp("course"))
     return grade_rows(course, rows, *["--runner", "cold"] * (request.param == "cold"))
 
@@ -156,6 +166,7 @@ def test_what_this_computer_lacks_needs_review(graded):
 
 
 def test_a_cell_that_has_no_part_in_a_failure_is_not_blamed(graded):
+    assert graded[TRIED_OUT]["cases"][0]["message"].endswith("TypeError on line 2 of cell 2.")
     assert graded[UNRELATED]["score"] == 0
     assert graded[UNRELATED]["cases"][0]["message"] == "The call should return 42, but returned 21."
 

@@ -44,7 +44,7 @@ def _amended(
     is_doubtful = result.verdict is Verdict.PASSED and type(case) is Case and kind.expects_nothing(case)
     if result.verdict in _MAY_COME_FROM_A_CELL or (is_doubtful and not case.ignore_output):
         names = {ACTION} if is_whole_program else kind.needed_names(case) | set(_names_in(result))
-        blamed = cell_to_blame(failures, program, names)
+        blamed = cell_to_blame([each for each in failures if not _fails_alike(each, result)], program, names)
         if blamed and (cause := cell_note(blamed, program)):
             return replace(_blaming(result, case, blamed, cause), notes=notes)
     if is_whole_program and result.verdict is Verdict.WRONG_ANSWER and _shows_nothing(result):
@@ -64,6 +64,13 @@ def _blaming(result: CaseResult, case: Case, blamed: FailedCell, cause: Message)
         message=say("{failure} {cause}", failure=result.message, cause=cause),
         advice=tuple(dict.fromkeys((*finding.advice, *result.advice))),
         error="\n\n".join(filter(None, (blamed.error.traceback, result.error))),
+    )
+
+
+def _fails_alike(failure: FailedCell, result: CaseResult) -> bool:
+    """Then the cell only tried out a faulty function. One missing name, though, leads to another."""
+    return failure.error.type != "NameError" and bool(
+        re.search(rf"(?m)^{failure.error.type}\b", result.error)
     )
 
 

@@ -117,7 +117,7 @@ def _source_lines(name: str, lines: list[Markup], under_lines: UnderLines) -> Ma
     is_notebook = any(HEADER in line for line in lines[:1])
     for number, line in enumerate(lines, 1):
         # Each cell counts its own lines, as its errors do.
-        restart = " class=cell value=0" * (is_notebook and (number == 1 or CELL_MARK in line))
+        restart = " class=cell" * (is_notebook and (number == 1 or CELL_MARK in line))
         items += [f"<li data-line={number}{restart}>", line]
         if under := under_lines.get((name, number)):
             items.append(f"<div class=under>{escape(under)}</div>")
