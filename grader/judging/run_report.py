@@ -31,6 +31,7 @@ class FailedCell(NamedTuple):
     line: int
     """In the notebook's script: the cell's own line that failed, wherever the error arose."""
     error: PythonError
+    has_printed: bool
 
 
 class RefusedDraw(NamedTuple):
@@ -87,7 +88,12 @@ def failed_cells(data: bytes) -> list[FailedCell]:
     try:
         cells = json.loads(data)["cells"] if data.startswith(b'{"cells":') else []
         return [
-            FailedCell(str(cell["file"]), _number(cell["at"]) or 0, _read_error(cell["error"]))
+            FailedCell(
+                str(cell["file"]),
+                _number(cell["at"]) or 0,
+                _read_error(cell["error"]),
+                cell["printed"] is True,
+            )
             for cell in cells[:MOST_NAMES]
         ]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

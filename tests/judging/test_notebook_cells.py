@@ -83,6 +83,16 @@ WITHOUT_A_NOTE = {
     "forbidden in a magic": called(DOUBLE, "%timeit sorted([])", forbid=["sorted"]),
 }
 WITH_A_NOTE = {
+    started(
+        "print('trying')\n1 / 0",
+        "open('out', 'w').write('42')",
+        case={"output_files": {"out": "42"}, "ignore_output": True},
+    ): "Cell 2 stopped",
+    started(
+        "print('trying')\nprint(x)",
+        "import turtle\nturtle.fd(9)",
+        case={"draws": "turtle", "ignore_picture": True},
+    ): "Cell 2 stopped",
     called(*"abcdef", DOUBLE): "These cells failed too: 5, 6, 7.",
     called("x = '\0'", DOUBLE): "Cell 2",
     called(DOUBLE, "x = 1\n1 / 0"): "Cell 3 stopped with ZeroDivisionError on its line 2: 1 / 0",
@@ -96,6 +106,7 @@ WITH_A_NOTE = {
     started("1 / 0", READS, case={"input": "1", "output": ""}): "Cell 2 stopped",
 }
 FAILING = {
+    started("while True:\n    print(2 * int(input()))"): "line 2 of cell 2",
     called("x = 1", "def double(n):\n    return n + nn"): "NameError on line 2 of cell 3.",
     called("1 / 0", "def double(n)\n    return 2 * n"): "does not define double. Cell 3 did not run",
     total(

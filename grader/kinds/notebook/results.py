@@ -31,7 +31,8 @@ def with_failed_cells(
 
 def require_whole_answer(kind: Kind[Case], case: Case, reference: Program, run: Run) -> None:
     """An answer that a failed cell has left unfinished must not become the right one. Raises `NoAnswer`."""
-    if blamed := cell_to_blame(failed_cells(run.report), reference, kind.needed_names(case) or {ACTION}):
+    failures, names = failed_cells(run.report), kind.needed_names(case) or {ACTION}
+    if blamed := _crash(failures, kind, case) or cell_to_blame(failures, reference, names):
         raise NoAnswer(f"{cell_note(blamed, reference)}\n{blamed.error.traceback}")
 
 
@@ -39,10 +40,13 @@ def _amended(
     result: CaseResult, kind: Kind[Case], case: Case, program: Program, failures: Sequence[FailedCell]
 ) -> CaseResult:
     notes = (*result.notes, *cell_notes(failures, program))
+    if (crash := _crash(failures, kind, case)) and result.verdict in (Verdict.PASSED, Verdict.WRONG_ANSWER):
+        finding = python_failure(crash.error, case.limits)
+        return failed_case(case, finding._replace(expected=result.expected, actual=result.actual))
     is_whole_program = case.QUESTION == "input" or kind.is_conversation
     # Silence is no right answer where the cell that should have printed never got so far.
     is_doubtful = result.verdict is Verdict.PASSED and type(case) is Case and kind.expects_nothing(case)
-    if result.verdict in _MAY_COME_FROM_A_CELL or (is_doubtful and not case.ignore_output):
+    if result.verdict in _MAY_COME_FROM_A_CELL or (is_doubtful and case.checks_output and not case.draws):
         names = {ACTION} if is_whole_program else kind.needed_names(case) | set(_names_in(result))
         blamed = cell_to_blame([each for each in failures if not _fails_alike(each, result)], program, names)
         if blamed and (cause := cell_note(blamed, program)):
@@ -53,6 +57,13 @@ def _amended(
         )
         result = replace(result, advice=(*result.advice, advice))
     return replace(result, notes=notes)
+
+
+def _crash(failures: Sequence[FailedCell], kind: Kind[Case], case: Case) -> FailedCell | None:
+    """A cell that had printed part of the answer was no scratch cell."""
+    return next(
+        (each for each in failures if each.has_printed and (case.checks_output or kind.is_conversation)), None
+    )
 
 
 def _blaming(result: CaseResult, case: Case, blamed: FailedCell, cause: Message) -> CaseResult:

@@ -57,7 +57,7 @@ class Notebook:
         self.is_program = namespace.get("__name__") == "__main__"
         self.failures: list[dict[str, object]] = []
         self.crash: BaseException | None = None
-        """From a cell that had printed part of the answer, and so was no scratch cell."""
+        """A cell that printed ran out of input. As of a script, the judge may forgive a last Enter."""
         self.has_printed = self.has_cell_printed = False
         self.written: set[str] = set()
         self.loop: Any = None
@@ -80,7 +80,7 @@ class Notebook:
             if self.is_program and (self.has_printed or not is_bare_exit(request, self.path)):
                 raise
         except Exception as error:
-            if self.has_cell_printed and not self.crash:
+            if self.has_cell_printed and isinstance(error, EOFError) and not self.crash:
                 self.crash = error
             elif len(self.failures) < MOST_REPORTED:
                 self.report(error, cell)
@@ -125,7 +125,14 @@ class Notebook:
         if line is None and isinstance(cell, str):
             line = len(cell) - len(cell.lstrip("\n")) + 1
         described = self.reporter.describe(error, "run")
-        self.failures.append({"file": os.path.basename(self.path), "at": line, "error": described})
+        self.failures.append(
+            {
+                "file": os.path.basename(self.path),
+                "at": line,
+                "printed": self.has_cell_printed,
+                "error": described,
+            }
+        )
 
     def finish(self) -> None:
         if self.failures:
