@@ -99,6 +99,7 @@ def test_every_report_has_the_marks_and_flags_changed_work(marked):
     reports = {name: (marked.root / name).read_text("utf-8") for name in names}
     for text in (said, *reports.values()):
         assert "changed since it was marked for: style" in " ".join(text.split())
+    assert all("Past the end." in text for text in reports.values())
     assert "task.py ends at line 1" in said and "no score to adjust" not in said
     assert re.search(r"level +4/6 +\S +1.5 +1.5\n", reports["all.txt"])
     rows = {row["id"]: row for row in csv.DictReader(io.StringIO(reports["all.csv"]))}

@@ -23,6 +23,7 @@ from grader.reports.terminal.text_layout import pad, width_of, wrap
 _MOST_NAMES = 8
 _MOST_MISTAKES = 6
 _MOST_VARIANTS = 4
+_MOST_COMMENTS = 5
 _REST = "the HTML report has them all (-o report.html)"
 
 
@@ -38,6 +39,7 @@ def summary_lines(gradebook: Gradebook, labels: Mapping[str, str], style: Style)
         "Pass rate per case": rate_lines,
         "Shared mistakes": entries.mistakes(),
         "Notes": entries.notes(),
+        "Comments": entries.comments(),
         "Needs your review (no score until then; use `grader review`)": entries.reviews(),
     }
     lines = ["", *wrap(averages(gradebook, summary), style.width)]
@@ -111,6 +113,20 @@ class _Entries:
                 lines += self._entry(group.exercise_id, str(group.note), group.students, _MOST_NAMES)
         if unshown := sum(max(count - _MOST_VARIANTS, 0) for count in variants.values()):
             lines += self._item(f"More notes like these: {unshown}; {_REST}.")
+        return lines
+
+    def comments(self) -> list[str]:
+        """The most used first."""
+        holders: dict[tuple[str, str], dict[str, StudentResult]] = {}
+        for student in self.gradebook.students:
+            for result in student.exercises:
+                for comment in result.comments:
+                    holders.setdefault((result.id, comment.text), {})[student.id] = student
+        lines = []
+        for (id, text), students in sorted(holders.items(), key=lambda each: -len(each[1]))[:_MOST_COMMENTS]:
+            lines += self._entry(id, text, list(students.values()), _MOST_NAMES)
+        if len(holders) > _MOST_COMMENTS:
+            lines += self._item(f"More comments: {len(holders) - _MOST_COMMENTS}; {_REST}.")
         return lines
 
     def reviews(self) -> list[str]:
