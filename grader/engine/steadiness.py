@@ -10,7 +10,7 @@ _CALENDAR = re.compile(
     rb"|time\.strftime\(|new Date\b|Calendar\.getInstance"
 )
 _CHANCE_OR_TIMER = re.compile(
-    rb"(?i)random|\b(?:secrets|uuid|s?rand|time(?:_ns)?\s*\(|clock|perf_counter|monotonic|nanotime|currenttime)"
+    rb"(?i)random|stripplot|catplot|\b(?:secrets|uuid|s?rand|time(?:_ns)?\s*\(|clock|perf_counter|monotonic|nanotime|currenttime)"
 )
 _IMPORTS_CHANCE = re.compile(
     rb"(?m)^[ \t]*(?:import|from)\b.*\b(?:random|secrets)\b|\b(?:np|numpy)\.random\b"

@@ -17,6 +17,8 @@ class Panel(NamedTuple):
     def omission(self) -> Message | None:
         if table := self.text.table:
             return say("{type} of shape {shape}", type=table.type_name, shape=str(table.shape))
+        if sketch := self.text.sketch:
+            return say("pink marks the difference") if sketch.is_marked else None
         shown = len(self.text.lines)
         if shown >= self.text.total_lines:
             return None

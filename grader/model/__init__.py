@@ -38,7 +38,7 @@ from grader.model.results import (
     Verdict,
 )
 from grader.model.run import FIRST_CRASH_STATUS, Job, Limits, Prompts, Run, Stop, wall_seconds
-from grader.model.sketch import Caption, Outline, Sketch
+from grader.model.sketch import MARKER, Caption, Outline, Sketch
 from grader.model.submission import (
     Address,
     Alternative,

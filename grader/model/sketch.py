@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from grader.base import Message
 
+MARKER = "#e6007e"
+"""The colour of a difference. A picture brings its own paper, so it is the same in dark mode."""
+
 
 class Outline(NamedTuple):
     path: str
@@ -33,3 +36,7 @@ class Sketch(NamedTuple):
     captions: tuple[Caption, ...]
     words: tuple[Message, ...]
     """What stands for it where only text can be shown."""
+
+    @property
+    def is_marked(self) -> bool:
+        return MARKER in {*(each.line for each in self.outlines), *(each.colour for each in self.captions)}

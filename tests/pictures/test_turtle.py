@@ -59,6 +59,7 @@ TABLES = {
             "bad-colour": ("color('reddish'); box()", "TurtleGraphicsError on line 11"),
             "never-still": (TIMER.format(10**5), REVIEW),
             "on-canvas": ("getcanvas().create_rectangle(0, 0, 100, -100)", REVIEW),
+            "two-screens": ("RawTurtle(TurtleScreen(ScrolledCanvas())).fd(100)", REVIEW),
             "cut-off": ("import os\nbox(); os._exit(0)", REVIEW),
             "bad-number": (FORGE.format(MARKS.format('["line", "#000000", 1, [0, NaN]]')), REVIEW),
             "bad-markup": (FORGE.format(MARKS.format('["line", "\\"><b>", 1, [0, 0]]')), REVIEW),
@@ -87,6 +88,16 @@ TABLES = {
             "covered": ("jump(9, 9); fd(50)\n" + f"patch('green', {SQUARE})" + DISC.format("red"), PASSED),
             "disc-below": ("pass" + DISC.format("red") + f"; patch('green', {SQUARE})", "missing"),
             "outline": ("box(80); jump(40, 20); circle(20)", "A fill or a dot is missing"),
+        },
+    ),
+    "beads": Table(
+        "box(); dot(20, 'red'); shape('square'); fillcolor('red'); fd(100); stamp()",
+        {
+            "beads-first": (
+                "dot(20, 'red'); jump(100, 0); shape('square'); stamp(); jump(0, 0); box()",
+                PASSED,
+            ),
+            "one-bead": ("box(); dot(20, 'red')", "A fill or a dot is missing near (100, 0)"),
         },
     ),
     "flag": Table(

@@ -42,7 +42,7 @@ class Mark(NamedTuple):
     """In a path or an image, `None` is a gap."""
     name: str = ""
     slack: float = 0
-    """By how much each x may be too small."""
+    """By how much its place along the axis may be off: a bar in a group, a day of a month."""
 
     @property
     def points(self) -> list[Point]:

@@ -6,9 +6,6 @@ from grader.base import Message
 from grader.kinds.picture.data import Point
 from grader.model import Sketch
 
-MARKER = "#e6007e"
-"""The colour of a difference. A picture brings its own paper, so it is the same in dark mode."""
-
 
 class Difference(NamedTuple):
     message: Message

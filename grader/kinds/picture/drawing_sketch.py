@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from grader.base import Message, say, snippet
 from grader.kinds.picture.data import Drawing, Point, Stroke
-from grader.kinds.picture.difference import MARKER, point_text
+from grader.kinds.picture.difference import point_text
 from grader.kinds.picture.paths import path_through, within_budget
 from grader.kinds.picture.raster import Box, box_around
-from grader.model import Caption, Outline, Sketch
+from grader.model import MARKER, Caption, Outline, Sketch
 
 SIDE = 300
 MARGIN = 16

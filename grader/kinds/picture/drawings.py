@@ -127,7 +127,7 @@ def _in_words(found: Mismatch, wanted: Drawing, given: Drawing) -> Iterator[Mess
         middle = (flags.find("1") + flags.rfind("1")) // 2
         start = flags.find("1", middle - middle % grid.width)
         row, column = divmod((start + (flags + "0").find("0", start) - 1) // 2, grid.width)
-        return _place((grid.left + column * grid.cell, grid.bottom + row * grid.cell), wanted)
+        return _place((grid.left + (column + 0.5) * grid.cell, grid.bottom + (row + 0.5) * grid.cell), wanted)
 
     if found.missing_fills:
         yield say("A fill or a dot is missing near {place}.", place=near(found.missing_fills))

@@ -37,10 +37,10 @@ def _is_empty(picture: Drawing | Plot) -> bool:
 def expected_picture(case: Case, run: Run) -> str:
     """From the reference's run. Raises `NoPicture`."""
     text = picture_text(run)
-    if not text:
+    picture = _picture(case.draws, text)
+    if not text or (isinstance(picture, Plot) and _is_empty(picture)):
         tool = "turtle" if case.draws == "turtle" else "matplotlib"
         raise NoPicture(f'It draws nothing with {tool}. If that is the right answer, add `picture: ""`.')
-    picture = read_picture(case.draws, text)
     marks = [mark for chart in picture.charts for mark in chart.marks] if isinstance(picture, Plot) else []
     if not picture or picture.is_partial or any(mark.kind == "unread" for mark in marks):
         raise NoPicture(

@@ -1,5 +1,6 @@
 """A chart's data as small items, such as the pieces of its lines, and which of them another chart lacks."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -32,9 +33,11 @@ def items_of(chart: Chart) -> dict[str, list[Item]]:
     for mark in dict.fromkeys(mark for mark in chart.marks if mark.kind not in (*BARS, "slice", "box")):
         for numbers in _pieces(mark, markers):
             items.setdefault(mark.kind, []).append(Item(mark.kind, numbers, mark.name, mark.slack))
-    for kind, numbers, name, _ in chart.marks:
+    middles = sorted({mark.numbers[0] for mark in chart.marks if mark.kind in BARS})
+    room = 0.5 * min((second - first for first, second in pairwise(middles)), default=math.inf)
+    for kind, numbers, name, slack in chart.marks:
         if kind in BARS:
-            items.setdefault(kind, []).append(Item(kind, (numbers[0], *numbers[2:]), name, numbers[1] / 2))
+            items.setdefault(kind, []).append(Item(kind, (numbers[0], *numbers[2:]), name, min(slack, room)))
         elif kind in ("slice", "box") and any(numbers):
             items.setdefault(kind, []).append(Item(kind, numbers, name, 0))
     return items
@@ -71,7 +74,8 @@ def lacking(
     # A share, or a place in an image, is not what the exercise's tolerance is for.
     exact = {"image": range(4), "slice": range(1)}.get(kind, ())
     sideways = {"line": (0, 2), "points": (0,), **dict.fromkeys(BARS, (0,))}.get(kind, ())
-    slack = max(item.slack for item in (*wanted, *given)) * (1 + ROUNDING)
+    slacks = [max(item.slack for item in side) * (1 + ROUNDING) for side in (wanted, given)]
+    slack = min(slacks) if kind in BARS and not all(slacks) else max(slacks)
     absolute, relative = float(comparison.tolerance or 0), float(comparison.relative_tolerance or 0)
 
     def reach(column: int, value: float) -> float:

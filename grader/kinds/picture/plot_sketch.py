@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from grader.base import snippet
 from grader.kinds.picture.data import Chart, Label, Mark, Point
-from grader.kinds.picture.difference import MARKER, number_text
+from grader.kinds.picture.difference import number_text
 from grader.kinds.picture.paths import path_through, within_budget
 from grader.kinds.picture.plot_items import Item
 from grader.kinds.picture.plot_words import chart_words
 from grader.kinds.picture.tick_names import BARS, names_on, places_of
-from grader.model import Caption, Outline, Sketch
+from grader.model import MARKER, Caption, Outline, Sketch
 
 WIDTH, HEIGHT = 340, 240
 LEFT, RIGHT, TOP, BOTTOM = 62, 326, 28, 196
@@ -181,7 +181,7 @@ class View:
         if kind in ("line", "points", "area"):
             return path_through([self.place(numbers[:2]), self.place(numbers[-2:])])
         if kind in BARS:
-            return self._bar(kind, numbers[0], 2 * item.slack, *numbers[1:])
+            return self._bar(kind, numbers[0], 0, *numbers[1:])
         if kind == "image":
             image = next(mark.numbers for mark in self.chart.marks if mark.kind == "image")
             size = (len(image) - 3) // image[2], image[2]

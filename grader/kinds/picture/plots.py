@@ -58,7 +58,9 @@ def compare_plots(expected: Plot, actual: Plot, comparison: Comparison, any_orde
             del spare[place]
     paired = [chart for place, chart in enumerate(actual.charts) if place not in spare]
     used = {chart.figure for chart in paired}
-    extra = [chart for chart in spare.values() if chart.figure in used and chart not in paired]
+    extra = [
+        chart for chart in spare.values() if (chart.figure in used or not wanted) and chart not in paired
+    ]
     faults = [fault for _, pairing in sorted(pairings.items()) for fault in pairing.faults]
     if len(pairings) < len(wanted) or extra:
         message = say(

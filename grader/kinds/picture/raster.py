@@ -18,6 +18,8 @@ REACH = 3
 MARGIN = 4 * REACH
 WIDEST_LINE = 10
 """A wider pen in the background's colour wipes fills out too."""
+SMALL_COVER = 40
+"""A line may as well pass under a dot or a stamp of this size as over it."""
 PAPER = 255
 Span = tuple[int, int]
 
@@ -130,6 +132,8 @@ class Raster:
         self.ink, self.paint = bytearray(grid.size), bytearray([PAPER]) * grid.size
         self.patches = bytearray(grid.size)
         """Tells fills apart, whatever their colours."""
+        self.beneath = bytearray(grid.size)
+        """The ink under small covers."""
         self.count = 0
         for stroke in drawing.strokes:
             self._add(stroke, PAPER if stroke.colour == drawing.background else shade_of(stroke.colour))
@@ -141,14 +145,16 @@ class Raster:
             seen = _cells(self.ink, set(range(1, PAPER + 1))) & _unlike(self.ink, self.paint)
             self.lines = seen | self._edges(self.paint)
             self.traces = self.lines | inked | self._edges(self.patches)
+            self.traces |= _cells(self.beneath, set(range(1, PAPER)))
 
     def _add(self, stroke: Stroke, shade: int) -> None:
         grid = self.grid
         points, radius = [grid.place(point) for point in stroke.points], stroke.size / 2 / grid.cell
+        is_small = stroke.kind != "line" and shade != PAPER and max(box_around([stroke]).sides) <= SMALL_COVER
         if stroke.kind == "fill":
-            self._cover(grid.spans(points), shade)
+            self._cover(grid.spans(points), shade, is_small)
         elif stroke.kind == "dot" or (stroke.kind == "line" and len(set(points)) == 1):
-            self._cover(grid.disc(points[0], max(radius, 1)), shade)
+            self._cover(grid.disc(points[0], max(radius, 1)), shade, is_small)
         elif stroke.kind == "line" and shade == PAPER and stroke.size > WIDEST_LINE:
             self._cover(grid.band(points, radius), shade)
         elif stroke.kind == "line":
@@ -159,11 +165,13 @@ class Raster:
                 for cell in grid.along(*side):
                     ink[cell] = shade
 
-    def _cover(self, spans: Iterable[Span], shade: int) -> None:
+    def _cover(self, spans: Iterable[Span], shade: int, is_small: bool = False) -> None:
         self.count += 1
         colour, patch = bytes([shade]), bytes([0 if shade == PAPER else 1 + self.count % 255])
         for start, end in spans:
             size = end - start
+            if not is_small or any(self.ink[start:end]):
+                self.beneath[start:end] = self.ink[start:end] if is_small else bytes(size)
             self.ink[start:end], self.paint[start:end] = bytes(size), colour * size
             self.patches[start:end] = patch * size
 

@@ -30,7 +30,8 @@ def given_panels(exercise: Exercise, case: Case) -> list[Panel]:
 def expected_panels(exercise: Exercise, case: Case) -> list[Panel]:
     """The answer's panels, for showing beside what a program gave."""
     panels = kind_of(case).answer_panels(case)
-    return [p._replace(label=expected_label(exercise)) if p.label == say("Output") else p for p in panels]
+    labels = {say("Output"): expected_label(exercise), say("Picture"): say("Expected picture")}
+    return [panel._replace(label=labels.get(panel.label, panel.label)) for panel in panels]
 
 
 def compared_panels(exercise: Exercise, case: Case, result: CaseResult) -> list[Panel]:

@@ -48,13 +48,13 @@ def panel_lines(panels: Sequence[Panel], catalogue: Catalogue, style: Style) -> 
     lines = []
     for panel in panels:
         heading = style.paint(style.safe_line(panel.label.render(catalogue)), "bold")
+        if sketch := panel.text.sketch:
+            lines += [INDENT + heading, *sentence_lines(sketch.words, catalogue, style, INDENT)]
+            continue
         remark = panel.omission if panel.text.lines else say("nothing")
         if remark:
             heading += style.paint(f" ({style.safe(remark.render(catalogue))})", "dim")
-        if sketch := panel.text.sketch:
-            lines += [INDENT + heading, *sentence_lines(sketch.words, catalogue, style, INDENT)]
-        else:
-            lines += [INDENT + heading, *_numbered_lines(panel, digits, style)]
+        lines += [INDENT + heading, *_numbered_lines(panel, digits, style)]
     return lines
 
 

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
     Mark = dict[str, Any]
 
-AUTOMATIC, DECORATION, BOXES = "_grader_automatic", "_grader_decoration", "_grader_boxes"
+AUTOMATIC, DECORATION, BIN, BOXES = "_grader_automatic", "_grader_decoration", "_grader_bin", "_grader_boxes"
+"""Attributes in which `figures` notes how a thing came to be."""
 LONGEST_TEXT = 200
 IMAGE_SIDE = 128
 UNREAD: Mark = {"kind": "unread", "numbers": []}
@@ -22,9 +23,10 @@ UNREAD: Mark = {"kind": "unread", "numbers": []}
 def read_figure(figure: Any) -> list[dict[str, Any]]:
     """Its charts. Axes that lie on each other, as twins do, are one."""
     stacks: dict[object, list[Any]] = {}
-    for axes in figure.axes:
+    for axes in (*figure.axes, *(inset for each in figure.axes for inset in each.child_axes)):
         if axes.get_visible() and not hasattr(axes, "_colorbar"):
-            stacks.setdefault(tuple(axes.get_position(original=True).bounds), []).append(axes)
+            place = tuple(axes.get_position(original=True).bounds) if axes in figure.axes else axes
+            stacks.setdefault((axes.figure, place), []).append(axes)
     charts = [read_chart(figure, stack) for stack in stacks.values()]
     return [chart for chart in charts if chart["marks"]]
 
@@ -89,17 +91,20 @@ def read_artist(axes: Any, artist: Any) -> Iterator[Mark]:
         yield new_mark("slice", [(artist.theta2 - artist.theta1) / 360])
     elif is_a(artist, "Shadow"):
         return
+    elif is_a(artist, "Quiver", "Barbs") or (is_a(artist, "Collection") and artist.get_offsets().any()):
+        yield UNREAD
     elif is_a(artist, "Rectangle") and (bars := [each for each in axes.containers if artist in each]):
         (x, y), wide, high = artist.get_xy(), artist.get_width(), artist.get_height()
+        is_bin = hasattr(artist, BIN)
         if bars[0].orientation == "horizontal":
-            yield from read_bars("lying bar", [(y + high / 2, high, x, x + wide)])
+            yield from read_bars("lying bar", [(y + high / 2, high, x, x + wide)], is_bin)
         else:
-            yield from read_bars("bar", [(x + wide / 2, wide, y, y + high)])
+            yield from read_bars("bar", [(x + wide / 2, wide, y, y + high)], is_bin)
     elif is_a(artist, "Patch") and artist.get_data_transform() == axes.transData:
         corners = artist.get_patch_transform().transform(artist.get_path().vertices)
         is_histogram = is_a(artist, "StepPatch", "Polygon") and (steps := steps_in(corners.tolist()))
         if is_histogram:
-            yield from read_bars("bar", steps)
+            yield from read_bars("bar", steps, is_bin=True)
         elif numpy.ptp(corners, axis=0).any():
             yield new_mark("area", corners)
     elif is_a(artist, "LineCollection", "PolyCollection", "ContourSet") and (
@@ -135,11 +140,13 @@ def read_line(axes: Any, line: Any) -> Iterator[Mark]:
     yield new_mark("line" if is_joined else "points", points) | ({"slack": float(slack)} if slack else {})
 
 
-def read_bars(kind: str, bars: list[tuple[float, ...]]) -> Iterator[Mark]:
-    """One of no length cannot be seen."""
+def read_bars(kind: str, bars: list[tuple[float, ...]], is_bin: bool) -> Iterator[Mark]:
+    """One of no length cannot be seen. Unless it is a histogram's, a bar may stand a little aside."""
     for middle, width, *ends in bars:
         if ends[0] != ends[1] and math.isfinite(sum(ends)):
-            yield new_mark(kind, [middle, abs(width), *sorted(ends)])
+            yield new_mark(kind, [middle, abs(width), *sorted(ends)]) | {
+                "slack": 0 if is_bin else abs(float(width)) / 2
+            }
 
 
 def steps_in(corners: list[list[float]]) -> list[tuple[float, ...]]:

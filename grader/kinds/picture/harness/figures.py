@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from .charts import AUTOMATIC, BOXES, DECORATION, read_figure
+from .charts import AUTOMATIC, BIN, BOXES, DECORATION, read_figure
 from .picture_file import PictureFile
 
 TYPE_CHECKING = False
@@ -41,8 +41,8 @@ class Figures:
         for method, key in LABELS.items():
             wrap(module.Axes, method, after=marking_automatic(key))
         wrap(module.Figure, "legend", after=marking_automatic("legend"))
-        for method in ("add_line", "add_collection", "add_patch"):
-            wrap(module.Axes, method, after=mark_decoration)
+        for method in ("add_line", "add_collection", "add_patch", "add_artist"):
+            wrap(module.Axes, method, after=mark_origin)
         wrap(module.Axes, "bxp", after=keep_statistics)
 
     def forget(self) -> None:
@@ -152,7 +152,7 @@ def marking_automatic(key: str) -> Callable[..., None]:
     return mark
 
 
-def mark_decoration(axes: Any, artist: Any, *arguments: Any) -> None:
+def mark_origin(axes: Any, artist: Any, *arguments: Any) -> None:
     """The parts of a box are told by its statistics, and seaborn finds its error bands by chance."""
     stack = callers()
     places = {(module.partition(".")[0], frame.f_code.co_name) for module, frame in stack}
@@ -163,6 +163,8 @@ def mark_decoration(axes: Any, artist: Any, *arguments: Any) -> None:
     }
     if is_band or places & {("matplotlib", "bxp"), ("seaborn", "plot_errorbars")}:
         setattr(artist, DECORATION, True)
+    if ("matplotlib", "hist") in places or "seaborn.distributions" in modules:
+        setattr(artist, BIN, True)
 
 
 def keep_statistics(axes: Any, result: Any, given: Any, named: Any) -> None:

@@ -69,7 +69,11 @@ def fill_module(module: Any, reporter: Any) -> None:
     }
     classes = (Turtle, RawTurtle, TurtleScreen, Shape, Vec2D, Terminator)
     names |= {each.__name__: each for each in classes} | {"Pen": Turtle, "RawPen": RawTurtle}
-    names |= {"Screen": lambda: drawing.screen, "done": names["mainloop"]}
+    names |= {
+        "Screen": lambda: drawing.screen,
+        "done": names["mainloop"],
+        "ScrolledCanvas": drawing.screen.cv,
+    }
     vars(module).update(names, __all__=list(names), TurtleGraphicsError=TurtleGraphicsError)
     module._Screen, module.TK = TurtleScreen, drawing.screen.cv
 

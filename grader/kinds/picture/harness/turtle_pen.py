@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .turtle_screen import TurtleScreen
 
 LONGEST_TEXT = 500
+SIDES_IN_A_STROKE = 42
 SPEEDS = {"fastest": 0, "fast": 10, "normal": 6, "slow": 3, "slowest": 1}
 NEW_PEN: dict[str, Any] = {
     "shown": True,
@@ -55,6 +56,11 @@ class Quill:
         self.marks, self.stamps = [], {}
         self.fill: tuple[int, list[Vec2D]] | None = None
         self.history: list[tuple[Any, ...]] = []
+        self.begin_stroke()
+
+    def begin_stroke(self) -> None:
+        """As under Tk, all of a stroke lies below what is stamped while it is drawn."""
+        self.depth, self.sides = self.page.count + 0.5, 0
 
     @property
     def is_logo(self) -> bool:
@@ -77,15 +83,18 @@ class Quill:
                 del self.fill[1][corners:]
                 self.paint("")
 
-    def mark(self, kind: str, colour: str, size: float, *more: Any) -> int:
-        self.marks.append(self.page.add(kind, colour, size, *more))
+    def mark(self, kind: str, colour: str, size: float, *more: Any, depth: float = 0) -> int:
+        self.marks.append(self.page.add(depth or self.page.count + 1, kind, colour, size, *more))
         return self.marks[-1]
 
     def move(self, place: Vec2D) -> None:
         pen = self.pen
         # Without a move, a thin pen leaves nothing that can be seen.
         if pen["pendown"] and (place != self.place or pen["pensize"] > 2):
-            self.mark("line", pen["pencolor"], pen["pensize"], (self.place, place))
+            self.mark("line", pen["pencolor"], pen["pensize"], (self.place, place), depth=self.depth)
+        self.sides += pen["pendown"]
+        if self.sides >= SIDES_IN_A_STROKE:
+            self.begin_stroke()
         if self.fill:
             self.fill[1].append(place)
         if self.is_outlining and self.outline:
@@ -107,20 +116,25 @@ class Quill:
 
     def change(self, **settings: Any) -> None:
         if any(self.pen[name] != value for name, value in settings.items()):
-            self.act()
-            self.pen = self.pen | settings
+            self.take(settings)
+
+    def take(self, settings: dict[str, Any]) -> None:
+        self.act()
+        before, self.pen = self.pen, self.pen | settings
+        if any(before[name] != self.pen[name] for name in ("pendown", "pencolor", "pensize")):
+            self.begin_stroke()
 
     def setting(self, name: str, value: Any, **more: Any) -> Any:
         """Without a value, tells the present one."""
         if value is None:
             return self.pen[name]
-        self.act()
-        self.pen = self.pen | {name: value, **more}
+        self.take({name: value, **more})
         return None
 
     def begin_fill(self) -> None:
         """A fill lies under whatever is drawn after it began."""
         self.fill = self.fill[0] if self.fill else self.mark("fill", "", 0, ()), [self.place]
+        self.begin_stroke()
 
     def end_fill(self) -> None:
         if self.fill and len(self.fill[1]) > 2:
@@ -129,7 +143,7 @@ class Quill:
 
     def paint(self, colour: str) -> None:
         if self.fill and (mark := self.page.marks.get(self.fill[0])):
-            mark[1], mark[3] = colour, self.fill[1]
+            mark[2], mark[4] = colour, self.fill[1]
 
     def matrix(self) -> tuple[float, float, float, float]:
         (wide, long), shear = self.pen["stretchfactor"], self.pen["shearfactor"]
@@ -182,6 +196,7 @@ class RawTurtle:
     def __init__(
         self, canvas: Any = None, shape: str = "classic", undobuffersize: int = 1000, visible: bool = True
     ) -> None:
+        canvas = getattr(canvas, "_screen", canvas)
         if not hasattr(canvas, "_turtles"):
             raise TurtleGraphicsError(f"bad canvas argument {canvas}")
         self.screen = canvas
@@ -222,6 +237,7 @@ class RawTurtle:
         if is_cut:
             quill.end_fill()
         quill.place = point(quill.place[0] if x is None else x, quill.place[1] if y is None else y)
+        quill.begin_stroke()
         if is_cut:
             quill.begin_fill()
 
@@ -256,6 +272,7 @@ class RawTurtle:
         width = quill.pen["pensize"]
         quill.act()
         quill.mark("dot", colour, float(size or width + max(width, 4)), (quill.place,))
+        quill.begin_stroke()
 
     def write(self, arg: object, move: bool = False, align: str = "left", font: Any = ("Arial", 8)) -> None:
         quill, text = self._quill, str(arg)[:LONGEST_TEXT]

@@ -22,7 +22,7 @@ WORLD_SIZE = 600
 
 
 class Page:
-    """A mark is `[kind, colour, size, points, ...]`, in the turtle's own coordinates."""
+    """A mark is `[depth, kind, colour, size, points, ...]`, in the turtle's own coordinates."""
 
     def __init__(self) -> None:
         self.marks: dict[int, list[Any]] = {}
@@ -46,8 +46,8 @@ class Page:
     def describe(self) -> dict[str, object]:
         digits = 2 + math.ceil(math.log10(max(1, *map(abs, self.scale))))
         marks: list[list[Any]] = []
-        colours = {name: hexadecimal(name) for name in {mark[1] for mark in self.marks.values()}}
-        for kind, colour, size, points, *words in self.marks.values():
+        colours = {name: hexadecimal(name) for name in {mark[2] for mark in self.marks.values()}}
+        for _, kind, colour, size, points, *words in sorted(self.marks.values(), key=lambda mark: mark[0]):
             numbers = [round(float(number), digits) + 0.0 for point in points for number in point]
             if not (colour and numbers and math.isfinite(sum(numbers))):
                 continue
@@ -67,13 +67,13 @@ class Page:
 class Widget:
     """Stands for anything of Tk's. What is drawn on it is lost, which the page is told."""
 
-    def __init__(self, page: Page) -> None:
-        self._page = page
+    def __init__(self, screen: TurtleScreen) -> None:
+        self._screen = screen
 
     def __getattr__(self, name: str) -> Widget:
         if name.startswith("__"):
             raise AttributeError(name)
-        self._page.is_partial |= name.startswith("create_")
+        self._screen._page.is_partial |= name.startswith("create_")
         return self
 
     def __call__(self, *given: object, **named: object) -> Widget:
@@ -84,8 +84,10 @@ class TurtleScreen:
     def __init__(
         self, cv: Any = None, mode: str = "standard", colormode: float = 1.0, delay: int = 10
     ) -> None:
+        if isinstance(cv, Widget):  # A second screen, which nobody will read.
+            cv._screen._page.is_partial = True
         self._page = Page()
-        self.cv = self._root = self._canvas = Widget(self._page)
+        self.cv = self._root = self._canvas = Widget(self)
         self.canvwidth, self.canvheight = 400, 300
         self._size = (DISPLAY[0] // 2, DISPLAY[1] * 3 // 4)
         self._mode = mode
