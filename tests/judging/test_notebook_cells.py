@@ -138,7 +138,7 @@ NOT_PRINTED = started(READS, "2 * n")
 SYNTAX = called("x = 1\n\n", "y = 2\ndef double(n):\nreturn 2 * n")
 
 
-@pytest.fixture(scope="module", params=["warm", "cold"])
+@pytest.fixture(scope="module", params=["warm", pytest.param("cold", marks=pytest.mark.slow)])
 def graded(request, tmp_path_factory):
     rows = [
         *WITHOUT_A_NOTE.values(),
