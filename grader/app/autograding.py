@@ -107,7 +107,7 @@ def _visible_first(engine: Engine, student: Student, exercises: Sequence[Exercis
         parts = (tuple(case for case in exercise.cases if case.hidden is hidden) for exercise, _ in work)
         cut = [(replace(e, cases=cases, mistakes=()), p) for (e, p), cases in zip(work, parts, strict=True)]
         results = assess(engine, cut)
-        return results if hidden else with_lost_output(engine, exercises, results)
+        return results if hidden else with_lost_output(engine, exercises, results, every_case=True)
 
     def finish(work: list[tuple[Exercise, Program]]) -> list[ExerciseResult]:
         return [

@@ -1,7 +1,7 @@
 """After scoring: finds what a program printed before a limit stopped it.
 
 A killed program takes its unwritten buffer with it. Writing at once would slow every program down, so only
-the case that the student is shown runs again in that way, and briefly. Scores are never touched.
+a case that the student is shown runs again in that way, and briefly. Scores are never touched.
 """
 
 import re
@@ -26,11 +26,12 @@ __attribute__((constructor)) static void grader_write_at_once(void) { setvbuf(st
 
 
 def with_lost_output(
-    engine: Engine, exercises: Sequence[Exercise], results: Sequence[ExerciseResult]
+    engine: Engine, exercises: Sequence[Exercise], results: Sequence[ExerciseResult], every_case: bool = False
 ) -> list[ExerciseResult]:
+    """Most reports show only the smallest case that hit each limit."""
     by_id = {exercise.id: exercise for exercise in exercises}
     tasks = {
-        number: _completed(by_id[result.id], result, program)
+        number: _completed(by_id[result.id], result, program, every_case)
         for number, result in enumerate(results)
         if any(case.verdict in _STOPPED for case in result.cases)
         and result.program
@@ -55,12 +56,14 @@ def _writing_at_once(program: Program) -> Program | None:
     return replace(program, files={**program.files, program.entry: source})
 
 
-def _completed(exercise: Exercise, result: ExerciseResult, program: Program) -> Task[ExerciseResult]:
+def _completed(
+    exercise: Exercise, result: ExerciseResult, program: Program, every_case: bool
+) -> Task[ExerciseResult]:
     outcomes = {outcome.name: outcome for outcome in result.cases}
-    for verdict in _STOPPED:
-        stopped = (c for c in exercise.cases if c.name in outcomes and outcomes[c.name].verdict is verdict)
-        case = min(stopped, key=lambda case: (case.hidden, case.size), default=None)
-        if case and len(lines := _printed(outcomes[case.name])) < MOST_LINES:
+    cases = sorted((c for c in exercise.cases if c.name in outcomes), key=lambda c: (c.hidden, c.size))
+    stopped = ([c for c in cases if outcomes[c.name].verdict is verdict] for verdict in _STOPPED)
+    for case in [case for alike in stopped for case in (alike if every_case else alike[:1])]:
+        if len(lines := _printed(outcomes[case.name])) < MOST_LINES:
             (task,) = kind_of(case).assess(exercise, [_brief(case)], program)
             (again,) = yield from task
             if again.verdict in _STOPPED and len("\n".join(_printed(again))) > len("\n".join(lines)):

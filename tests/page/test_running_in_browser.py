@@ -269,7 +269,7 @@ def test_every_file_is_shown_and_the_download_earns_what_the_page_promised(stude
     student.open("project")
     assert student.run() == ["passed"] * 2
     with student.page.expect_download() as download:
-        student.press("Download all")
+        student.press("Download zip")
     path = varied.hand_in("downloader", download.value.path().read_bytes(), download.value.suggested_filename)
     with zipfile.ZipFile(path) as archive:
         assert archive.namelist() == files and archive.read("żółw.bin") == b"\xff\0"

@@ -16,6 +16,11 @@ from support.course_folder import REPOSITORY, CourseFolder
 from support.tools import require_tool
 
 PATIENCE_MS = 150_000
+# Playwright's `insert_text` adds a line in Firefox, where a made-up `ClipboardEvent` loses its data too.
+PASTE = """(editor, code) => {
+    const clipboardData = { getData: (type) => (type === "text/plain" ? code : "") };
+    editor.dispatchEvent(Object.assign(new Event("paste", { bubbles: true }), { clipboardData }));
+}"""
 PACKAGE = Path(grader.__file__).parent
 
 
@@ -81,7 +86,7 @@ class Student:
     def write(self, code):
         self.page.focus(".cm-content")
         self.page.keyboard.press("ControlOrMeta+a")
-        self.page.keyboard.insert_text(code)
+        self.page.eval_on_selector(".cm-content", PASTE, code)
 
     def code(self):
         return "\n".join(self.page.locator(".cm-line").all_text_contents())

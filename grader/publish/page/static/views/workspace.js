@@ -67,7 +67,7 @@ export async function workspace(app, exercise, signal) {
         project.saved,
         chooser,
         button(_("Open a file"), () => chooser.click(), "quiet"),
-        button(isOneFile ? _("Download") : _("Download all"), () => project.download(), "quiet"),
+        button(isOneFile ? _("Download") : _("Download zip"), () => project.download(), "quiet"),
         button(_("Start again"), () => project.startAgain(), "quiet"),
       ),
       project.node,
