@@ -1,5 +1,6 @@
 """The files of one student that the screen can show: those that were graded, then the rest."""
 
+import base64
 from typing import NamedTuple
 
 from grader.app.reviewing import Work, handle_of
@@ -7,6 +8,7 @@ from grader.base import to_utf8
 
 _MOST_FILES = 60
 _SNIFFED = 4096
+_PICTURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg"}
 
 
 class ShownFile(NamedTuple):
@@ -20,18 +22,23 @@ class ShownFile(NamedTuple):
     def handle(self) -> str:
         return handle_of(f"{self.is_graded} {self.path}")
 
+    @property
+    def picture(self) -> str:
+        """An address that holds it, if it is a photo or a screenshot."""
+        kind = next((kind for start, kind in _PICTURES.items() if self.content.startswith(start)), "")
+        return kind and f"data:image/{kind};base64,{base64.b64encode(self.content).decode()}"
+
 
 def files_of(work: Work, legacy_encoding: str) -> list[ShownFile]:
     program = work.result.program
     graded = [ShownFile(name, program.files[name], True) for name in program.source_names] if program else []
-    unseen = {(file.path.rpartition("/")[2], file.content) for file in graded}
+    # By content, since a notebook or `life (1).py` is graded under another name.
+    shown = {file.content for file in graded}
     others = []
     for path, content, is_source in work.student.files[:_MOST_FILES]:
         is_text = is_source or not (b"\0" in content[:_SNIFFED] or content.startswith(b"%PDF"))
         text = to_utf8(content, legacy_encoding, path.endswith(".py"))[0] if is_text else content
-        if (twin := (path.rpartition("/")[2], text)) in unseen:
-            unseen.remove(twin)
-        else:
+        if text not in shown:
             others.append(ShownFile(path, text, False, is_text))
     return graded + others
 

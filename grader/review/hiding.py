@@ -12,7 +12,18 @@ _SHORTEST_SURE = 5
 """A shorter name, such as Max, is left where it reads like a word of the program."""
 _ADDRESS = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}(?:\.[a-z]{2,20})+"
 _REST_OF_PATH = re.compile(r"[\w-]{0,60}(?:/\w|\.(?:py|ipynb|c|cpp|h|java|js|txt|zip|pdf)\b)")
-_TEACHERS_OWN = ("name", "id", "mistake", "answer_digest", "template", "case", "marks", "comments", "program")
+_TEACHERS_OWN = (
+    "name",
+    "id",
+    "mistake",
+    "answer_digest",
+    "template",
+    "case",
+    "marks",
+    "comments",
+    "program",
+    "sketch",
+)
 
 Value = TypeVar("Value")
 

@@ -32,6 +32,12 @@ class Roll:
             for student in group.students
         }
 
+    def team_of(self, id: str) -> list[str]:
+        """Those who handed in one piece of work together, which the LMS takes one feedback for."""
+        addresses = self.graded.work.intake.addresses
+        own = addresses.get(id)
+        return [other for other, theirs in addresses.items() if theirs == own] if own else [id]
+
     def id_of(self, handle: str) -> str:
         if handle not in self._ids:
             raise Conflict

@@ -98,10 +98,12 @@ class Routes:
         return {"change": done.change, "reached": max(len(others), 1) - done.spared, "spared": done.spared}
 
     def _others(self, place: Place, scope: str, seen: list[str]) -> list[str]:
-        """The group that fails alike, or everyone who has the comment that is being changed."""
+        """The group that fails alike, the team, or everyone who has the comment that is being changed."""
         work = self.screen.work_at(place)
         if scope == "group" and (group := self.screen.roll.group_of(work.student.id, place.exercise)):
             return [student.id for student in group.students]
+        if scope == "team":
+            return self.screen.roll.team_of(work.student.id)
         texts = {
             each.text for each in work.decisions if isinstance(each, Comment) and handle_of(each) in seen
         }

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from grader.app.reviewing import EVERYONE, Review, Work, contested_by, handle_of
+from grader.app.reviewing import EVERYONE, Conflict, Review, Work, contested_by, handle_of
 from grader.gradebook import Comment, fingerprint_of
 from grader.model import ExerciseResult
 from grader.reports.html import WorkViews
@@ -58,6 +58,8 @@ class Screen:
         return self._pages.get_template("screen.html").render(hides_names=hides_names)
 
     def work_at(self, place: Place) -> Work:
+        if place.exercise not in self.review.exercises:
+            raise Conflict
         return self.review.work(self.roll.id_of(place.student), place.exercise)
 
     def files_of(self, work: Work) -> list[ShownFile]:
@@ -100,6 +102,7 @@ class Screen:
             "fingerprint": fingerprint,
             "comments": _by_line(comments, work, files),
             "group": self.roll.group_of(id, place.exercise),
+            "team": self.roll.team_of(id),
             "general": [
                 each
                 for each in self.review.decisions_about(EVERYONE)

@@ -32,12 +32,6 @@ def course(tmp_path_factory):
     return course
 
 
-@pytest.fixture(scope="module")
-def server(course):
-    with reviewing(course) as server:
-        yield server
-
-
 @pytest.fixture
 def tab(course, server):
     course.put("decisions.yaml", "")
@@ -117,6 +111,24 @@ def test_a_group_is_marked_at_once_but_a_members_own_mark_stays(course, tab):
     assert comments["right"] == [] and tab.ask("reusable")["comments"] == [["Why add one?", 3]]
 
 
+def test_a_team_shares_its_decisions_and_gets_one_feedback(tmp_path):
+    course = InProcessCourse(tmp_path)
+    course.add_doubling(rubric=[{"name": "style", "points": 2}])
+    for path in ("Red_7_assignsubmission_file", "Blue_8_assignsubmission_file"):
+        course.put(f"download/{path}/task.py", DOUBLER)
+    rows = "".join(
+        f"Participant {n},Student {n},{team},,3\n" for n, team in enumerate(("Red", "Red", "Blue"), 1)
+    )
+    course.put("sheet.csv", "Identifier,Full name,Group,Grade,Maximum Grade\n" + rows)
+    with reviewing(course, "download", "--gradebook", "sheet.csv") as server:
+        tab = Tab(server.address).open("1")
+        tab.mark(2, scope="team")
+        tab.mark(1, scope="team")
+        tab.decide("comments", {"text": "Neat.", "line": "1"}, scope="team")
+        assert tab.rows("score") == {"1": "2", "2": "2", "3": ""}
+        assert "Feedback files: 2." in tab.ask("export", what="feedback")["remarks"][0]
+
+
 def test_marks_on_work_that_has_changed_wait_to_be_confirmed(course, server, tab):
     tab.open("right").mark(2)
     tab.decide("comments", {"text": "Neat.", "line": "1"})
@@ -135,7 +147,7 @@ def test_a_repair_is_tried_on_a_copy(course, tab):
     assert "0 of 8" in tab.ask("repair", line=3, text="print(")["html"]
     assert (course.root / "submissions/off1/task.py").read_bytes() == before
     assert "number + 1" in tab.text and (course.root / "decisions.yaml").read_text() == ""
-    if not course.grader("grade").stderr:  # Otherwise it says that programs are not confined here.
+    if not json.loads(base64.b64decode(tab.ask("export", what="json")["data"]))["missing_protections"]:
         reads = f"print(open({str(course.root / 'testcases/task.yaml')!r}).read())"
         assert "PermissionError" in tab.ask("repair", line=3, text=reads)["html"]
 

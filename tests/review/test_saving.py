@@ -34,12 +34,6 @@ def course(tmp_path_factory):
     return course
 
 
-@pytest.fixture(scope="module")
-def server(course):
-    with reviewing(course) as server:
-        yield server
-
-
 @pytest.fixture
 def file(course):
     return course.put("decisions.yaml", "")

@@ -13,7 +13,7 @@ from grader.base.yaml.dumping import dump_yaml
 from grader.gradebook import Comment, Decision, Edit, Mark, fingerprint_of, parse_decisions
 from grader.model import Course
 
-_PROSE = ("text", "reason", "item", "level", "case", "file", "student", "exercise")
+_NUMBERS = ("score", "points", "penalty", "days", "per_day", "grace_minutes", "cap")
 
 
 class Decided(NamedTuple):
@@ -26,7 +26,7 @@ class Decided(NamedTuple):
 def typed_decision(course: Course, section: str, typed: Mapping[str, str]) -> Decision:
     """Reads a form just as the file is read, except that a decimal comma and a real minus sign will do."""
     keys = {
-        key: text if key in _PROSE else re.sub(r"\s", "", text).replace(",", ".").replace("−", "-")
+        key: re.sub(r"\s", "", text).replace(",", ".").replace("−", "-") if key in _NUMBERS else text
         for key, text in typed.items()
     }
     try:
@@ -50,6 +50,8 @@ def decide(
 
     `whose` is the student's id and the exercise's, and `fingerprint` that of the work which was on screen.
     """
+    if not (new or seen):
+        raise Conflict
     spared: list[str] = []
 
     def plan() -> list[Edit]:
@@ -60,7 +62,8 @@ def decide(
         edits = list(_replacing(olds, new and _stamped(new, work), work))
         spared.clear()
         for other in (review.work(id, whose[1]) for id in others if id != whose[0]):
-            if (same := _likewise(other, olds, new)) is None:
+            is_twin = other.result.program == work.result.program
+            if (same := _likewise(other, olds, new, is_twin)) is None:
                 spared.append(other.student.id)
             edits += same or ()
         return edits
@@ -107,18 +110,22 @@ def _replacing(olds: Sequence[Decision], new: Decision | None, work: Work) -> It
     return (Edit(*pair) for pair in zip_longest(olds, [new] if new and not is_repeat else []))
 
 
-def _likewise(work: Work, olds: Sequence[Decision], new: Decision | None) -> list[Edit] | None:
-    """`None` where this student has a decision of their own, which a group's must not overrule."""
-    gists = {gist(each, "work", "file", "line") for each in (*olds, new) if each}
-    own = [each for each in work.decisions if gist(each, "work", "file", "line") in gists]
+def _likewise(work: Work, olds: Sequence[Decision], new: Decision | None, is_twin: bool) -> list[Edit] | None:
+    """`None` where this student has a decision of their own, which a group's must not overrule.
+
+    A twin has the very same program, as the members of a team do, so that lines mean the same.
+    """
+    personal = ("work", "file", "line") if isinstance(new or olds[0], Comment) and not is_twin else ("work",)
+    gists = {gist(each, *personal) for each in (*olds, new) if each}
+    own = [each for each in work.decisions if gist(each, *personal) in gists]
     if new is None:
         return [Edit(each, None) for each in own]
     if any(each not in own for each in rivals(new, work.decisions)):
         return None
-    # Their lines are their own, and so is the version of the work that was looked at.
-    kept = [key for key in ("work", "file", "line") if isinstance(new, Mark | Comment) and hasattr(new, key)]
     theirs: dict[str, Any] = {"student": work.student.id}
-    if own:
+    if own and not is_twin:
+        # Nobody has just looked at their work, so a flag on it stays.
+        kept = [key for key in personal if hasattr(new, key)]
         return [Edit(each, replace(new, **theirs, **{k: getattr(each, k) for k in kept})) for each in own]
-    nowhere: dict[str, Any] = {"file": "", "line": None} if isinstance(new, Comment) else {}
-    return [Edit(None, _stamped(replace(new, **theirs, **nowhere), work))]
+    theirs |= {"file": "", "line": None} if "line" in personal else {}
+    return [Edit(*pair) for pair in zip_longest(own, [_stamped(replace(new, **theirs), work)])]

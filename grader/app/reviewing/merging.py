@@ -58,7 +58,7 @@ def settle(review: Review, disputes: Sequence[Dispute], takes: bool) -> int | No
     def plan() -> list[Edit]:
         edits: list[Edit] = []
         for decision in (each.decision for each in disputes):
-            if decision not in review.decisions_about(review.whose(decision)):
+            if not review.holds(decision):
                 edits += (Edit(*pair) for pair in zip_longest(contested_by(review, decision), [decision]))
         return edits
 

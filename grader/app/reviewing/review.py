@@ -125,6 +125,9 @@ class Review:
     def decisions_about(self, student_id: str) -> list[Decision]:
         return self._state.filed.get(student_id, [])
 
+    def holds(self, decision: Decision) -> bool:
+        return decision in self.decisions_about(self.whose(decision))
+
     def notes(self) -> list[str]:
         """About the class as a whole, as of the last grading."""
         return list(dict.fromkeys([*map(str, self.graded.gradebook.notes), *self.warnings]))
@@ -154,8 +157,9 @@ class Review:
     def _take_in(self, state: _State) -> None:
         """An editor that had the file open all along saves it without what was decided here since."""
         self._state = state
+        self.disputes = [each for each in self.disputes if not self.holds(each.decision)]
         for decision in list(self._saved_here):
-            if decision not in self.decisions_about(self.whose(decision)):
+            if not self.holds(decision):
                 del self._saved_here[decision]
                 self.disputes.append(Dispute(decision, "Saved here earlier"))
 

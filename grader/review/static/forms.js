@@ -60,7 +60,7 @@ export function openForm({ section, subject, seen = "", values = "{}" }) {
 
 function showTitle() {
   const { section, form } = open;
-  const forGroup = scopeOf(section) ? "for the whole group" : "";
+  const forGroup = scopeOf(section) && `for the whole ${scopeOf(section)}`;
   if (section !== "comments") $("h2 span", form).textContent = `${$("[name=item]", form)?.value ?? ""} ${forGroup}`;
   else {
     const line = form.elements.line.value;

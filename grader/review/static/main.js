@@ -1,7 +1,7 @@
 // Puts each screen that arrives in place, and hands clicks to their commands.
 
 import { $, act, all, ask, events, memory, session, showHistory } from "./session.js";
-import { commands, go } from "./commands.js";
+import { commands } from "./commands.js";
 import { moveComment } from "./forms.js";
 import * as queue from "./queue.js";
 import * as work from "./work.js";
@@ -20,6 +20,8 @@ events.addEventListener("screen", ({ detail: screen }) => {
     `Decisions that are not in decisions.yaml, although they were made here or by another marker: ${screen.disputes}`;
   queue.update(screen);
   work.update(screen);
+  // At the start, or when a regrade has taken the student away.
+  if (!screen.work) commands.exercise({ exercise: queue.firstExercise() });
 });
 
 addEventListener("click", ({ target, detail: clicks }) => {
@@ -45,11 +47,12 @@ addEventListener("click", ({ target, detail: clicks }) => {
 
 addEventListener("change", ({ target }) => {
   if (target.id === "whole-group") work.cursor.wholeGroup = target.checked;
+  if (target.id === "whole-team") work.cursor.wholeTeam = target.checked;
   if (target.id === "filter" || target.id === "part") queue.relist();
   if (target.id === "exercise" && $(".docked[open]")) target.value = memory.place.exercise;
   else if (target.id === "exercise") commands.exercise({ exercise: target.value });
   // After a choice with the mouse, keys are commands again.
-  if (target.matches("#whole-group, #bar select, #queue select") && !usesKeys) target.blur();
+  if (target.matches(".group input, #bar select, #queue select") && !usesKeys) target.blur();
 });
 let usesKeys = false;
 addEventListener("keydown", () => (usesKeys = true));
@@ -62,9 +65,4 @@ addEventListener("focus", () => {
 });
 
 showHistory();
-act(async () => {
-  const { exercises } = await ask("look");
-  if (session.work) return;
-  queue.relist(exercises[0][0]);
-  await go(queue.first(exercises[0][0]));
-});
+act(() => ask("look"));

@@ -112,6 +112,7 @@ export function clearSearch() {
   relist();
 }
 
+export const firstExercise = () => ([...rows.values()].find(isOpen) ?? [...rows.values()][0]).exercise;
 export const first = (exercise) => matching(exercise)[0] ?? ofExercise(exercise)[0];
 
 export function neighbour(by) {

@@ -2,7 +2,10 @@
 
 import { $, all, memory, session } from "./session.js";
 
-export const cursor = { line: 0, item: 0, wholeGroup: false };
+const FOR_GROUPS = ["marks", "comments", "adjust", "scores"];
+const FOR_TEAMS = [...FOR_GROUPS, "files", "late", "extensions"];
+
+export const cursor = { line: 0, item: 0, wholeGroup: false, wholeTeam: true };
 const drawn = {};
 let shownWork = "";
 let shownFile = "";
@@ -19,7 +22,7 @@ export function update({ work }) {
   const { student, exercise, file } = memory.place;
   if (shownWork !== student + exercise) {
     const unmarked = all("#marking .item").findIndex((item) => !$("[data-item-key=Backspace]", item));
-    Object.assign(cursor, { item: Math.max(unmarked, 0), wholeGroup: false });
+    Object.assign(cursor, { item: Math.max(unmarked, 0), wholeGroup: false, wholeTeam: true });
     $("#marking").scrollTop = $("#failures").scrollTop = 0;
   }
   if (shownFile !== student + exercise + file) cursor.line = $("#code").scrollTop = 0;
@@ -32,6 +35,7 @@ export function showCursor() {
   for (const element of all("#work .current")) element.classList.remove("current");
   lineAt(cursor.line)?.classList.add("current");
   currentItem()?.classList.add("current");
+  if ($("#whole-team")) $("#whole-team").checked = cursor.wholeTeam;
   if ($("#whole-group")) $("#whole-group").checked = cursor.wholeGroup;
   else cursor.wholeGroup = false;
 }
@@ -55,5 +59,6 @@ export const lineName = (number) => ($("#code .cell") ? "this line" : `line ${nu
 export const gradedLine = () => (session.work?.isGraded ? cursor.line : 0);
 
 export function scopeOf(section) {
-  return cursor.wholeGroup && ["marks", "comments", "adjust", "scores"].includes(section) ? "group" : "";
+  if (cursor.wholeGroup && FOR_GROUPS.includes(section)) return "group";
+  return $("#whole-team") && cursor.wholeTeam && FOR_TEAMS.includes(section) ? "team" : "";
 }
