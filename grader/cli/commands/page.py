@@ -17,6 +17,7 @@ from grader.course import load_course
 from grader.engine import RunOptions
 from grader.publish.page.assets import fetch_assets, read_assets
 from grader.publish.page.exercise_data import obstacle
+from grader.publish.page.packages import copy_packages, package_warnings
 from grader.publish.page.preview import Preview
 from grader.publish.page.site import site_files
 from grader.publish.page.site_folder import write_site
@@ -69,7 +70,11 @@ def command(
     warnings: list[str] = []
     course = students_copy(replace(course, locale=locale or course.locale), options, warnings)
     warn_of([*warnings, *(f"{each.id}: {reason}" for each in course.exercises if (reason := obstacle(each)))])
-    files = site_files(course, _assets(assets_from, offline, output))
+    assets = _assets(assets_from, offline, output)
+    if course.packages:
+        warn_of(package_warnings(course.packages))
+        assets = assets and {**assets, **_packages(course.packages, assets, assets_from, output)}
+    files = site_files(course, assets)
     if output:
         write_site(output, files)
         click.echo(f"Wrote {output}. {contents_of(course)}")
@@ -90,6 +95,16 @@ def _assets(source: Path | None, offline: bool, output: Path | None) -> Mapping[
             return read_assets(output)
     click.echo("Fetching Python and the editor with npm...", err=True)
     return fetch_assets()
+
+
+def _packages(
+    requirements: tuple[str, ...], assets: Mapping[str, bytes], source: Path | None, output: Path | None
+) -> Mapping[str, bytes]:
+    try:
+        return copy_packages(requirements, assets, source or output, may_download=source is None)
+    except UsageError as error:
+        warn_of([f"Programs that import the course's packages will need the internet, since {error}."])
+        return {}
 
 
 def _serve(files: Mapping[str, bytes], port: int) -> None:

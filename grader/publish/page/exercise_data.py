@@ -12,6 +12,7 @@ from grader.model import PYTHON, Exercise, Grid
 from grader.publish.page.in_browser.own_fields import as_text, own_fields
 from grader.publish.page.in_browser.starting import is_among, starting_program
 from grader.publish.page.in_browser.views import View, Views
+from grader.publish.page.packages import modules_on_page
 from grader.publish.page.python_sources import imported_names
 from grader.reports.common import rule_sentences
 
@@ -86,6 +87,7 @@ def _missing_modules(exercise: Exercise) -> list[str]:
     ]
     at_hand = {name.split("/")[0].removesuffix(".py") for name in files} | {"own", "gradescope_utils"}
     at_hand |= {"IPython", "google", "otter"} if start.is_notebook else set()
+    at_hand |= modules_on_page(exercise.packages)
     imported = set()
     sources: list[str | bytes] = [
         *(start.files[name] for name in start.source_names),

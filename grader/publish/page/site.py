@@ -12,6 +12,7 @@ from grader.base.catalogue import load_catalogue
 from grader.model import Course
 from grader.publish.page.assets import CDN, COPIES, integrity_of, pinned_assets
 from grader.publish.page.exercise_data import details, listing
+from grader.publish.page.packages import packages_address
 from grader.publish.page.python_sources import runner_python, sources_for
 from grader.reports.common import in_teaching_order
 from grader.reports.html.pages import environment
@@ -34,7 +35,10 @@ def site_files(course: Course, assets: Mapping[str, bytes] | None = None) -> dic
         entries.append(listing(exercise, catalogue) | {"file": path})
     python = {
         "judge": {"sources": sources_for(f"{_IN_BROWSER}.session"), "catalogue": catalogue},
-        "runner": {"sources": runner_python(f"{_IN_BROWSER}.program", course.exercises)},
+        "runner": {
+            "sources": runner_python(f"{_IN_BROWSER}.program", course.exercises),
+            "packagesAt": packages_address(assets or ()),
+        },
     }
     pyodide = {
         asset.file: {"url": base + asset.path, "integrity": asset.integrity}

@@ -2,10 +2,8 @@
 
 import contextlib
 import os
-import re
 import subprocess
 import tempfile
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,13 +11,10 @@ from typing import NamedTuple
 from grader.model import PYTHON, Job
 from grader.running.harness.packages import FONT_FOLDER, PYPLOT
 from grader.running.languages.distributions import offered_modules
+from grader.running.languages.import_names import imported_by
 from grader.running.languages.toolchain import Toolchain
 from grader.running.stages import SECONDS_TO_IMPORT
 
-# Wherever it stands, even within a function.
-_IMPORT = re.compile(r"\bfrom +([\w.]+) +import\b *(\([^)]*|[\w, ]*)|\bimport +([\w., ]+)", re.ASCII)
-# pandas imports matplotlib only then.
-_DRAWS = re.compile(r"\.(?:plot|plotting|hist|boxplot)\b")
 # A cold run gets them in its environment, which Windows keeps small.
 _MOST_NAMES = 200
 _FONT_LISTER = os.path.join(os.path.dirname(__file__), "font_list.py")
@@ -27,37 +22,22 @@ _FONT_LISTER = os.path.join(os.path.dirname(__file__), "font_list.py")
 
 class Imports(NamedTuple):
     names: tuple[str, ...] = ()
-    """As the program writes them. `from scipy import stats` gives `scipy.stats`."""
+    """In the order in which they are imported."""
     foundation: tuple[str, ...] = ()
     """The fewest modules that bring in the bulk of those. Programs that share them can share a server."""
 
 
 def imports_of(job: Job, toolchain: Toolchain) -> Imports:
-    """A guess is enough: what is missed is imported by the program as usual."""
-    program = job.program
-    sources = [program.files[name] for name in program.source_names]
-    sources += [content for name, content in job.files.items() if name.endswith(".py")]
-    text = "\n".join([b"\n".join(sources).decode(errors="replace"), *job.request])
     offered = offered_modules(job.packages, toolchain.package_folders)
-    names = [name for name in dict.fromkeys(_named(text)) if name.partition(".")[0] in offered]
+    names = [name for name in imported_by(job) if name.partition(".")[0] in offered]
     tops = {name.partition(".")[0] for name in names}
     needed = {module for top in tops for module in offered[top]}
-    is_drawing = "matplotlib" in tops | needed or ("pandas" in tops and _DRAWS.search(text))
-    if is_drawing and "matplotlib" in offered:
+    if "matplotlib" in tops | needed:
         needed |= offered["matplotlib"]
         foundation = [PYPLOT, *sorted(tops - needed - {"matplotlib"})]
     else:
         foundation = sorted(tops - needed)
     return Imports(tuple(dict.fromkeys([*foundation, *names[:_MOST_NAMES]])), tuple(foundation))
-
-
-def _named(text: str) -> Iterator[str]:
-    for parent, members, modules in _IMPORT.findall(text):
-        for item in (members or modules).lstrip("(").split(","):
-            parts = [*filter(None, [parent]), *item.split()[:1]]
-            # Importing a `__main__` would run it.
-            if parts and "._" not in (name := ".".join(parts)) and name.isascii():
-                yield name
 
 
 def font_files(modules: tuple[str, ...], toolchain: Toolchain) -> dict[str, bytes]:

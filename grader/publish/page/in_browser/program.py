@@ -1,5 +1,6 @@
 """Starts a program in the runner's interpreter, as the command line's warm runner does after its fork."""
 
+import contextlib
 import gc
 import importlib
 import json
@@ -14,6 +15,7 @@ from grader.publish.page.in_browser.clocks import lend_clocks
 from grader.publish.page.in_browser.event_loop import replace_browser_loop
 from grader.running.harness.habits import forgive_in_subprocess
 from grader.running.harness.loading import harness_folders, load_harness
+from grader.running.harness.packages import import_one
 from grader.running.harness.warm_python import WarmPython
 
 REQUEST = "/request.json"
@@ -22,7 +24,7 @@ POPULAR_MODULES = ("csv", "dataclasses", "datetime", "decimal", "fractions", "st
 BROWSER_MODULES = ("js", "pyodide", "pyodide_js")
 
 
-def prepare() -> Callable[[], None]:
+def prepare(imports: list[str]) -> Callable[[], None]:
     """Everything that can be done before the memory is saved. The function that it gives never returns."""
     for name in POPULAR_MODULES:
         importlib.import_module(name)
@@ -34,6 +36,11 @@ def prepare() -> Callable[[], None]:
     _hide_browser_modules()
     python = WarmPython()
     forgive_in_subprocess(subprocess)
+    os.environ["MPLBACKEND"] = "Agg"
+    for name in imports:
+        # A program that needs it meets the same error.
+        with contextlib.suppress(Exception):
+            import_one(name)
     signal.signal(signal.SIGXCPU, lambda number, frame: os._exit(1))
     gc.freeze()
     # The worker looks `start` up in `__main__`, so the program gets its own only then.
@@ -42,6 +49,8 @@ def prepare() -> Callable[[], None]:
     def start() -> None:
         python.renew_main()
         random.seed()
+        if numpy_random := sys.modules.get("numpy.random"):
+            numpy_random.seed()
         with open(REQUEST, encoding="utf-8") as file:
             request = json.load(file)
         lend_clocks(request["wall_seconds"])

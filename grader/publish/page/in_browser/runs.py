@@ -1,12 +1,14 @@
 """Jobs and runs as the runner's JavaScript takes and gives them, and what it cannot run."""
 
 import json
+import sys
 from typing import Any
 
 from grader.base import MIB, Message, say
-from grader.judging import read_report
-from grader.model import Job, Run, Stop
+from grader.judging import failed_cells, read_report
+from grader.model import Job, Run, Stop, requirement_name
 from grader.running.harness.report import REPORT_FILE
+from grader.running.languages.import_names import imported_by
 
 # Python is slower in a browser, and a right program must not fail for that.
 BROWSER_SLOWDOWN = 3
@@ -16,12 +18,24 @@ _NO_THREADS = ("can't start new thread", "does not support processes")
 
 def job_for_runner(job: Job) -> dict[str, object]:
     request = {"argv": [job.program.entry, *job.args], "harness": job.harness, "request": job.request}
+    imports = [
+        name
+        for name in (imported_by(job) if job.packages else ())
+        if (top := name.partition(".")[0]) not in sys.stdlib_module_names
+        and f"{top}.py" not in job.program.files
+    ]
+    # One clock serves the loading and the call, so only those that may have data to load get longer.
+    loading = job.limits.loading_time if job.loading and (imports or job.program.is_notebook) else 0
     return {
-        "request": json.dumps(request | {"chance": job.chance, "wall_seconds": job.limits.wall_time}),
+        "packages": list(map(requirement_name, job.packages)) if imports else [],
+        "imports": imports,
+        "request": json.dumps(
+            request | {"chance": job.chance, "wall_seconds": job.limits.wall_time + loading}
+        ),
         "stdin": job.stdin,
         "files": list({**job.program.files, **job.files}.items()),
         "collect": [*job.collect, REPORT_FILE],
-        "seconds": max(BROWSER_SLOWDOWN * job.limits.time, job.limits.wall_time),
+        "seconds": max(BROWSER_SLOWDOWN * job.limits.time, job.limits.wall_time) + loading,
         "memory_bytes": job.limits.memory * MIB,
         "output_bytes": job.limits.output * MIB,
         "disk_bytes": job.limits.disk * MIB,
@@ -63,10 +77,11 @@ def browser_obstacle(run: Run) -> Message | None:
             "cannot. If the recursion is meant to be this deep, use grader check on a computer."
         )
     error = read_report(run.report).error
-    if error and "ModuleNotFoundError" in error.bases:
+    errors = [error, *(cell.error for cell in failed_cells(run.report))]
+    if any(each and "ModuleNotFoundError" in each.bases for each in errors):
         return say(
-            "Python in a browser has no such module. It has no extra libraries (numpy) and no windows "
-            "(tkinter). If the name is right, use grader check on a computer."
+            "Python in a browser has no such module. It has no windows (tkinter), and few libraries. "
+            "If the name is right, use grader check on a computer."
         )
     if error and error.type == "OverflowError" and "too large to convert to C" in error.message:
         return say("This number is too large for Python in a browser. Use grader check on a computer.")

@@ -3,7 +3,7 @@
 const PACKAGE_FOLDER = "/lib/page";
 
 /** `sources` holds the grader's own Python files, by path. */
-export async function startInterpreter(files, sources) {
+export async function startInterpreter(files, sources, packageBaseUrl) {
   const url = (name) => URL.createObjectURL(files[name]);
   const [{ loadPyodide }, core] = await Promise.all([
     import(url("pyodide.mjs")),
@@ -15,6 +15,7 @@ export async function startInterpreter(files, sources) {
     indexURL: `${url("pyodide.asm.wasm")}#/`,
     stdLibURL: url("python_stdlib.zip"),
     lockFileContents: await files["pyodide-lock.json"].text(),
+    packageBaseUrl,
     jsglobals: Object.create(null),
     env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONINSPECT: "", PYTHONPATH: PACKAGE_FOLDER },
     fsInit(FS) {

@@ -14,6 +14,8 @@ export class Python {
   #files = null;
   #judge = null;
   #runner = null;
+  /** What the runner holds in its saved memory. */
+  #preloaded = { packages: [], imports: [] };
   #task = null;
   #lastRun = Promise.resolve();
   #isLoaded = false;
@@ -65,6 +67,7 @@ export class Python {
   }
 
   async #runNow(job, signal) {
+    await this.#preloadFor(job);
     const runner = await this.#startRunner();
     signal.throwIfAborted();
     const output = [];
@@ -86,6 +89,17 @@ export class Python {
     }
   }
 
+  /** A job that needs more gets a new runner, so that no import is charged to a program. */
+  async #preloadFor({ packages, imports }) {
+    const held = this.#preloaded;
+    const isHeld = (names, among) => names.every((name) => among.includes(name));
+    const isSame = isHeld(packages, held.packages) && isHeld(held.packages, packages);
+    if (!packages.length || (isSame && isHeld(imports, held.imports))) return;
+    (await this.#runner)?.end();
+    this.#runner = null;
+    this.#preloaded = { packages, imports: [...new Set([...(isSame ? held.imports : []), ...imports])] };
+  }
+
   #startJudge() {
     return (this.#judge ??= this.#start("judge"));
   }
@@ -99,7 +113,7 @@ export class Python {
     const [pyodide, python] = await this.#files;
     const worker = new Remote(new URL(`${role}-worker.js`, import.meta.url));
     try {
-      await worker.call("start", pyodide, python[role]);
+      await worker.call("start", pyodide, python[role], this.#preloaded);
     } catch (error) {
       worker.end();
       throw error;
@@ -115,6 +129,7 @@ export class Python {
         () => {},
       );
     this.#files = this.#judge = this.#runner = null;
+    this.#preloaded = { packages: [], imports: [] };
     this.#isLoaded = false;
   }
 }

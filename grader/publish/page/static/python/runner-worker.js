@@ -2,6 +2,7 @@
 //
 // Before each run, the interpreter's whole memory is put back as it was just after it started. Like a
 // fork on the command line, that undoes whatever the last program did, and takes a few milliseconds.
+import { SITE } from "../files.js";
 import { Disk } from "./disk.js";
 import { startInterpreter } from "./interpreter.js";
 import { Guard } from "./guard.js";
@@ -32,13 +33,23 @@ function stopped(stop) {
   return { stop, memory };
 }
 
+/** Those that Pyodide has. It checks each against the hash in its lock file, and only logs a failure. */
+async function loadPackages(pyodide, names) {
+  const known = names.filter((name) => Object.hasOwn(pyodide.lockfile.packages, name));
+  if (!known.length) return;
+  const errors = [];
+  await pyodide.loadPackage(known, { messageCallback() {}, errorCallback: (text) => errors.push(text) });
+  if (errors.length) throw new Error(errors.join("\n"));
+}
+
 offer({
-  async start(files, { sources }) {
-    const pyodide = await startInterpreter(files, sources);
+  async start(files, { sources, packagesAt }, { packages, imports }) {
+    const pyodide = await startInterpreter(files, sources, new URL(packagesAt, SITE).href);
+    await loadPackages(pyodide, packages);
     core = pyodide._module;
     guard = new Guard(pyodide);
     disk = new Disk(pyodide.FS, guard, tell);
-    if (execute(`from ${PROGRAM} import prepare; start = prepare()`)) throw new Error(disk.errorText());
+    if (execute(`from ${PROGRAM} import prepare; start = prepare(${JSON.stringify(imports)})`)) throw new Error(disk.errorText());
     disk.remember();
     pristine = core.HEAPU8.slice();
     stackTop = core.stackSave();
