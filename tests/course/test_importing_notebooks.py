@@ -73,7 +73,7 @@ def test_an_nbgrader_course(course):
             "calls", 1, '"""Uses it."""\nold = double\ndouble = abs\nassert twice(-1) == int(1)\ndouble = old'
         ),
         graded("credit", 2, "2 if double(0) == 0 else 1"),
-        graded("auto", 1, "### AUTOTEST double(3); double(4)"),
+        graded("auto", 1, "### AUTOTEST double(3); type(double(4))"),
         cell("Explain **why**.", "markdown"),
         graded("why", 2, "Shifting bits.", "markdown", solution=True),
         cell(
@@ -129,11 +129,10 @@ def test_an_otter_master(course):
                 cell("half(3)", shows="np.float64(1.5)"),
                 cell(f"{config}half(0) == int(open('key.txt').read())", shows="np.True_"),
                 cell("# HIDDEN\nprint(half(8))\nrange(2)", prints="4.0\n", shows="range(0, 2)"),
-                cell("x", shows="1234"),
+                cell("x", shows="4321"),
             ),
             settings="name: q1\npoints: 5",
         ),
-        "x = 'used again'",
         *block(
             "QUESTION",
             *block("SOLUTION", cell("Because.", "markdown")),
@@ -161,6 +160,24 @@ def test_an_otter_master(course):
     assert not [
         text for text in (b"n / 2", b"1234", b"00000", b"half(8)", b"Because", b"scratch") if text in bundle
     ]
+
+
+def test_an_otter_test_sees_the_variables_as_they_were_at_its_question(course):
+    def question(name, code, shows):
+        tests = block("TESTS", cell("x", shows=shows))
+        return block("QUESTION", *block("SOLUTION", cell(code)), *tests, settings=f"name: {name}")
+
+    steps = [("q1", "x = [1] # SOLUTION", "[1]"), ("q2", "x.append(2)", "[1, 2]"), ("q3", "x = 3", "3")]
+    course.put("old/lab.ipynb", notebook(*(each for step in steps for each in question(*step))))
+    assert "left out" not in imported(course)[0]
+    starter = (course.root / "starter/lab.ipynb").read_text()
+    assert "check('q2')" in starter and "check('q3')" not in starter
+    rest = ["grader.check('q1')", "x += [2]", "grader.check('q2')", "x = 3"]
+    start = "import otter\ngrader = otter.Notebook()"
+    assert earned(course, right=[start, "x = [1]", *rest], wrong=[start, "x = [0]", *rest]) == {
+        "right": [1, 1, 1],
+        "wrong": [0, 0, 1],
+    }
 
 
 OK_TEST = {

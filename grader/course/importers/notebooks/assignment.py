@@ -4,7 +4,7 @@ import json
 import posixpath
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
@@ -21,24 +21,8 @@ from grader.kinds.function.case import FunctionCase
 from grader.model import DISTRIBUTIONS, PYTHON, Exercise, Program, RubricItem
 
 _LONGEST_DESCRIPTION = 200
-_OF_THE_EDITOR = {"IPython", "google", "nbgrader"}
-_STAND_INS = {
-    "otter": {
-        "otter.py": b'''\
-"""Lets a notebook that was written for otter run without it."""
-
-
-class Notebook:
-    def __init__(self, *arguments, **options):
-        pass
-
-    def __getattr__(self, name):
-        return lambda *arguments, **options: None
-'''
-    },
-    "nose": {
-        "nose/__init__.py": b"",
-        "nose/tools.py": b'''\
+_NOT_PACKAGES = {"IPython", "google", "nbgrader", "nose", "otter"}
+_NOSE_TOOLS = b'''\
 """The assertions of nose, which no longer runs on today's Python."""
 
 import re
@@ -50,9 +34,7 @@ for _name in dir(_case):
         globals()[re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), _name)] = getattr(_case, _name)
 assert_equals = eq_ = _case.assertEqual
 assert_almost_equals, ok_ = _case.assertAlmostEqual, _case.assertTrue
-''',
-    },
-}
+'''
 
 
 def notebook_data(source: ImportSource, path: str) -> bytes:
@@ -112,6 +94,7 @@ class Assignment:
         """Named by the source, beside those that the code mentions."""
         self.private_files: list[str] = []
         """Only hidden cases get them."""
+        self.stand_ins: dict[str, bytes] = {}
 
     @contextmanager
     def reading_test(self, name: str) -> Iterator[None]:
@@ -126,8 +109,7 @@ class Assignment:
             RubricItem(name, points, words[:_LONGEST_DESCRIPTION] + "…" * bool(words[_LONGEST_DESCRIPTION:]))
         )
 
-    def conversion(self, tools: Collection[str] = ()) -> Conversion:
-        """`tools` are modules that students' notebooks import, whatever the solution does."""
+    def conversion(self) -> Conversion:
         if not (self.cases or self.rubric):
             raise NotImportable(" ".join(["it has no tests and nothing to mark.", *self.notes]).rstrip("."))
         code = [python_of(cell.source) for cell in (*self.solution, *self.starter) if cell.kind == "code"]
@@ -136,12 +118,14 @@ class Assignment:
         files = {name: data for name, data in self._data(code).items() if name not in private}
         if files:
             self.notes.append(f"Students get these with the tests: {listed(files, 20)}.")
-        modules = {name for each in code for name in imported_modules(each)}.union(tools)
+        modules = {name for each in code for name in imported_modules(each)}
         if any(re.search(r"%matplotlib|\.(plot|hist|boxplot)[.(]", each) for each in code):
             modules.add("matplotlib")  # pandas imports it only once it draws.
         modules -= {name.partition("/")[0].removesuffix(".py") for name in (*files, *private)}
-        files |= {name: data for tool in sorted(modules) for name, data in _STAND_INS.get(tool, {}).items()}
-        modules -= {*sys.stdlib_module_names, *_STAND_INS, *_OF_THE_EDITOR}
+        files |= self.stand_ins
+        if "nose" in modules:
+            files |= {"nose/__init__.py": b"", "nose/tools.py": _NOSE_TOOLS}
+        modules -= {*sys.stdlib_module_names, *_NOT_PACKAGES}
         texts = (
             cell.source
             for cell in self.starter

@@ -152,6 +152,24 @@ def imported_modules(code: str) -> set[str]:
     return {name.partition(".")[0] for name in found}
 
 
+def read_names(code: str) -> set[str]:
+    return _free(_readable(code))
+
+
+def changed_names(code: str) -> set[str]:
+    """Those that it sets, or may change in place."""
+    statements = [each for each in _readable(code) if not isinstance(each, _IMPORTS)]
+    changed = {name for each in statements for name in _bound(each)}
+    for node in (
+        node for each in statements if not isinstance(each, _DEFINITIONS) for node in ast.walk(each)
+    ):
+        is_target = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+        text = ast.unparse(node) if is_target or isinstance(node, ast.Expr) else ""
+        if is_target or re.search(r"inplace=True|^\w+\.(append|extend|sort|pop|remove|update|add)\(", text):
+            changed.update(re.findall(r"^\w+(?=[.\[])", text))
+    return changed
+
+
 def _readable(code: str) -> list[ast.stmt]:
     try:
         return statements_of(code)

@@ -28,7 +28,7 @@ from grader.model import Comparison
 
 _COPIES = {"release", "submitted", "autograded", "downloaded", "feedback"}
 _CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
-_AUTOTEST = r"(?m)^([ \t]*)#+ *(HASHED )?AUTOTEST (.*)$"
+_AUTOTEST = r"(?m)^([ \t]*)#[# ]*(HASHED +)?AUTOTEST (.*)$"
 _AUTOTEST_TOLERANCE = Decimal("0.01")
 
 
@@ -124,6 +124,7 @@ def _case(assignment: Assignment, name: str, code: str, points: Fraction) -> Fun
 
 
 def _collecting(line: re.Match[str]) -> str:
-    return "\n".join(
-        f"{line[1]}_values.append({ast.unparse(each)})" for each in statements_of(line[3].strip())
-    )
+    """A class is not plain data, but its name is."""
+    values = (ast.unparse(each) for each in statements_of(line[3].strip()))
+    plain = (f"{value}.__name__" if re.fullmatch(r"type\([^=]*\)", value) else value for value in values)
+    return "\n".join(f"{line[1]}_values.append({value})" for value in plain)

@@ -18,6 +18,7 @@ from grader.course.importers.notebooks.calls import (
     split_last_expression,
     statements_of,
 )
+from grader.course.importers.notebooks.otter_checks import check_code, keep_variables
 from grader.course.importers.notebooks.otter_tests import Test, add_question
 from grader.course.importers.source import Conversion, ImportSource, NotImportable, join
 
@@ -47,7 +48,8 @@ def with_settings(assignment: Assignment, settings: dict[str, Any]) -> Conversio
     for key in ("points_possible", "score_threshold", "seed_variable", "plugins"):
         if settings.get(key):
             assignment.notes.append(f"Not carried over: the setting {key}.")
-    return assignment.conversion(tools=["otter"])
+    keep_variables(assignment)
+    return assignment.conversion()
 
 
 class _Master:
@@ -101,6 +103,12 @@ class _Master:
         name, points = str(self.question["name"]), self.question.get("points")
         if self.tests:
             add_question(self.assignment, self.context, self.question, self.tests)
+        has_visible = any(not test.settings.get("hidden") for test in self.tests)
+        # Only then does otter's own copy for students have such a cell.
+        if (has_visible or (self.tests and self.has_prompt)) and self.question.get("check_cell", True):
+            check = Cell(0, "code", check_code(name), {"check": name})
+            self.assignment.solution.append(check)
+            self.assignment.starter.append(check)
         if self.question.get("manual") and (points != 0 or self.tests):
             if points is None or self.tests:
                 points = 1
