@@ -1,20 +1,30 @@
 """Gets a course ready to leave the teacher's computer: for students, or for an autograder."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from grader.analysis.generation import with_generated_cases
 from grader.app.engines import course_warnings, open_engine
 from grader.app.preparing import prepare_exercises
-from grader.engine import RunOptions, answer_exercises, with_listed_cases
+from grader.engine import Engine, RunOptions, answer_exercises, with_listed_cases
 from grader.gradebook import LateRule, read_decisions, with_decided_levels, without_dropped_cases
 from grader.kinds import course_for_students, exercise_for_students, kinds_in
 from grader.model import Course, Exercise
 
 
+def _native_engine(
+    course: Course, options: RunOptions, warnings: list[str]
+) -> AbstractContextManager[Engine]:
+    """Only the teacher's programs run, and their answers must hold on students' own computers."""
+    return open_engine(
+        replace(course, runner="warm") if course.runner == "wasm" else course, options, warnings
+    )
+
+
 def students_copy(course: Course, options: RunOptions, warnings: list[str]) -> Course:
     """With the visible cases' answers, and nothing else that is private."""
     warnings += course_warnings(course)
-    with open_engine(course, options, warnings) as engine:
+    with _native_engine(course, options, warnings) as engine:
         # Made only to be counted: there may be fewer than the generator's `count`.
         whole = [with_generated_cases(engine, exercise) for exercise in course.exercises]
         decisions = read_decisions(course)
@@ -52,7 +62,7 @@ def answered_copy(course: Course, options: RunOptions, warnings: list[str]) -> C
     decisions = read_decisions(course)
     if any(isinstance(each, LateRule) for each in decisions):
         warnings.append("The autograder applies no late rule. For that, grade Gradescope's export yourself.")
-    with open_engine(course, options, warnings) as engine:
+    with _native_engine(course, options, warnings) as engine:
         return replace(course, exercises=prepare_exercises(engine, course.exercises, decisions))
 
 
@@ -60,12 +70,12 @@ def with_one_example(course: Course, options: RunOptions, warnings: list[str]) -
     """The students' view of the only exercise, with just its first visible case."""
     (exercise,) = course.exercises
     if any(case.missing_answer and not case.ANSWERS for case in exercise.cases):
-        with open_engine(course, options, warnings) as engine:
+        with _native_engine(course, options, warnings) as engine:
             [exercise] = with_listed_cases(engine, [exercise])
     decisions = read_decisions(course)
     exercise = with_decided_levels(without_dropped_cases(exercise, decisions), decisions)
     exercise = replace(exercise, cases=exercise_for_students(exercise).cases[:1])
     if any(case.missing_answer for case in exercise.cases):
-        with open_engine(course, options, warnings) as engine:
+        with _native_engine(course, options, warnings) as engine:
             (exercise,) = answer_exercises(engine, [exercise])
     return exercise_for_students(exercise)

@@ -9,7 +9,9 @@ import click
 
 from grader.app.classes import COLUMN_ROLES, ClassRequest
 from grader.base import say
+from grader.cli.console import tell
 from grader.engine import RunOptions
+from grader.model import RUNNERS
 
 PATH = click.Path(path_type=Path)
 
@@ -53,7 +55,9 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--no-cache", is_flag=True, help=str(say("Run everything afresh, and store nothing.")))
     @click.option("--python", metavar="PATH", help=str(say("The interpreter for Python programs.")))
     @click.option(
-        "--runner", type=click.Choice(["warm", "cold"]), help=str(say("cold: a new interpreter per case."))
+        "--runner",
+        type=click.Choice(RUNNERS),
+        help=str(say("cold: a new Python per case. wasm: confined on any system.")),
     )
     @click.option(
         "--unconfined", is_flag=True, help=str(say("Give programs all your rights. Trusted code only."))
@@ -68,7 +72,7 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
         **rest: Any,
     ) -> None:
         options = RunOptions(
-            jobs=jobs, cache=not no_cache, python=python, warm=runner != "cold", confined=not unconfined
+            jobs=jobs, cache=not no_cache, python=python, runner=runner, confined=not unconfined, notify=tell
         )
         command(options=options, **rest)
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from grader.base import verbatim
+from grader.base import Message, say, verbatim
 from grader.engine.engine import Engine, Progress
 from grader.judging import read_report, score_exercise
-from grader.kinds import Admission, admit, case_tasks, kind_of
-from grader.model import Exercise, ExerciseResult, Program, Status, Verdict
+from grader.kinds import Admission, Task, admit, case_tasks, kind_of
+from grader.model import CaseResult, Exercise, ExerciseResult, Program, Status, Verdict
 
 NEWER_SYNTAX = "The rules could not be checked: the grader's own Python is too old to read this program."
 
@@ -17,9 +18,21 @@ def assess(
 ) -> list[ExerciseResult]:
     """The exercises must have their answers."""
     admissions = [(exercise, admit_here(engine, exercise, program)) for exercise, program in work]
+    lacks: dict[int, str] = {}
+
+    def watched(number: int, task: Task[list[CaseResult]]) -> Task[list[CaseResult]]:
+        run: Any = None
+        try:
+            while True:
+                run = yield task.send(run)
+                if run.lack:
+                    lacks[number] = run.lack
+        except StopIteration as end:
+            return list(end.value)
+
     tasks = [
-        task
-        for exercise, admission in admissions
+        watched(number, task)
+        for number, (exercise, admission) in enumerate(admissions)
         if not admission.result
         for task in case_tasks(exercise, admission.program)
     ]
@@ -29,17 +42,29 @@ def assess(
     return [
         admission.result
         or score_exercise(
-            exercise, [next(results) for _ in exercise.cases], admission.notes, admission.program
+            exercise,
+            [next(results) for _ in exercise.cases],
+            admission.notes,
+            admission.program,
+            _beyond_runner(lacks[number]) if number in lacks else None,
         )
-        for exercise, admission in admissions
+        for number, (exercise, admission) in enumerate(admissions)
     ]
+
+
+def _beyond_runner(lack: str) -> Message:
+    return say(
+        "The program needs {lack}, which Python on WebAssembly does not have, so it cannot be judged here.",
+        lack=lack,
+    )
 
 
 def admit_here(engine: Engine, exercise: Exercise, program: Program) -> Admission:
     """Sets aside for review what only this computer's set-up keeps us from judging."""
     admission = admit(exercise, program)
     if admission.result is None:
-        obstacle = engine.toolchains.lack(program.language)
+        lack = engine.backend.lack(program.language)
+        obstacle = str(_beyond_runner(lack)) if lack else engine.toolchains.lack(program.language)
     else:
         obstacle = NEWER_SYNTAX if has_newer_syntax(engine, exercise, admission) else ""
     if not obstacle:

@@ -13,7 +13,7 @@ from grader.engine.dispatcher import Dispatcher
 from grader.engine.options import RunOptions
 from grader.engine.scheduling.executor import Executor
 from grader.engine.scheduling.local import LocalExecutor
-from grader.kinds import Outcome, Task, running
+from grader.kinds import Outcome, Task, kinds_in, running
 from grader.model import PYTHON, Course, Job, Run
 from grader.running import Backend, RunnerConfig, Toolchains, open_backend, usable_processors
 
@@ -52,10 +52,12 @@ class Engine:
         config = RunnerConfig(
             self.toolchains.of(PYTHON),
             threading.Event(),
-            options.warm,
+            options.runner or course.runner,
             options.confined,
             readable=tuple(map(os.path.realpath, course.readable)),
             private=tuple(map(os.path.realpath, private)),
+            libraries=tuple({kind.libraries for each in course.exercises for kind in kinds_in(each)}),
+            notify=options.notify,
         )
         self._make_backend = make_backend
         self.backend = make_backend(config)

@@ -1,5 +1,6 @@
 """How programs are to be run."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +14,12 @@ class RunOptions:
     cache: bool = True
     python: str | None = None
     """Overrides the course's interpreter."""
-    warm: bool = True
-    """Fork a waiting interpreter, where the system allows it."""
+    runner: str | None = None
+    """Overrides the course's. `warm` forks a waiting interpreter, where the system allows it."""
     confined: bool = True
     cluster: str | None = None
     """The address of a Dask scheduler."""
     private: tuple[Path, ...] = ()
     """More paths that no program may read, such as the submissions."""
+    notify: Callable[[str], None] = lambda text: None
+    """Is told why nothing seems to happen."""

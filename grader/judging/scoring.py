@@ -14,7 +14,9 @@ def score_exercise(
     cases: Sequence[CaseResult],
     notes: Iterable[Message] = (),
     program: Program | None = None,
+    runners_lack: Message | None = None,
 ) -> ExerciseResult:
+    """`runners_lack` is what the program had to do without, which matters only if it fails."""
     all_notes = [*notes, *(note for case in cases for note in case.notes)]
     scored = tuple(cases)
     mistake = None
@@ -22,6 +24,8 @@ def score_exercise(
     faults = [case for case in cases if case.verdict is Verdict.GRADER_ERROR]
     if faults:
         all_notes += [case.message for case in faults if case.message]
+    elif runners_lack and any(case.verdict is not Verdict.PASSED for case in cases):
+        all_notes.append(lack := runners_lack)
     elif program and (lack := computers_lack(exercise, program, cases)):
         all_notes.append(lack)
     elif any(case.verdict is not Verdict.PASSED for case in cases):

@@ -5,7 +5,7 @@ A `Course` holds each `Exercise` and its `Case`s. A `Program` and a case make a 
 """
 
 from grader.model.case import AnyCase, Case
-from grader.model.course import Course
+from grader.model.course import RUNNERS, Course
 from grader.model.exercise import (
     LARGEST_PICTURE_IN_FEEDBACK,
     PICTURE_TYPES,

@@ -8,6 +8,8 @@ from grader.base import DEFAULT_LEGACY_ENCODING, Problem
 from grader.model.exercise import Exercise
 from grader.model.language import BUILT_IN_LANGUAGES, PYTHON, Language
 
+RUNNERS = ("warm", "cold", "wasm")
+
 
 @dataclass(frozen=True)
 class Course:
@@ -27,6 +29,7 @@ class Course:
     languages: tuple[Language, ...] = BUILT_IN_LANGUAGES
     python: str | None = None
     """The interpreter for Python programs, if it is not the grader's own."""
+    runner: str = "warm"
     readable: tuple[Path, ...] = ()
     """More folders that confined programs may read."""
     grade_bands: tuple[tuple[str, Fraction], ...] = ()

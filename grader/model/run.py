@@ -128,6 +128,8 @@ class Run:
     """It ended during such a loading, which `cpu_time` then measures."""
     build_failed: bool = False
     """The compiler refused the program, which never ran; `stderr` holds the compiler's words."""
+    lack: str = ""
+    """What the program reached for and the runner does not have, such as threads."""
     failure: str = ""
     """Why we could not run the program. Never the program's fault."""
     failure_trace: str = ""

@@ -5,7 +5,7 @@
 """
 
 from grader.running.backend import Backend, RunnerConfig, usable_processors
-from grader.running.backends.choice import open_backend
+from grader.running.backends.choice import open_backend, wasm_installation
 from grader.running.fingerprints import files_under, runner_sources
 from grader.running.languages.package_stamps import may_import_packages, package_stamps
 from grader.running.languages.toolchain import (

@@ -4,7 +4,7 @@ import os
 import tempfile
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol
 
 from grader.model import Job, Language, Run
@@ -19,12 +19,19 @@ class RunnerConfig(NamedTuple):
     python: Toolchain
     cancelled: threading.Event
     """Once set, running programs are killed at once."""
-    warm: bool = True
+    runner: str = "warm"
     confined: bool = True
     readable: tuple[str, ...] = ()
     private: tuple[str, ...] = ()
     user: int | None = None
     """The user and group id that programs get. Only root can give one."""
+    libraries: tuple[tuple[str, ...], ...] = ()
+    """Each `Job.libraries` that is to be expected."""
+    notify: Callable[[str], None] = lambda text: None
+
+    @property
+    def warm(self) -> bool:
+        return self.runner == "warm"
 
 
 class Runner(Protocol):
@@ -47,6 +54,8 @@ class Backend(ABC):
     """How many its runners can take together."""
     advice = "Only Linux has every protection."
     """Why some are missing."""
+    version = ""
+    """Of its own Python, if it has one."""
 
     def __init__(self, config: RunnerConfig) -> None:
         self.config = config
@@ -71,6 +80,10 @@ class Backend(ABC):
 
     def scratch_folder(self) -> str:
         return tempfile.gettempdir()
+
+    def lack(self, language: Language) -> str:
+        """The language's name, if it cannot run that at all."""
+        return ""
 
     def needs_trial(self, language: Language) -> bool:
         """Whether a broken toolchain could pass for a student's fault, unless a right program is tried."""

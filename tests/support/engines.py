@@ -76,7 +76,12 @@ def open_runner(folder, kind, **options):
         )
 
     return open_engine(
-        folder, make_backend, warm=kind != "cold", confined=kind != "unconfined", jobs=1, **options
+        folder,
+        make_backend,
+        runner="cold" if kind == "cold" else "warm",
+        confined=kind != "unconfined",
+        jobs=1,
+        **options,
     )
 
 

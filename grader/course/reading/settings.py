@@ -13,7 +13,7 @@ from grader.base import quoted, suggestion
 from grader.base.yaml.nodes import Node
 from grader.base.yaml.typed_text import exact_text, prose
 from grader.course.reading.shared_settings import SHARED_KEYS, TIME_FACTOR_RANGE, with_shared_settings
-from grader.model import BUILT_IN_LANGUAGES, Course, Exercise, Language
+from grader.model import BUILT_IN_LANGUAGES, RUNNERS, Course, Exercise, Language
 
 COURSE_KEYS = (
     "format",
@@ -21,6 +21,7 @@ COURSE_KEYS = (
     "locale",
     "legacy_encoding",
     "python",
+    "runner",
     "readable",
     "grade_bands",
     *SHARED_KEYS,
@@ -43,6 +44,8 @@ def read_course_settings(top: Node, root: Path) -> tuple[Course, Exercise]:
     if node := fields.get("python"):
         name = _read_path(node)
         changes["python"] = str(_beside(root, name)) if "/" in name or "\\" in name else name
+    if node := fields.get("runner"):
+        changes["runner"] = node.choice(RUNNERS)
     if node := fields.get("readable"):
         folders = [node] if isinstance(node.value, str) else node.items()
         changes["readable"] = tuple(_beside(root, _read_path(folder)) for folder in folders)

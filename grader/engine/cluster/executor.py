@@ -59,7 +59,7 @@ class ClusterExecutor:
         setup = WorkerSetup(
             os.urandom(8).hex(),
             local.toolchains.python,
-            config.warm,
+            config.runner,
             config.readable,
             config.private,
             tuple(dict.fromkeys(versions)),

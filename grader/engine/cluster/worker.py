@@ -32,7 +32,7 @@ class WorkerSetup(NamedTuple):
 
     id: str
     python: str | None
-    warm: bool
+    runner: str
     readable: tuple[str, ...]
     private: tuple[str, ...]
     packages: tuple[str, ...]
@@ -128,7 +128,7 @@ class Executors:
         own = (self.worker.local_directory, security.tls_worker_key, security.tls_worker_cert)
         private = (*setup.private, *(os.path.realpath(path) for path in own if path))
         config = RunnerConfig(
-            toolchains.of(PYTHON), threading.Event(), setup.warm, True, setup.readable, private
+            toolchains.of(PYTHON), threading.Event(), setup.runner, True, setup.readable, private
         )
         return LocalExecutor(open_backend(config), toolchains, self.worker.state.nthreads)
 

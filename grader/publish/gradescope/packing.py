@@ -15,8 +15,10 @@ SCRIPTS = ("setup.sh", "run_autograder")
 
 def render_autograder(course: Course, course_setup: str | None) -> bytes:
     """`course` has its answers. `course_setup` is the teacher's own shell script."""
-    # These two name places on the teacher's computer.
-    course = replace(course, python=None, readable=(), exercises=tuple(map(_settled, course.exercises)))
+    # These are about the teacher's computer.
+    course = replace(
+        course, python=None, runner="warm", readable=(), exercises=tuple(map(_settled, course.exercises))
+    )
     texts = {name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in SCRIPTS}
     texts["languages.txt"] = "".join(f"{language.id}\n" for language in needed_languages(course))
     requirements = [*(metadata.requires("grader") or []), *course.packages]

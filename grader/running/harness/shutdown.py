@@ -65,7 +65,7 @@ def shut_down(status: int, directory: str, last_known_module: str) -> NoReturn:
     flush(sys.__stdout__, sys.__stderr__)
     if c_library := getattr(sys.modules.get("ctypes"), "CDLL", None):
         c_library(None).fflush(None)
-    if status < 0:
+    if status < 0 and hasattr(os, "kill"):
         signals = sys.modules["_signal"]
         signals.signal(-status, signals.SIG_DFL)
         os.kill(os.getpid(), -status)

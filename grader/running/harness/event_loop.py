@@ -1,4 +1,4 @@
-"""asyncio for the runner, with a loop that turns only while the program runs.
+"""asyncio where there are no sockets, with a loop that turns only while the program runs.
 
 Pyodide's own loop hands its callbacks to the browser, which would call them after the run has ended:
 outside every limit, and in memory that has been put back meanwhile.
@@ -22,14 +22,14 @@ class _EventLoop(asyncio.SelectorEventLoop):
         super().__init__(_Clock())
 
     def _make_self_pipe(self) -> None:
-        """No thread or signal can wake the loop, and a browser has no socket pairs."""
+        """No thread or signal can wake the loop, and there are no socket pairs."""
         self._csock = None
 
     def _close_self_pipe(self) -> None:
         """None was made."""
 
 
-def replace_browser_loop() -> None:
+def use_loop_without_sockets() -> None:
     asyncio._set_running_loop(None)
     asyncio.run = asyncio.runners.run
     policy = asyncio.DefaultEventLoopPolicy()

@@ -1,0 +1,1 @@
+"""What runs inside the WebAssembly interpreter, beside the harness."""

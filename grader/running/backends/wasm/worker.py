@@ -1,0 +1,78 @@
+"""A process that runs jobs on WebAssembly, one after another: pickled jobs come in, and runs go out.
+
+Nothing can interrupt a sleeping instance, so the process ends itself after a run that had to be stopped.
+"""
+
+import contextlib
+import os
+import pickle
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+from grader.model import Job, Run, Stop
+from grader.running.backends.wasm.interpreter import THREAD_STACK, Interpreter, Outlets
+from grader.running.backends.wasm.lacks import DEEPER_STACK, lack_behind
+from grader.running.supervision import SECONDS_BETWEEN_LOOKS, Supervision, Usage, memory_allowance
+from grader.running.workspace import Workspace
+
+SLOWDOWN = 4
+"""CPU time is divided by this before it is held against a limit."""
+
+
+class Worker:
+    def __init__(self, snapshot: Path, readable: dict[str, str], workspace: Workspace, stdin: str) -> None:
+        threading.stack_size(THREAD_STACK)
+        self._thread = ThreadPoolExecutor(1)
+        self._interpreter = self._thread.submit(Interpreter, snapshot, readable).result()
+        self._workspace, self._stdin = workspace, stdin
+        self.is_busy = False
+
+    def run(self, job: Job) -> Run:
+        files = {**job.program.files, **job.files}
+        self._workspace.fill(files)
+        Path(self._stdin).write_bytes(job.stdin)
+        supervision, errors = Supervision(job, self._workspace), list[str]()
+        outlets = Outlets(supervision.add_stdout, supervision.add_stderr, errors.append)
+        started = time.process_time()
+        ending = self._thread.submit(
+            self._interpreter.run, job, self._workspace.path, self._stdin, memory_allowance(job), outlets
+        )
+        while not supervision.stop and wait([ending], SECONDS_BETWEEN_LOOKS).not_done:
+            used = time.process_time() - started
+            unpaid = used - used / SLOWDOWN
+            supervision.observe(Usage(used / SLOWDOWN, deleted_file_size=_deleted_size(), time_queued=unpaid))
+        cpu_time = (time.process_time() - started) / SLOWDOWN
+        self.is_busy = not ending.done()
+        status = 1 if self.is_busy else ending.result()
+        if status != 0 and "MemoryError" in errors:
+            supervision.stop = supervision.stop or Stop.MEMORY
+        run = supervision.conclude(files, 1 if status is None else status, cpu_time, 0)
+        lacks = [DEEPER_STACK] if status is None and not run.stop else map(lack_behind, errors[:100])
+        return replace(run, lack=next(filter(None, lacks), ""))
+
+
+def _deleted_size() -> int:
+    """Of the files that a program has removed but keeps open. Windows cannot list them."""
+    size = 0
+    for name in os.listdir("/dev/fd") if sys.platform != "win32" else ():
+        with contextlib.suppress(OSError):
+            status = os.fstat(int(name))
+            size += 0 if status.st_nlink else status.st_size
+    return size
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    def reply(*parts: Any) -> None:
+        pickle.dump(parts, replies)
+        replies.flush()
+
+    worker = Worker(*pickle.load(requests))
+    with contextlib.suppress(EOFError, BrokenPipeError):
+        while not worker.is_busy:
+            reply(worker.run(pickle.load(requests)), worker.is_busy)
+    os._exit(0)
