@@ -14,7 +14,8 @@ from support.tables import grade_rows, new_course, row
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(
-        not find_spec("wasmtime") and not os.environ.get("GRADER_TESTS_NEED_TOOLS"), reason="needs the extra wasm"
+        not find_spec("wasmtime") and not os.environ.get("GRADER_TESTS_NEED_TOOLS"),
+        reason="needs the extra wasm",
     ),
 ]
 
@@ -76,7 +77,10 @@ def results(tmp_path_factory):
 
 
 def test_verdicts(results):
-    found = {name: (results[each]["status"], results[each]["cases"][0]["verdict"]) for name, (each, _) in VERDICTS.items()}
+    found = {
+        name: (results[each]["status"], results[each]["cases"][0]["verdict"])
+        for name, (each, _) in VERDICTS.items()
+    }
     assert found == {name: ("graded", verdict) for name, (_, verdict) in VERDICTS.items()}
     for lack, each in LACKS.items():
         assert results[each]["score"] is None and f"needs {lack}, which" in " ".join(results[each]["notes"])
@@ -87,7 +91,10 @@ def test_a_drawing(course):
     course.add_exercise({"cases": [{"draws": "turtle"}]}, SQUARE)
     course.hand_in("right", SQUARE)
     course.hand_in("wrong", SQUARE.replace("4", "3"))
-    assert {student: result["score"] for student, result in course.results().items()} == {"right": 1, "wrong": 0}
+    assert {student: result["score"] for student, result in course.results().items()} == {
+        "right": 1,
+        "wrong": 0,
+    }
 
 
 def test_a_suite(tmp_path):
@@ -95,7 +102,9 @@ def test_a_suite(tmp_path):
     assert course.grader("init", "--tests", ".").returncode == 0
     inside, native = (course.results(*flags, timeout=300) for flags in (["--runner", "wasm"], []))
     for student, result in native.items():
-        assert [case["verdict"] for case in inside[student]["cases"]] == [case["verdict"] for case in result["cases"]]
+        assert [case["verdict"] for case in inside[student]["cases"]] == [
+            case["verdict"] for case in result["cases"]
+        ]
 
 
 def test_nothing_outside_is_reached(course, tmp_path):

@@ -66,7 +66,7 @@ class LogPlugin:
 
     def limit(self, seconds: float) -> None:
         """Where there is no such timer, the run's own limit stops the test."""
-        if sys.platform != "win32":
+        if sys.platform != "win32" and sys.platform != "wasi":
             signal.signal(signal.SIGPROF, lambda *_: self.end(outcome="time", printed=self.printed()))
             signal.setitimer(signal.ITIMER_PROF, seconds)
 

@@ -23,6 +23,7 @@ class Outlets(NamedTuple):
     stderr: Callable[[bytes], None]
     error: Callable[[str], None]
     """Is told the exceptions that may show a lack."""
+    cpu_time: Callable[[], float]
 
 
 def _new_engine() -> wasmtime.Engine:
@@ -57,6 +58,7 @@ class Interpreter:
         self._linker.add_wasip2()
         with self._linker.root() as root:
             root.add_func("lacks", lambda store, text: self._outlets.error(text))
+            root.add_func("cpu-time", lambda store: self._outlets.cpu_time())
             root.add_func("ended", lambda store, status: setattr(self, "_status", status))
         self._own_memory = next(size for size in range(0, _LARGEST_MEMORY, 2 * MIB) if self._fits(size))
 

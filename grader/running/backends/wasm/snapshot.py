@@ -29,6 +29,7 @@ _WORLD = """package grader:runner;
 world python {
   import lacks: func(error: string);
   import ended: func(status: s32);
+  import cpu-time: func() -> f64;
   export run: func(request: string);
 }
 """

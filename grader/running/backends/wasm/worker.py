@@ -37,21 +37,23 @@ class Worker:
         self._workspace.fill(files)
         Path(self._stdin).write_bytes(job.stdin)
         supervision, errors = Supervision(job, self._workspace), list[str]()
-        outlets = Outlets(supervision.add_stdout, supervision.add_stderr, errors.append)
         started = time.process_time()
+
+        def cpu_time() -> float:
+            return (time.process_time() - started) / SLOWDOWN
+
+        outlets = Outlets(supervision.add_stdout, supervision.add_stderr, errors.append, cpu_time)
         ending = self._thread.submit(
             self._interpreter.run, job, self._workspace.path, self._stdin, memory_allowance(job), outlets
         )
         while not supervision.stop and wait([ending], SECONDS_BETWEEN_LOOKS).not_done:
-            used = time.process_time() - started
-            unpaid = used - used / SLOWDOWN
-            supervision.observe(Usage(used / SLOWDOWN, deleted_file_size=_deleted_size(), time_queued=unpaid))
-        cpu_time = (time.process_time() - started) / SLOWDOWN
+            unpaid = cpu_time() * (SLOWDOWN - 1)
+            supervision.observe(Usage(cpu_time(), deleted_file_size=_deleted_size(), time_queued=unpaid))
         self.is_busy = not ending.done()
         status = 1 if self.is_busy else ending.result()
         if status != 0 and "MemoryError" in errors:
             supervision.stop = supervision.stop or Stop.MEMORY
-        run = supervision.conclude(files, 1 if status is None else status, cpu_time, 0)
+        run = supervision.conclude(files, 1 if status is None else status, cpu_time(), 0)
         lacks = [DEEPER_STACK] if status is None and not run.stop else map(lack_behind, errors[:100])
         return replace(run, lack=next(filter(None, lacks), ""))
 

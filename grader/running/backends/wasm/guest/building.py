@@ -6,7 +6,7 @@ import py_compile
 import shutil
 from typing import Any
 
-from grader.running.backends.wasm.guest.starting import prepare
+from grader.running.backends.wasm.guest.likeness import imitate_a_computer
 
 _host: Any = importlib.import_module("wit_world")
 
@@ -41,7 +41,11 @@ def _compile_everything() -> None:
 
 _copy_library()
 _compile_everything()
-_start = prepare(_host.lacks, _host.ended)
+imitate_a_computer(_host.cpu_time)
+# Only now, since the harness takes its clock as it is imported.
+_start = importlib.import_module("grader.running.backends.wasm.guest.starting").prepare(
+    _host.lacks, _host.ended
+)
 
 
 class WitWorld:

@@ -30,7 +30,7 @@ class _Null(io.RawIOBase):
         return len(data)
 
 
-def imitate_a_computer() -> None:
+def imitate_a_computer(cpu_time: Callable[[], float]) -> None:
     real_open = io.open
 
     def open_(file: Any, mode: str = "r", *more: Any, **options: Any) -> Any:
@@ -51,7 +51,7 @@ def imitate_a_computer() -> None:
         maxsize=sys.maxsize
     )
     vars(sys)["maxsize"] = 2**63 - 1
-    vars(time).update(process_time=time.perf_counter, process_time_ns=time.perf_counter_ns)
+    vars(time).update(process_time=cpu_time, process_time_ns=lambda: int(cpu_time() * 1e9))
 
 
 def watch_for_lacks(directory: str, tell: Callable[[str], None]) -> None:

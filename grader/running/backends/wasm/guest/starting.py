@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from grader.running.backends.wasm.guest.likeness import imitate_a_computer, watch_for_lacks
+from grader.running.backends.wasm.guest.likeness import watch_for_lacks
 from grader.running.harness.embedded import load_everything, start_program
 
 DIRECTORY = "/0/work"
@@ -18,7 +18,6 @@ _AS_PYTHON_STARTS = ("abc", "codecs", "encodings", "genericpath", "io", "os", "p
 def prepare(lacks: Callable[[str], None], ended: Callable[[int], None]) -> Callable[[str], None]:
     """The arguments speak to the host. The function that it gives never returns."""
     os.chdir(DIRECTORY)
-    imitate_a_computer()
     python = load_everything()
     watch_for_lacks(DIRECTORY, lacks)
     real_exit = os._exit
