@@ -30,8 +30,8 @@ def open_engine(
         except CourseError:
             if is_wasm:
                 warnings.append(
-                    "This ran on WebAssembly, which has only Python 3.14's standard library, no threads, and its "
-                    "own order of sets. If that is the cause, add: --runner warm"
+                    "This ran on WebAssembly, which has only Python 3.14's standard library, no threads, "
+                    "and its own order of sets. If that is the cause, add: --runner warm"
                 )
             raise
     if for_strangers and (dangers := "; ".join(engine.backend.missing_protections)):

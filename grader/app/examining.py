@@ -1,40 +1,16 @@
 """Tries this computer's languages and protections with real programs."""
 
-import socket
-import subprocess
-import sys
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from grader.app.engines import open_engine
+from grader.app.probing import attempted
 from grader.engine import Engine, RunOptions
 from grader.judging import read_report
 from grader.model import PYTHON, Course, Job, Language, Limits, one_file_program, requirement_name
-from grader.running import (
-    METADATA,
-    NETWORK,
-    PROCESSES,
-    PROTECTIONS,
-    READING,
-    SIGNALS,
-    TRACING,
-    WRITING,
-    toolchain_version,
-)
+from grader.running import PROTECTIONS, toolchain_version
 from grader.running.languages.installing import lack_of_packages, package_state
-
-ATTEMPT = """\
-import os, socket, subprocess, sys
-try:
-    {action}
-except OSError:
-    print("refused")
-"""
-LINGER = "import time; time.sleep(5)"
-WAIT_FOR_INPUT = "import sys; sys.stdin.read()"
 
 
 class LanguageState(NamedTuple):
@@ -57,6 +33,8 @@ class Examination(NamedTuple):
     lack: str
     """How to install the packages that are missing, if any are."""
     protections: dict[str, bool]
+    unproven: list[str]
+    """Those whose attempt fails unconfined too, so that its refusal shows nothing."""
     advice: str
     """Why some protections are missing, if they are."""
 
@@ -68,12 +46,24 @@ def examine_computer(
         languages = [_examine_language(engine, language) for language in course.languages]
         trials = [_examine_package(engine, requirement) for requirement in packages]
         lack = str(lack_of_packages(packages, engine.toolchains.of(PYTHON)) or "")
-        return Examination(languages, trials, lack, _examine_protections(engine), engine.backend.advice)
+        claimed = [name for name in PROTECTIONS if name not in engine.backend.missing_protections]
+        held = [name for name, outcome in attempted(engine, claimed).items() if outcome == "refused"]
+    with open_engine(
+        course, replace(options, cache=False, runner="cold", confined=False), warnings
+    ) as control:
+        unproven = [
+            name for name, outcome in attempted(control, held, is_control=True).items() if outcome != "done"
+        ]
+    protections = {name: name in held for name in PROTECTIONS}
+    return Examination(languages, trials, lack, protections, unproven, engine.backend.advice)
 
 
 def _examine_language(engine: Engine, language: Language) -> LanguageState:
+    if engine.backend.lack(language):
+        return LanguageState(language, False, "not with this runner, so such work needs review")
     problem = engine.for_students.language_problem(language)
-    return LanguageState(language, not problem, problem or toolchain_version(engine.toolchains.of(language)))
+    detail = problem or engine.backend.version or toolchain_version(engine.toolchains.of(language))
+    return LanguageState(language, not problem, detail)
 
 
 def _examine_package(engine: Engine, requirement: str) -> PackageTrial:
@@ -89,31 +79,3 @@ def _examine_package(engine: Engine, requirement: str) -> PackageTrial:
     error = read_report(run.report).error
     problem = run.failure or (error.message if error else "its import fails" if run.exit_status else "")
     return PackageTrial(requirement, not problem, problem or state.version)
-
-
-def _examine_protections(engine: Engine) -> dict[str, bool]:
-    """Each attempt aims at a file, listener or process that is made here for the purpose."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        socket.create_server(("127.0.0.1", 0)) as listener,
-        subprocess.Popen([sys.executable, "-c", WAIT_FOR_INPUT], stdin=subprocess.PIPE) as bystander,
-    ):
-        file = Path(folder, "target.txt")
-        file.write_bytes(b"")
-        actions = {
-            READING: f"open({str(file)!r})",
-            WRITING: f"open({str(file)!r}, 'a')",
-            METADATA: f"os.utime({str(file)!r})",
-            NETWORK: f"socket.create_connection({listener.getsockname()!r}, 1)",
-            SIGNALS: f"os.kill({bystander.pid}, 0)",
-            TRACING: f"open('/proc/{bystander.pid}/mem')",
-            PROCESSES: f"[subprocess.Popen([sys.executable, '-c', {LINGER!r}]) for _ in range(8)]",
-        }
-        claimed = [name for name in PROTECTIONS if name not in engine.backend.missing_protections]
-        runs = engine.run_all([attempt(actions[name]) for name in claimed], cached=False)
-    held = {name for name, run in zip(claimed, runs, strict=True) if run.stdout.strip() == b"refused"}
-    return {name: name in held for name in PROTECTIONS}
-
-
-def attempt(action: str) -> Job:
-    return Job(one_file_program("attempt.py", ATTEMPT.format(action=action)), Limits(time=10))

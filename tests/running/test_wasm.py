@@ -8,6 +8,7 @@ from importlib.util import find_spec
 import pytest
 
 from grader.running.backends.choice import WASM_PACKAGES
+
 from support.course_folder import DOUBLER, REPOSITORY, CourseFolder
 from support.tables import grade_rows, new_course, row
 
@@ -23,6 +24,8 @@ BRIEF = {"time": 0.1}
 SQUARE = "import turtle\nfor _ in range(4):\n    turtle.forward(50)\n    turtle.left(90)\nturtle.done()\n"
 TALK = {"dialogue": [{"expect": "number"}, {"send": "21"}, {"expect": "42"}, "exit"]}
 CELLS = [{"cell_type": "code", "source": source} for source in ("%time 1", "1 / 0", "answer = 42")]
+DEEP = "import functools, sys\nsys.setrecursionlimit(10**6)\n{}\ndef f(n): return f(n - 1) if n else 42\n"
+DEEP += "print(f({}))"
 NOTEBOOK = json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": CELLS})
 
 
@@ -37,17 +40,35 @@ VERDICTS = {
     "syntax": (row("def"), "compile_error"),
     "misspelt import": (row("import rnadom"), "runtime_error"),
     "interrupt": (row("raise KeyboardInterrupt"), "runtime_error"),
-    "endless recursion": (row("import functools\n@functools.cache\ndef f(n): f(n + 1)\nf(0)"), "runtime_error"),
-    "deep recursion": (row("import sys\nsys.setrecursionlimit(10**6)\ndef f(n): return f(n - 1) if n else 42\nprint(f(50000))"), "passed"),
+    "endless recursion": (
+        row("import functools\n@functools.cache\ndef f(n): f(n + 1)\nf(0)"),
+        "runtime_error",
+    ),
+    "deep recursion": (row(DEEP.format("", 50000)), "passed"),
     "exit status": (row("exit(7)", {"output": "", "exit_status": 7}), "passed"),
-    "habits": (row("import os\nos.system('cls')\nopen(os.devnull, 'w').write('x')\nprint(2 * int(open('/dev/stdin').read()))"), "passed"),
+    "habits": (
+        row(
+            "import os\nos.system('cls')\nopen(os.devnull, 'w').write('x')\n"
+            "print(2 * int(open('/dev/stdin').read()))"
+        ),
+        "passed",
+    ),
     "infinity": (row(printing("min(sys.maxsize, 42 * 10**9) // 10**9")), "passed"),
-    "late imports": (row(printing("len(gzip.decompress(gzip.compress(('ż' * 42).encode('cp1250'))))", "gzip")), "passed"),
+    "late imports": (
+        row(printing("len(gzip.decompress(gzip.compress(('ż' * 42).encode('cp1250'))))", "gzip")),
+        "passed",
+    ),
     "asyncio": (row(printing("asyncio.run(asyncio.sleep(0.01, 42))", "asyncio")), "passed"),
     "own module": (row(printing("random.MINE", "random"), siblings={"random.py": "MINE = 42"}), "passed"),
     "optional package": (row("try: import yaml\nexcept ImportError: pass\nprint(42)"), "passed"),
     "call": (row("def f(n): return [n / 2]", {"call": "f(1)", "returns": "[0.5]"}), "passed"),
-    "files": (row("open('ż.txt', 'w').write(open('in.txt').read().upper())", {"files": {"in.txt": "żółć"}, "output_files": {"ż.txt": "ŻÓŁĆ"}, "output": ""}), "passed"),
+    "files": (
+        row(
+            "open('ż.txt', 'w').write(open('in.txt').read().upper())",
+            {"files": {"in.txt": "żółć"}, "output_files": {"ż.txt": "ŻÓŁĆ"}, "output": ""},
+        ),
+        "passed",
+    ),
     "dialogue": (row("print(2 * int(input('A number: ')))", TALK), "passed"),
     "chance": (row(printing("random.randint(1, 99)", "random"), {"random": [42], "output": "42"}), "passed"),
     "seed": (row(printing("random.randint(1, 99)", "random"), {"seed": 1, "output": "18"}), "passed"),
@@ -58,16 +79,24 @@ VERDICTS = {
     "many small values": (row("x = [[n] for n in range(10**7)]", limits={"memory": 32}), "memory_limit"),
     "output": (row("for _ in range(10**4): print('x' * 999)", limits={"output": 1}), "output_limit"),
     "disk": (row("open('a', 'wb').write(bytes(9 << 20))", limits={"disk": 1}), "output_limit"),
-}  # fmt: skip
+}
 LACKS = {
-    "threads": row("import threading\ntry: threading.Thread(target=print, args=[42]).start()\nexcept Exception: pass"),
+    "threads": row(
+        "import threading\ntry: threading.Thread(target=print, args=[42]).start()\nexcept Exception: pass"
+    ),
     "the module yaml": row(printing(42, "yaml")),
     "the module ctypes": row(printing(42, "ctypes")),
     "other processes": row("import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'print(42)'])"),
     "a 64-bit computer": row(printing("len(range(42 * 10**9)) // 10**9")),
-    "a deeper stack": row("import functools, sys\nsys.setrecursionlimit(10**6)\n@functools.cache\ndef f(n): return f(n - 1) if n else 42\nprint(f(5000))"),
+    "a deeper stack": row(DEEP.format("@functools.cache", 5000)),
     "C": row('#include <stdio.h>\nint main(void) { puts("42"); }', extension="c"),
-}  # fmt: skip
+}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def built(tmp_path_factory):
+    """The first use builds the interpreter, and may take longer than a test gives a command."""
+    assert new_course(tmp_path_factory).grader("doctor", "--runner", "wasm", timeout=280).returncode == 0
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +138,7 @@ def test_a_suite(tmp_path):
 
 def test_nothing_outside_is_reached(course, tmp_path):
     decoy, data = course.put("../decoy.txt", "42\n"), course.put("../data/n.txt", "42\n")
-    course.put("grader.yaml", {"runner": "wasm", "readable": [data.parent.as_posix()]}.__repr__())
+    course.put("grader.yaml", json.dumps({"runner": "wasm", "readable": [data.parent.as_posix()]}))
     course.add_exercise({"cases": [{"output": "42"}, {"output": "", "output_files": {"out.txt": "42"}}]})
     relative = os.path.relpath(decoy, tmp_path.anchor).replace(os.sep, "/")
     attempts = {
@@ -132,7 +161,7 @@ def test_nothing_outside_is_reached(course, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot list them")
 def test_deleted_files_count_toward_the_disk_limit(course):
     course.add_doubling(limits={"disk": 1})
-    source = "import os, time\nf = open('a', 'wb')\nos.remove('a')\nf.write(bytes(9 << 20))\ntime.sleep(1)\nprint(42)"
+    source = "import os, time\nf = open('a', 'wb')\nos.remove('a')\nf.write(bytes(9 << 20))\ntime.sleep(1)"
     assert course.verdicts(source, "--runner", "wasm") == ["output_limit"]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from grader.app.engines import how_to_confine
 from grader.app.examining import examine_computer
 from grader.cli.console import terminal_style, warnings_at_end
 from grader.cli.options import course_option, run_options
@@ -40,15 +41,14 @@ def command(course_path: Path, options: RunOptions) -> None:
         click.echo("\n" + "\n".join(map(style.safe_line, found.lack.splitlines())))
     click.echo("\nPrograms are kept from")
     for name, holds in found.protections.items():
-        click.echo(_row(style, holds, name))
+        click.echo(_row(style, holds, name + " (it fails unconfined too)" * (name in found.unproven)))
     click.echo("\nLimits on time, memory, output and disk apply on every system.")
     if not all(found.protections.values()):
         advice = (
-            f"{found.advice} Checking your own program is as safe as running it. To grade programs that "
-            "you do not trust, use an up-to-date Linux, WSL 2, or a virtual machine that "
-            "holds nothing of value."
+            f"{found.advice} Checking your own program is as safe as running it. To grade other languages "
+            "that you do not trust, use an up-to-date Linux, WSL 2, or a virtual machine that holds nothing."
         )
-        click.echo("\n" + textwrap.fill(advice, style.width))
+        click.echo("\n" + textwrap.fill(advice, style.width) + "\n" + how_to_confine())
 
 
 def _row(style: Style, is_good: bool, text: str) -> str:

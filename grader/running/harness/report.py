@@ -40,7 +40,7 @@ class Reporter:
     def start_loading(self) -> None:
         """The program may silence its stderr, which must still bring the mark."""
         if sys.platform != "emscripten":
-            self.stderr = os.dup(2)
+            self.stderr = -1 if sys.platform == "wasi" else os.dup(2)
 
     def finish_loading(self) -> tuple[str, ...]:
         """Where one loading serves many cases, this returns in a fork for each, with its request."""

@@ -29,7 +29,7 @@ class WasmBackend(Backend):
         return "" if language.id == PYTHON.id else language.name
 
     def __init__(self, config: RunnerConfig) -> None:
-        """Builds the interpreter if need be: one with no libraries, and one for each set that jobs will ask for."""
+        """Builds what is not there yet: a plain snapshot, and one for each set of libraries."""
         super().__init__(config)
         self.snapshots = {each: snapshot_for(each, config.notify) for each in ((), *config.libraries)}
         self.readable = {
@@ -84,7 +84,8 @@ class WasmRunner:
             self.worker = subprocess.Popen(python_command(_SERVE), stdin=pipe, stdout=pipe, stderr=errors)
         assert self.worker.stdin
         stdin = os.path.join(self.scratch.name, "stdin")
-        pickle.dump((snapshot, self.backend.readable, self.workspace, stdin), self.worker.stdin)
+        library = {"/python": str(self.backend.snapshots[()] / "python")}
+        pickle.dump((snapshot, self.backend.readable | library, self.workspace, stdin), self.worker.stdin)
         return self.worker
 
     def _kill_when_cancelled(self) -> None:

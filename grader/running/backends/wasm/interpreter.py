@@ -46,7 +46,7 @@ class Interpreter:
     def __init__(self, folder: Path, readable: Mapping[str, str]) -> None:
         """`readable` gives folders of this computer by their paths inside."""
         self._engine = _new_engine()
-        self._readable = {"/python": str(folder / "python"), "/0": str(folder / "app"), **readable}
+        self._readable = {"/0": str(folder / "app"), **readable}
         # Mapping the file shares it among the workers, but Windows cannot map it as code.
         self._component = (
             component.Component.deserialize(self._engine, (folder / COMPILED).read_bytes())

@@ -42,7 +42,10 @@ def python_command(statement: str) -> list[str]:
 
 
 def snapshot_for(libraries: Collection[str], notify: Callable[[str], None]) -> Path:
-    """Its folder. `libraries` are those of the harnesses that it must hold."""
+    """Its folder. `libraries` are those of the harnesses that it must hold.
+
+    Only the one with none has the standard library, in `python`.
+    """
     sources = _sources(libraries)
     recipes = (Path(__file__).with_name(name).read_bytes() for name in ("snapshot.py", "interpreter.py"))
     # Compiled code suits one processor, and a home folder may be shared among computers.
@@ -52,7 +55,7 @@ def snapshot_for(libraries: Collection[str], notify: Callable[[str], None]) -> P
     try:
         if not (folder / IDENTITY).exists():
             notify("Preparing Python on WebAssembly. This is done once, and takes up to a minute.")
-            _build(folder, sources)
+            _build(folder, sources, with_library=not libraries)
         os.utime(folder)
     except OSError as error:
         raise UsageError(f"Cannot prepare Python on WebAssembly in {folder}: {error}.") from error
@@ -72,7 +75,7 @@ def _sources(libraries: Collection[str]) -> dict[str, bytes]:
     }
 
 
-def _build(folder: Path, sources: dict[str, bytes]) -> None:
+def _build(folder: Path, sources: dict[str, bytes], with_library: bool) -> None:
     """In a folder of its own, which is then renamed. Of two graders that build at once, the first wins."""
     folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     for other in folder.parent.iterdir():
@@ -81,6 +84,8 @@ def _build(folder: Path, sources: dict[str, bytes]) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, "draft")
         (draft / "app/work").mkdir(parents=True)
+        if not with_library:
+            (draft / "app/python").mkdir()
         for name, source in sources.items():
             (draft / "app" / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / "app" / name).write_bytes(source)
@@ -89,9 +94,8 @@ def _build(folder: Path, sources: dict[str, bytes]) -> None:
             python_command(statement), cwd=draft, capture_output=True, text=True, errors="replace"
         )
         if done.returncode:
-            raise OSError(
-                f"the build ended with status {done.returncode}.\n{done.stderr.partition('Stack backtrace')[0]}"
-            )
+            words = done.stderr.partition("Stack backtrace")[0]
+            raise OSError(f"the build ended with status {done.returncode}.\n{words}")
         (draft / IDENTITY).write_text(os.urandom(16).hex())
         try:
             draft.rename(folder)

@@ -37,16 +37,17 @@ class Worker:
         self._workspace.fill(files)
         Path(self._stdin).write_bytes(job.stdin)
         supervision, errors = Supervision(job, self._workspace), list[str]()
-        started = time.process_time()
+        started, looked, looking = time.process_time(), time.thread_time(), 0.0
 
         def cpu_time() -> float:
-            return (time.process_time() - started) / SLOWDOWN
+            return max(0.0, time.process_time() - started - looking) / SLOWDOWN
 
         outlets = Outlets(supervision.add_stdout, supervision.add_stderr, errors.append, cpu_time)
         ending = self._thread.submit(
             self._interpreter.run, job, self._workspace.path, self._stdin, memory_allowance(job), outlets
         )
         while not supervision.stop and wait([ending], SECONDS_BETWEEN_LOOKS).not_done:
+            looking = time.thread_time() - looked
             unpaid = cpu_time() * (SLOWDOWN - 1)
             supervision.observe(Usage(cpu_time(), deleted_file_size=_deleted_size(), time_queued=unpaid))
         self.is_busy = not ending.done()

@@ -39,7 +39,8 @@ def _compile_everything() -> None:
             py_compile.compile(path, invalidation_mode=unchecked)
 
 
-_copy_library()
+if not os.path.exists("/0/python"):
+    _copy_library()
 _compile_everything()
 imitate_a_computer(_host.cpu_time)
 # Only now, since the harness takes its clock as it is imported.
