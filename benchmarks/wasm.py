@@ -1,6 +1,6 @@
 """The wasm runner against the system's own: the same verdicts, and how much faster than a cold start.
 
-Usage: python benchmarks/wasm.py [COURSE...]    (each course's submissions/ is compared, as the shipped one's is)
+Usage: python benchmarks/wasm.py [COURSE...]    (to compare beside the shipped one)
 Run it with Windows Python too, where `--runner cold` is all that there is beside it.
 """
 
