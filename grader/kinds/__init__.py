@@ -13,7 +13,7 @@ from grader.kinds.dialogue.interactor import as_interactors
 from grader.kinds.kind import NoAnswer, Outcome, Task, running
 from grader.kinds.own_data import Trial, lending_case, new_case, own_case, own_conversation, trial_of
 from grader.kinds.panels import MOST_LINES, Panel
-from grader.kinds.picture.cases import check_pictures, with_lent_picture
+from grader.kinds.picture.cases import check_pictures, with_lent_picture, with_plotting_package
 from grader.kinds.pictured import picture_panel
 from grader.kinds.printed import verdicts_on_nonsense
 from grader.kinds.student_view import (

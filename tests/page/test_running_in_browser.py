@@ -42,6 +42,7 @@ EXERCISES = {
     "talk": {"cases": [{"dialogue": [{"expect": "Number"}, {"send": "21"}, {"expect": "42"}, "exit"]}]},
     "quiz": {"interactor": {"file": "asker.py", "share": True}, "cases": [{"input": "21"}]},
     "asking": {"prompts": "ignore", "cases": DOUBLING},
+    "corner": {"cases": [{"draws": "turtle"}]},
     "only-c": {"languages": ["c"], "cases": DOUBLING},
     "żółw & co": {
         "title": MARKUP,
@@ -91,7 +92,10 @@ async def main():
     _, answer = await asyncio.gather(asyncio.sleep(0.01, await queue.put(int(input()))), double(queue))
     print(answer)
 """
+CORNER = "import time, turtle\nturtle.fd(90)\nturtle.lt(90)\nturtle.fd({})\ntime.sleep(20)\nturtle.done()\n"
 PROGRAMS = [
+    ("corner", "passed", CORNER.format(50)),
+    ("corner", "wrong_answer", ""),
     ("double", "passed", MEDDLER),
     ("double", "passed", "print(2 * int(input('Number: ')))\ninput('Press Enter')\n"),
     ("double", "passed", "import os, subprocess\nos.system('cls')\nsubprocess.run('clear')\n" + TWICE),
@@ -174,6 +178,7 @@ def varied(tmp_path_factory):
         course.add_exercise(definition, id=name)
     course.put("reference/even.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) % 2)\n")
     course.put("reference/asker.py", "print(21)\nraise SystemExit(input() != '42')\n")
+    course.put("reference/corner.py", CORNER.format(50))
     course.put("testcases/test_suite.py", SUITE)
     course.put("reference/suite.py", "def half(n):\n    return n // 2\n")
     course.put("starter/top/main.py", "def top(items):\n    pass\n")
@@ -212,6 +217,13 @@ def test_verdicts_are_those_of_the_command_line(student, varied):
                     source,
                     student.text(".tests"),
                 )
+
+
+def test_a_drawing_stands_beside_the_expected_one(student):
+    student.open("corner")
+    assert student.run(f"{CORNER.format(20)}turtle.write({MARKUP!r})\n") == ["wrong_answer"]
+    assert student.page.locator(".tests svg.sketch:visible").count() == 2
+    assert student.text("svg.sketch text") == MARKUP and not student.page.locator("#injected").count()
 
 
 @pytest.mark.parametrize(("exercise", "verdict", "source"), ACCIDENTS, ids=range(len(ACCIDENTS)))

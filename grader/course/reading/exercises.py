@@ -17,7 +17,15 @@ from grader.course.reading.settings import read_arguments
 from grader.course.reading.shared_settings import SHARED_KEYS, with_shared_settings
 from grader.course.reading.stored_files import StoredFiles
 from grader.course.storage import Storage, Unreadable
-from grader.kinds import KINDS, as_interactors, check_chance, check_pictures, check_wording, kinds_in
+from grader.kinds import (
+    KINDS,
+    as_interactors,
+    check_chance,
+    check_pictures,
+    check_wording,
+    kinds_in,
+    with_plotting_package,
+)
 from grader.model import (
     PYTHON,
     CaseGenerator,
@@ -73,7 +81,7 @@ class ExerciseReader:
         exercise = replace(exercise, pictures=read_pictures(texts, self.storage))
         if cases := fields.get("cases"):
             reader = CaseReader(exercise, self.storage)
-            exercise = replace(exercise, cases=reader.read_all(cases))
+            exercise = with_plotting_package(replace(exercise, cases=reader.read_all(cases)))
         for kind in KINDS:
             exercise = kind.read_exercise(exercise, fields, StoredFiles(self.storage))
         if "interactor" in fields:

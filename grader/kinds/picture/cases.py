@@ -1,5 +1,6 @@
 """The keys of a case that draws."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -46,6 +47,14 @@ def check_pictures(exercise: Exercise, top: Node) -> None:
                 )
         if problem:
             top.source.report(case.line, problem)
+
+
+def with_plotting_package(exercise: Exercise) -> Exercise:
+    """`draws: plot` needs it, whether or not `packages` says so."""
+    is_listed = any(re.match(r"(?i)matplotlib(?![\w-])", package) for package in exercise.packages)
+    if is_listed or not any(case.draws == "plot" for case in exercise.cases):
+        return exercise
+    return replace(exercise, packages=(*exercise.packages, "matplotlib"))
 
 
 def with_lent_picture(exercise: Exercise, case: AnyCase) -> AnyCase:

@@ -108,6 +108,7 @@ def _chart(fields: Any, figure: int) -> Chart:
 
 
 def _mark(fields: Any) -> Mark:
+    numbers: tuple[Any, ...]
     kind, numbers = (
         fields["kind"],
         tuple(each if each is None else _number(each) for each in fields["numbers"]),

@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 from grader.base import snippet
 from grader.kinds.picture.data import Chart, Label, Mark, Point
-from grader.kinds.picture.difference import number_text
 from grader.kinds.picture.paths import path_through, within_budget
 from grader.kinds.picture.plot_items import Item
-from grader.kinds.picture.plot_words import chart_words
+from grader.kinds.picture.plot_words import chart_words, value_text
 from grader.kinds.picture.tick_names import BARS, names_on, places_of
 from grader.model import MARKER, Caption, Outline, Sketch
 
 WIDTH, HEIGHT = 340, 240
 LEFT, RIGHT, TOP, BOTTOM = 62, 326, 28, 196
 MOST_CHARTS = 4
-MOST_RINGS = 40
+MOST_RINGS = 200
 IMAGE_CELLS = 48
 COLOURS = ("#2b6cb0", "#dd8a1f", "#2f855a", "#6b46c1", "#7b5e3b", "#0f8b99", "#718096", "#8a9a1b")
 GREY = "#8b95a3"
@@ -54,7 +53,7 @@ class Axis:
                 values += [numbers[0] - numbers[1] / 2, numbers[0] + numbers[1] / 2]
             elif kind == ("upright", "level")[axis]:
                 values += numbers
-        self.is_empty = not values
+        self.is_empty, self.scale = not values, chart.scales[axis]
         self.is_log = chart.scales[axis] == "log" and max(values, default=0) > 0
         values = [self.scaled(value) for value in values if value > 0 or not self.is_log] or [0]
         margin = (max(values) - min(values)) / 20 or abs(values[0]) / 20 or 1
@@ -81,7 +80,10 @@ class Axis:
         first = math.ceil(self.low / step)
         values = [count * step for count in range(first, first + 6) if count * step <= self.high]
         values = [10 ** min(value, 300) if self.is_log else value for value in values]
-        return [(self.place(value), number_text(value)) for value in values]
+        return [
+            (self.place(value), value_text(value, self.scale))
+            for value in values[:: 1 + (self.scale == "date")]
+        ]
 
 
 class View:
@@ -97,7 +99,7 @@ class View:
 
     def outlines(self) -> list[Outline]:
         frame = _rectangle((LEFT, self.top + TOP), (RIGHT, self.top + BOTTOM))
-        drawn = []
+        drawn: list[Outline] = []
         for number, mark in enumerate(self.chart.marks):
             if mark.name in self.legend:
                 number = self.legend.index(mark.name)
@@ -207,8 +209,8 @@ class View:
                 f"■ {snippet(name, 24)}", LEFT + 6, top + TOP + 13 * number + 13, 10, "start", colour
             )
         for mark, share, _ in list(self._sectors())[:24]:
-            x, y = self._around(share, 70)
-            yield Caption(snippet(mark.name, 12), x, y + 3, 10, "start" if x > middle else "end")
+            left, base = self._around(share, 70)
+            yield Caption(snippet(mark.name, 12), left, base + 3, 10, "start" if left > middle else "end")
 
 
 def _rectangle(corner: Point, opposite: Point) -> str:

@@ -1,14 +1,16 @@
 """The parts of a plot, in words."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime, time, timedelta
 
 from grader.base import Message, say, snippet, verbatim
 from grader.kinds.picture.data import Chart
 from grader.kinds.picture.difference import number_text
 from grader.kinds.picture.plot_items import Item, items_of
-from grader.kinds.picture.tick_names import BARS
+from grader.kinds.picture.tick_names import BARS, FIRST_DAY
 
 MOST_LISTED = 6
+MOST_DAYS = 700_000
 IMAGE_SIDE = 128
 """To which the harness shrinks an image."""
 ROLES = {
@@ -17,6 +19,13 @@ ROLES = {
     "y": say("The label of the y axis"),
     "legend": say("The legend"),
 }
+
+
+def value_text(value: float, scale: str) -> str:
+    if scale != "date" or abs(value) > MOST_DAYS:
+        return number_text(value, 7)
+    moment = datetime.combine(FIRST_DAY, time()) + timedelta(minutes=round(value * 24 * 60))
+    return moment.isoformat(" ", "minutes").removesuffix(" 00:00")
 
 
 def telling_item(items: Sequence[Item], others: Mapping[str, Sequence[Item]]) -> Item:
@@ -31,7 +40,7 @@ def telling_item(items: Sequence[Item], others: Mapping[str, Sequence[Item]]) ->
 
 def item_text(item: Item, chart: Chart) -> Message:
     def on_axis(axis: int, place: float) -> str:
-        return snippet(dict(chart.names[axis]).get(place) or number_text(place, 8))
+        return snippet(dict(chart.names[axis]).get(place) or value_text(place, chart.scales[axis]))
 
     numbers = item.numbers
     if item.kind in ("line", "points", "area"):

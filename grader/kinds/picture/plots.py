@@ -71,7 +71,7 @@ def compare_plots(expected: Plot, actual: Plot, comparison: Comparison, any_orde
         faults.insert(0, Fault((message,), 1))
     if not faults:
         return None
-    faults.sort(key=lambda fault: not fault.is_certain)
+    faults = [fault for fault in faults if fault.is_certain] or faults
     first, *rest = dict.fromkeys(sentence for fault in faults for sentence in fault.sentences)
     ordered = [pairing for _, pairing in sorted(pairings.items())]
     left = [Shown(each.wanted, [part for f in each.faults for part in f.missing]) for each in ordered]
@@ -117,7 +117,7 @@ def _label_faults(wanted: Chart, given: Chart, comparison: Comparison) -> Iterat
             message = say('{label}: "{expected}" is missing.', label=role, expected=text)
         yield Fault((message,), 0.3, missing=[label], extra=wrong[:1])
     for axis, one, other in zip("xy", wanted.scales, given.scales, strict=True):
-        if one != other and (one != "linear" or other == "polar"):
+        if one != other and (one not in ("linear", "date") or other == "polar"):
             yield Fault((say("The {axis} axis should have the scale {scale}.", axis=axis, scale=one),), 0.3)
 
 

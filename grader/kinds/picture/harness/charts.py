@@ -52,7 +52,7 @@ def read_chart(figure: Any, stack: list[Any]) -> dict[str, Any]:
             if words(text.get_text())
         ],
         "names": [tick_names(first.xaxis), tick_names(first.yaxis)],
-        "scales": ["polar" if first.name == "polar" else first.get_xscale(), first.get_yscale()],
+        "scales": ["polar" if first.name == "polar" else scale_of(first.xaxis), scale_of(first.yaxis)],
     }
 
 
@@ -174,6 +174,10 @@ def read_image(artist: Any) -> Mark:
             blocks = numpy.array_split(values, IMAGE_SIDE, axis)
             values = numpy.stack([block.mean(axis) for block in blocks], axis)
     return new_mark("image", [*shape, values.shape[1], *values.flat])
+
+
+def scale_of(axis: Any) -> str:
+    return "date" if "DateFormatter" in type(axis.get_major_formatter()).__name__ else str(axis.get_scale())
 
 
 def tick_names(axis: Any) -> list[list[object]]:

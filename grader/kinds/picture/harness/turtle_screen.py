@@ -86,7 +86,7 @@ class TurtleScreen:
     ) -> None:
         if isinstance(cv, Widget):  # A second screen, which nobody will read.
             cv._screen._page.is_partial = True
-        self._page = Page()
+        self._page: Page = Page()
         self.cv = self._root = self._canvas = Widget(self)
         self.canvwidth, self.canvheight = 400, 300
         self._size = (DISPLAY[0] // 2, DISPLAY[1] * 3 // 4)

@@ -20,7 +20,7 @@ class Vec2D(tuple[float, float]):
     def __getnewargs__(self) -> Any:
         return tuple(self)
 
-    def __add__(self, other: Any) -> Vec2D:  # type: ignore[override]
+    def __add__(self, other: Any) -> Vec2D:
         return Vec2D(self[0] + other[0], self[1] + other[1])
 
     def __sub__(self, other: Any) -> Vec2D:
