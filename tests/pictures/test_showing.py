@@ -46,7 +46,7 @@ def test_a_bundle_judges_and_tells_in_words_without_the_hidden_picture(houses):
 
 
 def test_generated_and_typed_cases_draw_too(houses):
-    houses.put("reference/sizes.py", "def generate(pick):\n    return str(pick.integer(50, 99))\n")
+    houses.put("reference/sizes.py", "def generate(pick):\n    print(pick.integer('size', 50, 99))\n")
     with open(houses.root / "testcases/house.yaml", "a") as file:
         file.write("generator: {file: sizes.py, count: 1}\n")
     assert houses.results()["door-left-out"]["score"] == 0

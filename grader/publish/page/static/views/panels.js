@@ -63,9 +63,10 @@ function frame({ label, remark, cells, mark }) {
   );
 }
 
-function sketch({ label, svg }) {
+function sketch({ label, remark, svg }) {
   const drawn = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-  return element("figure.panel", element("figcaption", label), drawn);
+  const caption = element("figcaption", label, remark && element("span.muted", ` · ${remark}`));
+  return element("figure.panel", caption, drawn);
 }
 
 function board({ label, rows, blank }) {
