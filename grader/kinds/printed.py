@@ -1,6 +1,7 @@
 """Judges what was printed: against the answer, or by the exercise's checker."""
 
 import re
+from dataclasses import replace
 
 from grader.base import MIB, Figure, say
 from grader.judging import (
@@ -15,7 +16,7 @@ from grader.judging import (
 from grader.kinds.checkers import checker_job, read_checker
 from grader.kinds.kind import Task, running
 from grader.kinds.wording.judging import judge_wording
-from grader.model import Case, Exercise, Run, Stop, Verdict
+from grader.model import PYTHON, Case, Exercise, Run, Stop, Verdict
 
 NONSENSE = (b"", b"-700000002\n", b"no answer at all\n" * 3)
 MOST_CASES_PROBED = 20
@@ -37,7 +38,9 @@ def judge_printed(exercise: Exercise, case: Case, printed: bytes) -> Task[Findin
     if not _is_text(printed):
         finding = Finding(Verdict.WRONG_ANSWER, say("The output holds bytes that are not UTF-8 text."))
     elif checker := exercise.checker:
-        finding = read_checker(checker, (yield from running(checker_job(checker, case, printed))))
+        packages = exercise.packages if checker.program.language.id == PYTHON.id else ()
+        job = replace(checker_job(checker, case, printed), packages=packages)
+        finding = read_checker(checker, (yield from running(job)))
     elif texts_match(case.output or "", output, exercise.compare):
         finding = None
     else:

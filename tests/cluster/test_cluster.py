@@ -115,6 +115,26 @@ def test_a_program_whose_package_the_workers_lack_runs_here_if_confined(cluster,
     assert results["imports"]["score"] is None and "only_here" in results["imports"]["cases"][0]["message"]
 
 
+def test_a_worker_must_have_the_courses_packages_in_our_versions(cluster, course):
+    def install(folder, version):
+        venv.create(folder / "listed", symlinks=True)
+        [site] = folder.glob("listed/lib/*/site-packages")
+        (site / "answers.dist-info").mkdir(exist_ok=True)
+        (site / "answers.dist-info/METADATA").write_text(f"Name: answers\nVersion: {version}\n")
+        (site / "answers.py").write_text("VALUE = 42")
+
+    install(course.root, "2.0")
+    install(cluster.folder, "1.0")
+    course.add_exercise({"packages": ["answers"], "cases": [{"call": "answers.VALUE", "returns": 42}]})
+    course.hand_in("student", "import answers  # on a worker")
+    refused = course.grader("grade", "--cluster", cluster.address, "--python", "listed/bin/python")
+    assert refused.returncode == 2 and "install" in refused.stderr and "answers==2.0" in refused.stderr
+    install(cluster.folder, "2.0")
+    results, warnings = grade_on(cluster, course, "--python", "listed/bin/python")
+    assert (results["student"]["score"], warnings) == (1, "")
+    assert "# on a worker" in received(cluster)
+
+
 def test_workers_that_die_or_join_and_a_lost_scheduler_lose_no_run(tmp_path, course):
     """Each case waits for a file named like its input, so the test decides how far the grading has come."""
     gates = [tmp_path / f"gate-{name}" for name in ("first", "last")]

@@ -82,7 +82,14 @@ def end_workers_through_the_group(popen_fork: Any) -> None:
     popen_fork.Popen = Popen
 
 
+def find_no_thread_pools(threadpoolctl: Any) -> None:
+    """scikit-learn asks it to limit them. They have one thread, and it would seek them in a closed /proc."""
+    if controller := getattr(threadpoolctl, "ThreadpoolController", None):
+        controller._load_libraries = lambda _: None
+
+
 POOL_MENDS = {
+    "threadpoolctl": find_no_thread_pools,
     "multiprocessing.context": always_fork,
     "multiprocessing.synchronize": use_nameless_semaphores,
     "multiprocessing.heap": share_through_own_directory,
