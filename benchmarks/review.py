@@ -16,7 +16,7 @@ from support.reviewing import LAPTOP, reviewing
 ITEMS = 5
 TURNS = 10
 MOST_TO_OPEN = 1000
-"""Milliseconds, beyond what `grade` takes."""
+"""Milliseconds from the end of grading, when the address is printed."""
 MOST_FOR_A_KEY = 100
 # From the key to the first frame after its answer.
 TIME_A_KEY = """async key => {
@@ -56,9 +56,10 @@ def measure(browser, folder, size):
     page = browser.new_page(viewport=LAPTOP)
     start = time.perf_counter()
     with reviewing(course) as server:
+        graded = time.perf_counter()
         page.goto(server.address)
         page.wait_for_selector("#code li")
-        opening = 1000 * (time.perf_counter() - start - grading)
+        opening, whole = 1000 * (time.perf_counter() - graded), time.perf_counter() - start
         marking, moving = [], []
         for _ in range(TURNS):
             marking += [page.evaluate(TIME_A_KEY, "2") for _ in range(ITEMS)]
@@ -67,7 +68,8 @@ def measure(browser, folder, size):
     page.close()
     mark, move = map(statistics.median, (marking, moving))
     print(
-        f"{size:>5} students, {size * ITEMS} marks: opens {opening:.0f} ms after grading, "
+        f"{size:>5} students, {size * ITEMS} marks: opens {opening:.0f} ms after grading "
+        f"({whole:.1f} s in all, against {grading:.1f} s for `grade`), "
         f"a mark takes {mark:.0f} ms (at worst {max(marking):.0f}), "
         f"moving on {move:.0f} ms (at worst {max(moving):.0f})"
     )

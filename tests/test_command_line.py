@@ -9,6 +9,7 @@ from support.course_folder import REPOSITORY
 COMMANDS = [
     "init",
     "grade",
+    "review",
     "total",
     "check",
     "show",

@@ -164,8 +164,11 @@ def test_hidden_names_are_nowhere_in_what_is_sent(tab):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl+C as a signal")
-def test_the_outputs_are_written_when_the_review_ends(course, tab):
-    with reviewing(course, "-o", "end.json") as process:
+def test_a_browser_is_opened_at_the_start_and_the_outputs_are_written_at_the_end(course, tab):
+    with reviewing(course, "-o", "end.json", browser="echo %s") as process:
+        opened = process.stdout.readline().strip()
+        assert send(opened, "").getheader("Location") == urlsplit(process.address).path
+        assert send(opened, "").status == 403
         Tab(process.address).open("right").mark(2)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0

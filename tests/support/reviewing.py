@@ -13,16 +13,15 @@ LAPTOP = {"width": 1366, "height": 768}
 
 
 @contextlib.contextmanager
-def reviewing(course, *arguments, **options):
-    """Gives the process, with its printed `address`."""
+def reviewing(course, *arguments, browser=None):
+    """Gives the process, with its printed `address`. `browser` is a command, with %s for the address."""
     process = subprocess.Popen(
-        course.command("review", "--no-browser", *arguments),
+        course.command("review", *(() if browser else ["--no-browser"]), *arguments),
         cwd=course.root,
-        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+        env=os.environ | {"PYTHONIOENCODING": "utf-8", "BROWSER": browser or ""},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         encoding="utf-8",
-        **options,
     )
     with process:
         try:

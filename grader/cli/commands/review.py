@@ -21,13 +21,9 @@ from grader.review import ReviewServer
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
 @click.option("--hide-names", is_flag=True, help="Start with the names hidden.")
 def command(call: GradeCall, no_browser: bool, port: int, hide_names: bool) -> None:
-    """Grade, then mark, comment and decide in a browser.
-
-    Every change is saved at once to decisions.yaml. Ctrl+C ends the review,
-    and then writes whatever -o and --feedback name.
+    """Grade, then mark in a browser. -o and --feedback are written at Ctrl+C.
 
     \b
-    grader review
     grader review download.zip -e life --gradebook worksheet.csv
     """
     course = call.load_course()
