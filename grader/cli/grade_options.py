@@ -52,7 +52,8 @@ def grade_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--reveal",
         type=click.Choice([mode.value for mode in Reveal]),
-        help="What feedback tells of hidden cases (default: each exercise's `reveal`).",
+        metavar="MODE",
+        help=f"What feedback tells of hidden cases: {', '.join(mode.value for mode in Reveal)}.",
     )
     @locale_option
     @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
