@@ -78,7 +78,13 @@ TABLES = {
         },
         {"ignore_order": True},
     ),
-    "numbered": Table("plt.bar(x, y)", {"pandas": ("frame.plot.bar(x='n', y='y')", PASSED)}),
+    "numbered": Table(
+        "frame.plot(x='n', y='y', kind='bar').axhspan(1, 2)",
+        {
+            "plain": ("plt.bar(x, y); plt.axhspan(2, 1)", PASSED),
+            "unshaded": ("plt.bar(x, y)", "a line at y = 1"),
+        },
+    ),
     "histogram": Table(
         "plt.hist(y + z, 4)",
         {

@@ -14,6 +14,7 @@ ROUNDING = 1e-6
 LIKE_CURVES = 0.005
 """The share of their height by which two samplings of one curve may differ."""
 MOST_NAMED = 200
+MOST_CURVES = 20
 
 
 class Item(NamedTuple):
@@ -108,7 +109,7 @@ def lacking(
 
 def resampled(wanted: Chart, given: Chart) -> Chart:
     """`given`, with the expected line in place of one that is the same curve at other even steps."""
-    curves = [mark for mark in wanted.marks if _is_evenly_sampled(mark)]
+    curves = [mark for mark in wanted.marks if _is_evenly_sampled(mark)][:MOST_CURVES]
 
     def as_expected(mark: Mark) -> Mark:
         alike = (curve for curve in curves if _is_same_curve(curve.points, mark.points))

@@ -22,7 +22,6 @@ from grader.reports.common.failures import (
     review_sentences,
     telling_counterexample,
 )
-from grader.reports.common.gallery import free_pictures, galleries
 from grader.reports.common.labels import case_label, student_labels
 from grader.reports.common.marking import (
     comment_sentence,

@@ -17,7 +17,6 @@ from grader.reports.common import (
     STATUS_WORDS,
     Failure,
     distinct_failures,
-    galleries,
     grouped_notes,
     hardest_first,
     is_changed_by_hand,
@@ -30,6 +29,7 @@ from grader.reports.common import (
     summarise,
     verdicts_in,
 )
+from grader.reports.html.gallery import galleries
 from grader.reports.html.work_views import WorkViews
 
 _MOST_EXPLAINED = 8

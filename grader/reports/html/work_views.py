@@ -18,7 +18,6 @@ from grader.reports.common import (
     compared_panels,
     distinct_failures,
     failure_kinds,
-    free_pictures,
     given_panels,
     mark_cell,
     notes_as_read,
@@ -26,6 +25,7 @@ from grader.reports.common import (
     svg_of,
 )
 from grader.reports.html.comments import place_comments
+from grader.reports.html.gallery import free_pictures
 from grader.reports.html.highlighting import Highlighter, line_start
 from grader.reports.html.pages import environment
 

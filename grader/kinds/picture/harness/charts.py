@@ -80,12 +80,13 @@ def read_marks(axes: Any, legends: list[Any]) -> Iterator[Mark]:
 
 
 def read_artist(axes: Any, artist: Any) -> Iterator[Mark]:
-    numpy = sys.modules["numpy"]
+    """Transforms are told by identity: until the axes are scaled, different ones are equal."""
+    numpy, spans = sys.modules["numpy"], [id(axes.get_xaxis_transform()), id(axes.get_yaxis_transform())]
     if is_a(artist, "Line2D"):
         yield from read_line(axes, artist)
     elif is_a(artist, "AxesImage", "QuadMesh"):
         yield read_image(artist)
-    elif is_a(artist, "PathCollection") and artist.get_offset_transform() == axes.transData:
+    elif is_a(artist, "PathCollection") and artist.get_offset_transform() is axes.transData:
         yield new_mark("points", artist.get_offsets())
     elif is_a(artist, "Wedge"):
         yield new_mark("slice", [(artist.theta2 - artist.theta1) / 360])
@@ -100,15 +101,19 @@ def read_artist(axes: Any, artist: Any) -> Iterator[Mark]:
             yield from read_bars("lying bar", [(y + high / 2, high, x, x + wide)], is_bin)
         else:
             yield from read_bars("bar", [(x + wide / 2, wide, y, y + high)], is_bin)
-    elif is_a(artist, "Patch") and artist.get_data_transform() == axes.transData:
+    elif is_a(artist, "Patch") and artist.get_data_transform() is axes.transData:
         corners = artist.get_patch_transform().transform(artist.get_path().vertices)
         is_histogram = is_a(artist, "StepPatch", "Polygon") and (steps := steps_in(corners.tolist()))
         if is_histogram:
             yield from read_bars("bar", steps, is_bin=True)
         elif numpy.ptp(corners, axis=0).any():
             yield new_mark("area", corners)
+    elif is_a(artist, "Patch") and id(artist.get_data_transform()) in spans:
+        axis = spans.index(id(artist.get_data_transform()))
+        ends = artist.get_patch_transform().transform(artist.get_path().vertices)[:4, axis]
+        yield from (new_mark(("upright", "level")[axis], [end]) for end in (ends.min(), ends.max()))
     elif is_a(artist, "LineCollection", "PolyCollection", "ContourSet") and (
-        artist.get_transform() == axes.transData
+        artist.get_transform() is axes.transData
     ):
         for path in artist.get_paths():
             yield new_mark("line" if is_a(artist, "LineCollection") else "area", path.vertices)
@@ -118,9 +123,9 @@ def read_artist(axes: Any, artist: Any) -> Iterator[Mark]:
 
 def read_line(axes: Any, line: Any) -> Iterator[Mark]:
     points = line.get_xydata()
-    if line.get_transform() != axes.transData:
-        is_level = line.get_transform() == axes.get_yaxis_transform()
-        if not (is_level or line.get_transform() == axes.get_xaxis_transform()):
+    if line.get_transform() is not axes.transData:
+        is_level = line.get_transform() is axes.get_yaxis_transform()
+        if not (is_level or line.get_transform() is axes.get_xaxis_transform()):
             yield UNREAD
         elif value := points[0][int(is_level)]:  # At 0, it only draws an axis.
             yield new_mark("level" if is_level else "upright", [value])

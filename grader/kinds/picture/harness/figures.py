@@ -146,7 +146,8 @@ def marking_automatic(key: str) -> Callable[..., None]:
     def mark(axes: Any, label: Any, *arguments: Any) -> None:
         frames = [frame for module, frame in callers() if module.partition(".")[0] in LIBRARIES]
         is_asked = not frames or frames[-1].f_code.co_name.startswith("set")
-        is_asked = is_asked or frames[-1].f_locals.get("kwargs", {}).get(key)
+        # pandas fills `legend=True` in by itself.
+        is_asked = is_asked or (key != "legend" and frames[-1].f_locals.get("kwargs", {}).get(key))
         setattr(label, AUTOMATIC, not is_asked)
 
     return mark

@@ -70,9 +70,11 @@ class Widget:
     def __init__(self, screen: TurtleScreen) -> None:
         self._screen = screen
 
-    def __getattr__(self, name: str) -> Widget:
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
+        if name.startswith("winfo_") and name.endswith(("width", "height")):
+            return lambda: self._screen._size[name.endswith("height")]
         self._screen._page.is_partial |= name.startswith("create_")
         return self
 
