@@ -12,7 +12,8 @@ from grader.course.importers import Conversion, NotImportable, convert_source, n
 from grader.engine import Engine, Progress, RunOptions, answer_exercises, assess, with_listed_cases
 from grader.judging import format_points
 from grader.kinds import layout_warning
-from grader.model import CaseResult, Exercise, Limits, Program, Verdict, Whitespace
+from grader.model import PYTHON, CaseResult, Exercise, Limits, Program, Verdict, Whitespace
+from grader.running.languages.installing import lack_of_packages
 
 # Where the source has no time limit: the multiples of the course's that are tried, and the share of the
 # limit that the solution may use.
@@ -43,9 +44,10 @@ def import_exercises(
         for done, conversion in enumerate(wanted, 1):
             if not conversion.has_comparison:
                 _choose_comparison(conversion, defaults)
-            if with_solutions and conversion.exercise.cases:
-                _choose_reference(engine, conversion, defaults.limits)
             try:
+                if with_solutions and conversion.exercise.cases and conversion.solutions:
+                    _require_packages(engine, conversion.exercise)
+                    _choose_reference(engine, conversion, defaults.limits)
                 _settle_answers(engine, conversion)
                 place(conversion, course, defaults)
             except NotImportable as error:
@@ -63,6 +65,12 @@ def _choose_comparison(conversion: Conversion, defaults: Exercise) -> None:
     conversion.exercise = exercise
 
 
+def _require_packages(engine: Engine, exercise: Exercise) -> None:
+    """Or the solution would fail tests that are sound."""
+    if exercise.packages and (lack := lack_of_packages(exercise.packages, engine.toolchains.of(PYTHON))):
+        raise NotImportable(f"{lack}\nThen import again, or add --no-solutions")
+
+
 def _choose_reference(engine: Engine, conversion: Conversion, usual: Limits) -> None:
     names = list(conversion.solutions)
     for name in names:
@@ -76,17 +84,16 @@ def _choose_reference(engine: Engine, conversion: Conversion, usual: Limits) -> 
         except CourseError as error:
             conversion.notes.append(f"Solution left out: {name}: {_on_one_line(error)}")
             continue
-        if conversion.trusts_solution and (failed or _fault(engine, tried)):
-            unfit = _unfit_tests(engine, tried)
-            if len(unfit) <= len(tried.cases) / 2:
-                conversion.notes += unfit.values()
-                exercise, tried, failed = _without(exercise, unfit), _without(tried, unfit), []
         if failed:
             count = sum(not case.missing_answer for case in tried.cases)
             fault = f"it fails {len(failed)} of {count} tests. {failed[0].name}: {failed[0].message}"
         else:
             fault = engine.toolchains.lack(candidate.language) or _fault(engine, tried)
-        if fault:
+        unfit = _unfit_tests(engine, tried) if fault and conversion.trusts_solution else {}
+        if 0 < len(unfit) <= len(tried.cases) / 2:
+            conversion.notes += unfit.values()
+            exercise, tried = _without(exercise, unfit), _without(tried, unfit)
+        elif fault:
             conversion.notes.append(f"Solution left out: {name}: {fault}")
             continue
         if limits != usual:

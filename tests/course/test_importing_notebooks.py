@@ -243,6 +243,7 @@ def test_what_the_notebook_imports_goes_to_packages(course):
     ("cells", "reason"),
     [
         ([graded("a", 1, "### BEGIN HIDDEN TESTS\nassert 1")], "END HIDDEN TESTS"),
+        (["import no_such_package", graded("a", 1, "assert 1")], "install no_such_package"),
         ([graded("a", "many", "assert x")], "not a number of points"),
         ([graded("a", 1, "assert (")], "not valid Python"),
         (block("QUESTION", settings="name: [")[:1], "not valid YAML"),

@@ -50,8 +50,10 @@ def command(
     refusals = [f"Not imported: {each.origin}: {each.refusal}." for each in conversions if each.refusal]
     if not imported:
         raise UsageError("\n".join(refusals))
-    for line in (*(line for conversion in imported for line in _describe(conversion)), *refusals):
+    for line in (line for conversion in imported for line in _describe(conversion)):
         click.echo(style.safe_line(line))
+    for refusal in refusals:
+        click.echo(style.safe(refusal))
     references = sum(conversion.exercise.reference is not None for conversion in imported)
     click.echo(f"\nImported: {len(imported)} of {len(conversions)}, with a reference: {references}.")
     place = "" if root.resolve() == Path.cwd().resolve() else f" in {root}"
