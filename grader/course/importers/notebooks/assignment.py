@@ -139,6 +139,9 @@ class Assignment:
             rubric=tuple(self.rubric),
             starter=self.program(self.starter) if self.starter else None,
         )
+        if exercise.packages:
+            names = listed(exercise.packages, 20)
+            self.notes.append(f"`packages` has what it imports. Check that pip knows these by name: {names}.")
         solutions = {self.origin: self.program(self.solution)} if self.solution else {}
         return Conversion(
             self.origin,
