@@ -49,10 +49,7 @@ def test_a_solution_passes_and_is_kept(student):
         "Expected",
         "Your output",
     ]
-    with student.page.expect_download() as download:
-        student.press("Download")
-    assert download.value.suggested_filename == "life.py"
-    assert download.value.path().read_text(encoding="utf-8") == RIGHT
+    assert student.download("Download") == ("life.py", RIGHT.encode())
 
     tab = student.context.new_page()
     tab.goto(student.url)
@@ -100,8 +97,7 @@ def test_a_drawn_glider_flies(student):
     student.choose("Animation")
     student.press("Clear")
     for label in ("Rows", "Columns"):
-        student.page.get_by_label(label, exact=True).fill("6")
-        student.page.keyboard.press("Tab")
+        student.retype(label, "6")
     for row, column in ((1, 2), (2, 3), (3, 1), (3, 2), (3, 3)):
         student.cell(row, column).click()
     glider = [".#....", "..#...", "###...", "......", "......", "......"]
@@ -149,12 +145,9 @@ def test_no_slip_destroys_the_drawing(student):
         student.wait_for(".counter", f"Step {step} of")
     student.cell(6, 6).click()
     assert student.board() == drawing
-    rows = student.page.get_by_label("Rows", exact=True)
-    rows.fill("")
-    rows.press("Tab")
-    assert student.board() == drawing and rows.input_value() == "8"
-    rows.fill("1")
-    rows.press("Tab")
+    student.retype("Rows", "")
+    assert student.board() == drawing and student.page.get_by_label("Rows", exact=True).input_value() == "8"
+    student.retype("Rows", "1")
     student.press("Clear")
     student.cell(1, 1).drag_to(student.cell(1, 2))
     assert student.board() == ["##......"]

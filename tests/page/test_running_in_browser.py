@@ -156,7 +156,7 @@ ACCIDENTS = [
     ("slips", "time_limit", SAYS + LONG),
     ("slips", "time_limit", SAYS + "import time\ntime.sleep(20)\n"),
     ("slips", "output_limit", SAYS + "for _ in range(10**6):\n    print('again and again')\n"),
-    ("slips", "runtime_error", SAYS + "def f(n):\n    return f(n - 1)\nf(3)\n"),
+    ("double", "runtime_error", SAYS + "def f(n):\n    return f(n - 1)\nf(3)\n"),
     ("slips", "runtime_error", SAYS + "print(input() + 21)\n"),
     ("slips", "runtime_error", SAYS + "exit('Wrong number')\n"),
     ("slips", "runtime_error", "print(open('C:/Users/me/data.txt').read())\n"),
@@ -280,9 +280,8 @@ def test_every_file_is_shown_and_the_download_earns_what_the_page_promised(stude
     student.write("def twice(n):\n    return 2 * n  # żółw\n")
     student.open("project")
     assert student.run() == ["passed"] * 2
-    with student.page.expect_download() as download:
-        student.press("Download zip")
-    path = varied.hand_in("downloader", download.value.path().read_bytes(), download.value.suggested_filename)
+    name, content = student.download("Download zip")
+    path = varied.hand_in("downloader", content, name)
     with zipfile.ZipFile(path) as archive:
         assert archive.namelist() == files and archive.read("żółw.bin") == b"\xff\0"
     assert varied.results("-e", "project")["downloader"]["score"] == 2

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import tempfile
+from pathlib import Path
 
 from support.tools import require_tool
 
@@ -30,5 +32,28 @@ def firefox():
 def _launched(name, **options):
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright, contextlib.closing(playwright[name].launch(**options)) as browser:
+    with (
+        tempfile.TemporaryDirectory() as downloads,
+        sync_playwright() as playwright,
+        contextlib.closing(playwright[name].launch(downloads_path=downloads, **options)) as browser,
+    ):
+        browser.downloads = Path(downloads)
         yield browser
+
+
+def downloaded(browser, page, action):
+    """The name and the content of the file that `action` saves."""
+    if BROWSER == "chromium":
+        with page.expect_download() as download:
+            action()
+        return download.value.suggested_filename, download.value.path().read_bytes()
+    # Firefox 153 saves it, but its event lacks the id that Playwright wants.
+    known = set(browser.downloads.iterdir())
+    action()
+    for _ in range(600):
+        page.wait_for_timeout(100)
+        new = set(browser.downloads.iterdir()) - known
+        if len(new) == 1 and (path := new.pop()).suffix != ".part" and (content := path.read_bytes()):
+            path.unlink()
+            return path.name, content
+    raise TimeoutError("nothing was downloaded")

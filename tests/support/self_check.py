@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 import grader
 
+from support.browser import downloaded
 from support.course_folder import REPOSITORY, CourseFolder
 from support.tools import require_tool
 
@@ -63,7 +64,7 @@ def plain_host(site):
 
 class Student:
     def __init__(self, browser, url, **settings):
-        self.url = url
+        self.browser, self.url = browser, url
         self.context = browser.new_context(**settings)
         self.context.set_default_timeout(PATIENCE_MS)
         # Nothing may leave this computer. Routes that a test adds later come first.
@@ -93,6 +94,9 @@ class Student:
 
     def press(self, label):
         self.page.get_by_role("button", name=label, exact=True).click()
+
+    def download(self, label):
+        return downloaded(self.browser, self.page, lambda: self.press(label))
 
     def choose(self, tab):
         self.page.get_by_role("tab", name=tab).click()
@@ -134,6 +138,12 @@ class Student:
     def board(self):
         read = "rows => rows.map(row => [...row.children].map(cell => cell.dataset.sign).join(''))"
         return self.page.eval_on_selector_all(".board > div", read)
+
+    def retype(self, label, text):
+        """By keys: after Playwright's `fill`, Firefox tells of no change."""
+        self.page.get_by_label(label, exact=True).focus()
+        for key in ("ControlOrMeta+a", "Backspace", *text, "Tab"):
+            self.page.keyboard.press(key)
 
     def cell(self, row, column):
         return self.page.get_by_label(f"Row {row}, column {column}", exact=True)

@@ -9,6 +9,7 @@ const WRITES_TOLD = 500;
 export class Disk {
   #FS;
   #known = new Set();
+  #lastDescriptor = 2;
   #output = [];
   #errors = [];
   #errorBytes = 0;
@@ -42,6 +43,7 @@ export class Disk {
   /** What exists now stays, read-only; whatever is made later goes at the next reset. */
   remember() {
     const FS = this.#FS;
+    this.#lastDescriptor = FS.streams.findLastIndex(Boolean);
     this.#known = new Set(this.#pathsIn(""));
     for (const path of this.#known) if (FS.isFile(FS.lstat(path).mode)) FS.chmod(path, 0o444);
     for (const path of this.#known)
@@ -114,6 +116,8 @@ export class Disk {
     FS.open("/dev/stdin", "r");
     FS.open("/dev/stdout", "w");
     FS.open("/dev/stderr", "w");
+    // pytest's log holds one, and closes it at exit. A program's own file must not have that number.
+    for (let number = 3; number <= this.#lastDescriptor; number++) FS.open("/dev/null", "r+");
     this.#output = [];
     this.#errors = [];
     this.#errorBytes = 0;
