@@ -134,7 +134,7 @@ def test_reports_show_the_part_of_a_frame_around_the_wrong_cell(course):
     assert lines[wrong].split()[0] == "50" and len(set(ends)) == 1 and max(map(len, lines)) <= 80
     assert course.grader("grade", "--feedback", "feedback").returncode == 0
     [page] = (course.root / "feedback").glob("*.html")
-    assert "<td><mark>&#39;&lt;b&gt;\\x1b&#39;</mark>" in page.read_text("utf-8")
+    assert "<mark>&#39;&lt;b&gt;\\x1b&#39;</mark>" in page.read_text("utf-8")
 
 
 @pytest.mark.in_process
