@@ -5,7 +5,7 @@ Such a harness is `kinds/NAME/harness/main.py`, and obeys the same rules as this
 - `prepare(*request)`, which may compile but runs nothing, and returns what `marshal` can keep;
 - `run(code, prepared, reporter)`, which runs the program, writes its report and returns the exit status.
 
-For a job with a `loading`, `run` calls `reporter.start_loading()`, and `finish_loading()` before the case.
+For a job with a `loading`, `run` calls `reporter.start_loading()`, then `finish_loading(prepare)`.
 """
 
 from __future__ import annotations

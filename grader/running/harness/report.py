@@ -29,7 +29,7 @@ class Reporter:
         self.chance: Chance | None = None
         self.recorders: dict[str, Any] = {}
         """Of pictures, once the program imports what draws them."""
-        self.next_request: Callable[[], tuple[str, ...]] = tuple
+        self.next_case: Callable[[Callable[..., Any]], Any] | None = None
         self.stderr = 2
         self.has_notebook = False
         self.failed_cells: list[dict[str, object]] = []
@@ -42,15 +42,15 @@ class Reporter:
         if sys.platform != "emscripten":
             self.stderr = -1 if sys.platform == "wasi" else os.dup(2)
 
-    def finish_loading(self) -> tuple[str, ...]:
-        """Where one loading serves many cases, this returns in a fork for each, with its request."""
+    def finish_loading(self, prepare: Callable[..., Any]) -> Any:
+        """Where one loading serves many cases, this returns in a fork for each, with its request prepared."""
         if sys.platform != "emscripten":
             try:
                 mark_stage(self.stderr)
                 os.close(self.stderr)
             except OSError:
                 mark_stage(2)
-        return self.next_request()
+        return self.next_case and self.next_case(prepare)
 
     def fix_chance(self, description: str) -> None:
         from .chance import Chance

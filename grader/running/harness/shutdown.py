@@ -50,20 +50,21 @@ def exit_status_of(error: BaseException) -> int:
     return -SIGINT if type(error) is KeyboardInterrupt else 1
 
 
-def shut_down(status: int, directory: str, last_known_module: str) -> NoReturn:
-    if join_threads := getattr(sys.modules.get("threading"), "_shutdown", None):
+def shut_down(status: int, directory: str, last_known_module: str, needs_finalizers: bool) -> NoReturn:
+    join_threads = getattr(sys.modules.get("threading"), "_shutdown", None)
+    if join_threads and (needs_finalizers or _thread._count()):
         join_threads()
     atexit._run_exitfuncs()
     is_flushed = flush(sys.stdout, sys.stderr)
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    if not WITHOUT_FINALIZERS.issuperset(map(type, gc.get_objects())):
+    if needs_finalizers and not WITHOUT_FINALIZERS.issuperset(map(type, gc.get_objects())):
         # The collector may close a file before the buffer that wraps it.
         flush(*[thing for thing in gc.get_objects() if type(thing) in WRITERS])
         # A daemon thread keeps its module alive in a real shutdown too.
         if not _thread._count():
             finalize_own_modules(directory, last_known_module)
     flush(sys.__stdout__, sys.__stderr__)
-    if c_library := getattr(sys.modules.get("ctypes"), "CDLL", None):
+    if needs_finalizers and (c_library := getattr(sys.modules.get("ctypes"), "CDLL", None)):
         c_library(None).fflush(None)
     if status < 0 and hasattr(os, "kill"):
         signals = sys.modules["_signal"]

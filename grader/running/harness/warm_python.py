@@ -33,6 +33,8 @@ class WarmPython:
     def __init__(self) -> None:
         self.directory = os.getcwd()
         self.path = ""
+        self.needs_finalizers = True
+        """Not after a call that brings back no file: nobody could tell."""
         self.launcher = sys.modules["__main__"]
         self.loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", "")
         self.reporter = Reporter(self.directory)
@@ -80,7 +82,7 @@ class WarmPython:
             # No file is `__main__` here, and `inspect` cannot bear an empty name.
             del sys.modules["__main__"].__file__
             status = load_harness(kind).run(code, prepared, self.reporter)
-        shut_down(status, self.directory, self.last_known_module)
+        shut_down(status, self.directory, self.last_known_module, self.needs_finalizers)
 
     def run_script(self, code: CodeType) -> int:
         namespace = sys.modules["__main__"].__dict__

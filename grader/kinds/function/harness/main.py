@@ -52,8 +52,8 @@ def run(code: CodeType, call: Call, reporter: Any) -> int:
             reporter.chance.restart(is_lenient=True)
         if pause := load_module(code, namespace, report):
             report["pause"] = reporter.describe(pause, phase)
-        if request := reporter.finish_loading():
-            _, _, statements, expression, used, prints, syntax_error = prepare("", *request[1:])
+        if own_call := reporter.finish_loading(lambda setup, *case: prepare("", *case)):
+            _, _, statements, expression, used, prints, syntax_error = own_call
             if syntax_error:
                 phase = "setup"
                 raise SyntaxError(syntax_error)

@@ -9,7 +9,7 @@ import select
 import signal
 import socket
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from grader.model import Job, Run
 from grader.running.backend import RunnerConfig
@@ -79,11 +79,13 @@ class LoadedProgram(Series):
         self.end()
         return self.loading.conclude({}, *self.ending) if self.loading.stop and self.ending else None
 
-    def call(self, job: Job, given: Mapping[str, bytes]) -> Run | None:
+    def call(self, job: Job) -> Run | None:
         """`None` if the loader gave out."""
         run = self.loading.forked(job)
         self.readers = dict(zip(self.readers, (run.add_stdout, run.add_stderr, run.add_report), strict=True))
-        order = marshal.dumps((job.request, self.open_files, self.keeps_chance), MARSHAL_VERSION)
+        order = marshal.dumps(
+            (job.request, self.open_files, self.keeps_chance, bool(job.collect)), MARSHAL_VERSION
+        )
         file = input_file(order, self.server.system.new_file)
         try:
             socket.send_fds(self.control, [b"."], [file], socket.MSG_DONTWAIT)
@@ -100,12 +102,15 @@ class LoadedProgram(Series):
         exit_status, cpu_time, memory = ending
         del run.report[:1]
         # What the loader says can only add to what was seen.
-        return run.conclude(given, exit_status, max(cpu_time, run.seen.cpu_time), memory)
+        return run.conclude({}, exit_status, max(cpu_time, run.seen.cpu_time), memory)
 
     def usage_of_case(self, loader_before: Usage) -> Usage:
         """Work that is done in the loader counts too. The memory that they share counts once."""
         loader = usage_of([self.process])
-        case = usage_of([each for each in descendants(self.server.process_id) if each != self.process])
+        forks = [each for each in descendants(self.server.process_id) if each != self.process]
+        for fork in forks:
+            self.server.on_slow_run(fork)
+        case = usage_of(forks)
         return case._replace(
             cpu_time=case.cpu_time + loader.cpu_time - loader_before.cpu_time,
             memory=max(case.memory, loader.memory),

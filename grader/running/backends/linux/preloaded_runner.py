@@ -9,7 +9,7 @@ from dataclasses import replace
 from grader.model import Job, Run
 from grader.running.backends.linux.confinement import Policy
 from grader.running.backends.linux.loaded_program import LoadedProgram
-from grader.running.backends.linux.runner import LinuxRunner
+from grader.running.backends.linux.runner import LinuxRunner, set_processor
 from grader.running.backends.linux.seccomp import loader_filter, shared_filter
 from grader.running.backends.linux.syscalls import GUARDED, syscall_numbers
 from grader.running.backends.posix.fork_server import ChildRules
@@ -82,9 +82,10 @@ class PreloadedRunner(LinuxRunner):
                 run = self.loaded.stopped_loading()
                 self.unload()
                 return run
+            set_processor(self.loaded.process, self.processor)
         # From now on it may know a hidden case.
         self.loaded.loading.job = job
-        run = self.loaded.call(job, {})
+        run = self.loaded.call(job)
         if not (run and self.loaded.put_back()):
             self.unload()
         return run

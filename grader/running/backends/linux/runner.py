@@ -53,14 +53,14 @@ class LinuxRunner(PosixRunner):
         self.is_cold_python = False
         self.own_processor = processor
         self.processor: int | None = None
-        self.server.on_slow_run = lambda process: _set_processor(process, None)
+        self.server.on_slow_run = lambda process: set_processor(process, None)
 
     def run(self, jobs: Sequence[Job], toolchain: Toolchain, may_be_warm: bool = True) -> list[Run]:
         is_warm = may_be_warm and self.config.warm and can_start_warm(jobs[0])
         # Quick children run faster on the processor whose cache holds the server.
         if (processor := self.own_processor if is_warm else None) != self.processor:
             self.processor = processor
-            _set_processor(self.server.process_id, processor)
+            set_processor(self.server.process_id, processor)
         self.is_cold_python = not is_warm and jobs[0].program.language.id == PYTHON.id
         runs = self.run_warm(jobs, toolchain) if is_warm else super().run(jobs, toolchain)
         if self.is_cold_python:
@@ -124,7 +124,7 @@ class LinuxRunner(PosixRunner):
         self.watch.close()
 
 
-def _set_processor(process: int, processor: int | None) -> None:
+def set_processor(process: int, processor: int | None) -> None:
     """`None` allows all."""
     with contextlib.suppress(OSError):
         allowed = os.sched_getaffinity(0) if processor is None else {processor}

@@ -20,7 +20,9 @@ from .protocol import ENDING, LISTENER, pack_ending
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ....harness.report import Reporter
+    from collections.abc import Callable
+
+    from ....harness.warm_python import WarmPython
     from .kernel import Step
 
 SET_MODE_FILTER, NEW_LISTENER = 1, 1 << 3
@@ -29,9 +31,9 @@ _signal = sys.modules["_signal"]
 
 
 class Loader:
-    def __init__(self, kernel: Kernel, reporter: Reporter) -> None:
+    def __init__(self, kernel: Kernel, python: WarmPython) -> None:
         self.kernel = kernel
-        self.reporter = reporter
+        self.python, self.reporter = python, python.reporter
         # `os.fork` would run hooks that a program run alone never meets, such as one that undoes its seed.
         self.fork = ctypes.PyDLL(None).fork
         self.dying_with_parent = kernel.dying_with_parent()
@@ -41,7 +43,7 @@ class Loader:
 
     def begin(self, control: int, seccomp_call: int, instructions: bytes) -> None:
         self.socket = _socket.socket(fileno=dup2(control, self.reporter.descriptor + 1, inheritable=False))
-        self.reporter.next_request = self.serve
+        self.reporter.next_case = self.serve
         if instructions:
             program = ctypes.byref(FilterProgram(len(instructions) // 8, instructions))
             arguments = registers(seccomp_call, SET_MODE_FILTER, NEW_LISTENER, program)
@@ -51,7 +53,7 @@ class Loader:
             self.socket.sendmsg([LISTENER], [rights])
             close(listener)
 
-    def serve(self) -> tuple[str, ...]:
+    def serve(self, prepare: Callable[..., object]) -> object:
         """Returns only in a fork. After any trouble the loader ends, and the grader runs each case alone."""
         try:
             mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, _signal.valid_signals())
@@ -60,23 +62,24 @@ class Loader:
                 _exit(0)
             self.socket.send(ENDING.pack(0, 0, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss))
             while True:
-                file = int.from_bytes(self.socket.recvmsg(1, _socket.CMSG_SPACE(4))[1][0][2], sys.byteorder)
+                prepared = prepare(*self.await_case())
                 if (child := self.fork()) == 0:
                     break
-                close(file)
                 self.socket.send(pack_ending(*wait4(child, 0)[1:]) if child > 0 else _exit(0))
-            request = self.become_case(file)
+            _, tie, arguments = self.dying_with_parent
+            tie(*arguments)
+            self.socket.close()
             _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
-            return request
+            return prepared
         except BaseException:
             _exit(1)
 
-    def become_case(self, file: int) -> tuple[str, ...]:
-        _, tie, arguments = self.dying_with_parent
-        tie(*arguments)
-        request, open_files, keeps_chance = marshal.loads(pread(file, lseek(file, 0, SEEK_END), 0))
+    def await_case(self) -> tuple[str, ...]:
+        """Gives its request. This comes before the fork, which would copy each page that it touched."""
+        file = int.from_bytes(self.socket.recvmsg(1, _socket.CMSG_SPACE(4))[1][0][2], sys.byteorder)
+        order = marshal.loads(pread(file, lseek(file, 0, SEEK_END), 0))
+        request, open_files, keeps_chance, self.python.needs_finalizers = order
         close(file)
-        self.socket.close()
         # These are shared with the forks before this one.
         for descriptor, (position, flags) in open_files.items():
             fcntl(descriptor, F_SETFL, flags)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 
+from ....harness import cell_errors, cells, jupyter  # noqa: F401 - or each notebook would import them
 from ....harness.packages import hand_over, import_packages, peak_memory
 from ....harness.warm_python import WarmPython
 

@@ -95,7 +95,7 @@ class Server:
             from .packages import PythonWithPackages
 
             self.python: WarmPython = PythonWithPackages(modules.split())
-            self.loader = Loader(kernel, self.python.reporter)
+            self.loader = Loader(kernel, self.python)
         else:
             self.python = WarmPython()
         self.preloads = Preloads()
