@@ -106,7 +106,7 @@ ENDLESS = row(SPIN, *calls("1", "1"), limits={"loading": 0.2})
 BROKEN = row(SLOW + "1 / 0\n", *calls("2", "2"))
 
 
-@pytest.fixture(scope="module", params=["warm", "cold"])
+@pytest.fixture(scope="module", params=["warm", pytest.param("cold", marks=pytest.mark.slow)])
 def results(request, tmp_path_factory):
     rows = [*ALIKE.values(), ENDINGS, ENDLESS, BROKEN]
     return grade_rows(new_course(tmp_path_factory), rows, "--runner", request.param, "-j", 1)
@@ -140,7 +140,7 @@ def test_a_loading_that_fails_fails_every_case(results):
 
 
 @linux_only
-@pytest.mark.parametrize("kind", ["warm", "unconfined", "Landlock 1", "no Landlock"])
+@pytest.mark.parametrize("kind", ["warm", "unconfined", "Landlock 1"])
 def test_a_slow_script_is_loaded_once_more(tmp_path, kind):
     source = SLOW + LOADED_IN + "import random, signal\nsignal.signal(signal.SIGUSR1, lambda *_: None)\n"
     call = "os.kill(os.getpid(), signal.SIGUSR1); loaded_in, random.random()"

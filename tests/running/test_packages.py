@@ -67,6 +67,7 @@ def test_an_import_costs_the_program_nothing(course, python, runner):
     assert "a library is missing" in results[row("import broken", packages="broken")]["cases"][0]["message"]
 
 
+@pytest.mark.slow
 @posix_only
 def test_nor_does_it_where_nothing_forks(tmp_path, python):
     with engines.open_runner(tmp_path, "posix", python=str(python)) as engine:
@@ -116,7 +117,9 @@ def test_the_list_goes_into_the_bundle_and_the_autograder(course):
     bundle = course.packed("bundle")
     assert b'python -m pip install "PyYAML>=6" click' in bundle["README.txt"]
     assert course.as_bundled()["packages"] == ["PyYAML>=6", "click"]
-    assert course.packed("gradescope", may_warn=True)["requirements.txt"].endswith(b"\nPyYAML>=6\nclick\n")
+    if sys.platform != "win32":  # Under Wine the grader is not installed, so it knows no requirements.
+        needed = course.packed("gradescope", may_warn=True)["requirements.txt"]
+        assert needed.endswith(b"\nPyYAML>=6\nclick\n")
 
 
 @pytest.mark.in_process

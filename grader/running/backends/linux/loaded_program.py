@@ -63,7 +63,7 @@ class LoadedProgram(Series):
             return False
         [self.process] = family
         self.pause()
-        self.loading.observe(Usage(memory=loaded[2]))
+        self.loading.observe(self.loading.seen._replace(memory=loaded[2]))
         ours = map(os.fstat, (self.stdin, self.their_control.fileno(), *self.readers))
         try:
             self.open_files = open_files_of(self.process, {(each.st_dev, each.st_ino) for each in ours})
