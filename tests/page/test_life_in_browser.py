@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.browser import chosen_browser
+from support.browser import BROWSER, chosen_browser
 from support.course_folder import REPOSITORY, CourseFolder
 from support.self_check import Student, copy_shipped_course, pinned_assets, plain_host, published
 
@@ -261,7 +261,8 @@ def test_cells_answer_to_finger_mouse_and_keyboard(visitor, browser):
     student.open("life")
     student.choose("Animation")
     student.press("Clear")
-    student.cell(1, 1).tap()
+    # Playwright cannot tap in Firefox.
+    getattr(student.cell(1, 1), "tap" if BROWSER == "chromium" else "click")()
     student.cell(2, 1).drag_to(student.cell(2, 2))
     student.cell(3, 1).press("ArrowRight")
     student.page.keyboard.press("Space")
