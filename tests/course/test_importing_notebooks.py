@@ -180,6 +180,18 @@ def test_an_otter_test_sees_the_variables_as_they_were_at_its_question(course):
     }
 
 
+def test_otters_seed_gives_way_to_a_tests_own(course):
+    tests = [cell(f"{start}draw()", shows=shows) for start, shows in (("", "17"), ("random.seed(2)\n", "7"))]
+    master = notebook(
+        cell("# ASSIGNMENT CONFIG\ngenerate: {seed: 1}", "raw"),
+        "import random\ndef draw(): return random.randrange(100)",
+        *block("QUESTION", *block("TESTS", *tests), settings="name: q"),
+    )
+    course.put("old/lab.ipynb", master)
+    said, exercise = imported(course)
+    assert "left out" not in said and [case.get("seed") for case in exercise["cases"]] == [1, None]
+
+
 OK_TEST = {
     "name": "q1",
     "points": [1, 2, 3],

@@ -26,6 +26,7 @@ _BOUNDARY = r"(?i)#\s+(?:(begin|end)\s+(question|prompt|solution|tests)|assignme
 _TEST_CONFIG = (
     r"""(?is).{0,4}"+\s*#\s*BEGIN\s*TEST\s*CONFIG[^\n]*\n(.*?)^"+;?\s*#\s*END\s*TEST\s*CONFIG[^\n]*"""
 )
+_SEEDING = r"\b(seed|default_rng)\(\s*[^\s)]"
 _ASSIGNMENT = r"(\s*(?:[\w.]+(?:\[.*?\])*,\s*)*[\w.]+(?:\[.*?\])*\s*=)(?!=)"
 
 
@@ -43,8 +44,13 @@ def convert_master(source: ImportSource, path: str) -> Conversion:
 def with_settings(assignment: Assignment, settings: dict[str, Any]) -> Conversion:
     """`settings` are the autograder's, as in otter_config.json."""
     if settings.get("seed") is not None and not settings.get("seed_variable"):
-        assignment.cases = [replace(case, seed=settings["seed"]) for case in assignment.cases]
-        assignment.notes.append("The seed is set once, and not before each cell.")
+        # A case's `seed` would overrule the notebook's own, and the test's.
+        code = "".join(cell.source for cell in assignment.solution if cell.kind == "code")
+        assignment.cases = [
+            case if re.search(_SEEDING, code + case.call) else replace(case, seed=settings["seed"])
+            for case in assignment.cases
+        ]
+        assignment.notes.append("The seed is set once, unless the code sets one, and not before each cell.")
     for key in ("points_possible", "score_threshold", "seed_variable", "plugins"):
         if settings.get(key):
             assignment.notes.append(f"Not carried over: the setting {key}.")
