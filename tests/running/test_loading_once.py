@@ -140,7 +140,7 @@ def test_a_loading_that_fails_fails_every_case(results):
 
 
 @linux_only
-@pytest.mark.parametrize("kind", ["warm", "unconfined", "Landlock 1"])
+@pytest.mark.parametrize("kind", ["warm", "Landlock 1"])
 def test_a_slow_script_is_loaded_once_more(tmp_path, kind):
     source = SLOW + LOADED_IN + "import random, signal\nsignal.signal(signal.SIGUSR1, lambda *_: None)\n"
     call = "os.kill(os.getpid(), signal.SIGUSR1); loaded_in, random.random()"

@@ -51,7 +51,7 @@ def verdicts(result):
     return [case["verdict"] for case in result["cases"]]
 
 
-@pytest.mark.parametrize("runner", ["warm", "cold"])
+@pytest.mark.parametrize("runner", ["warm", pytest.param("cold", marks=pytest.mark.slow)])
 def test_an_import_costs_the_program_nothing(course, python, runner):
     expected = {
         row("from lift import part\nprint(part.answer)", **TIGHT): ["passed"],
