@@ -6,6 +6,7 @@ source itself.
 """
 
 from grader.judging.advice.diagnoses import python_failure, run_failure
+from grader.judging.advice.excuses import is_misspelt_module
 from grader.judging.advice.names import similar_name
 from grader.judging.advice.undefined_behaviour import has_undefined_behaviour, sanitizer_advice, unset_advice
 from grader.judging.c_source import with_meant_status

@@ -160,6 +160,7 @@ ACCIDENTS = [
     ("slips", "runtime_error", SAYS + "print(input() + 21)\n"),
     ("slips", "runtime_error", SAYS + "exit('Wrong number')\n"),
     ("slips", "runtime_error", "print(open('C:/Users/me/data.txt').read())\n"),
+    ("slips", "runtime_error", "import maths\n"),
     ("slips", "compile_error", "if input():\nprint(42)\n"),
     ("slips", "wrong_answer", "print(2 * input())\n"),
     ("slips", "wrong_answer", ""),
@@ -375,6 +376,12 @@ def test_what_only_a_browser_lacks_is_not_called_a_failure(student, start, reaso
     assert student.of_cases("state") == ["unjudged"] * 2
     assert reason in student.text(".case[open]")
     assert student.run(TWICE) == ["passed"] * 2
+
+
+def test_in_a_suite_only_the_test_that_meets_such_a_lack_is_unjudged(student):
+    student.open("suite")
+    student.run("def half(n):\n    if n == 2:\n        import numpy\n    return 2\n")
+    assert student.of_cases("state") == ["unjudged", "passed", "failed"]
 
 
 def test_a_withheld_checker_leaves_other_answers_unjudged(student):

@@ -111,9 +111,13 @@ def _may_be_a_package(name: str, exercise: Exercise, program: Program) -> bool:
         brackets = rb"#\s*include\s*<" + re.escape(name.encode())
         if not any(re.search(brackets, program.files[each]) for each in program.source_names):
             return False
+    return not is_misspelt_module(name, exercise)
+
+
+def is_misspelt_module(name: str, exercise: Exercise) -> bool:
     known = (*_EVERYDAY_MODULES, *_EVERYDAY_PACKAGES, *map(requirement_name, exercise.packages))
     # A digit tells a package such as `json5`.
-    return name[-1].isdigit() or not any(_is_slip(name.lower(), meant) for meant in known if name != meant)
+    return not name[-1].isdigit() and any(_is_slip(name.lower(), meant) for meant in known if name != meant)
 
 
 def _is_slip(typed: str, meant: str) -> bool:

@@ -1,12 +1,13 @@
 """Jobs and runs as the runner's JavaScript takes and gives them, and what it cannot run."""
 
 import json
+import re
 import sys
 from typing import Any
 
 from grader.base import MIB, Message, say
-from grader.judging import failed_cells, read_report
-from grader.model import Job, Run, Stop, requirement_name
+from grader.judging import Finding, failed_cells, is_misspelt_module, read_report
+from grader.model import CaseResult, Exercise, Job, Run, Stop, requirement_name
 from grader.running.harness.report import REPORT_FILE
 from grader.running.languages.import_names import imported_by
 
@@ -69,22 +70,26 @@ def _would_fill_memory(job: Job, stop: Stop | None, memory: int, report: bytes) 
     return error is not None and error.type == "OverflowError" and "index-sized" in error.message
 
 
-def browser_obstacle(run: Run) -> Message | None:
-    """Why a run that failed here may succeed on the teacher's computer."""
-    if run.failure == BROKE_DOWN:
+def browser_obstacle(exercise: Exercise, trouble: CaseResult | Finding, run: Run) -> Message | None:
+    """Why a run that failed here may succeed on the teacher's computer.
+
+    The tests of a suite share their runs, so each is asked for its own trouble.
+    """
+    if BROKE_DOWN in str(trouble.message):
         return say(
             "The recursion is too deep for a browser, or the program does something else that a browser "
             "cannot. If the recursion is meant to be this deep, use grader check on a computer."
         )
-    error = read_report(run.report).error
-    errors = [error, *(cell.error for cell in failed_cells(run.report))]
-    if any(each and "ModuleNotFoundError" in each.bases for each in errors):
+    cells = (cell.error.traceback for cell in failed_cells(run.report) if cell.error)
+    errors = "\n".join([trouble.error, *cells])
+    missing = re.findall(r"(?m)^ModuleNotFoundError: (?:No module named '(\w+)'$)?", errors)
+    if not all(name and is_misspelt_module(name, exercise) for name in missing):
         return say(
             "Python in a browser has no such module. It has no windows (tkinter), and few libraries. "
             "If the name is right, use grader check on a computer."
         )
-    if error and error.type == "OverflowError" and "too large to convert to C" in error.message:
+    if re.search(r"(?m)^OverflowError: .*too large to convert to C", errors):
         return say("This number is too large for Python in a browser. Use grader check on a computer.")
-    if error and any(sign in error.message for sign in _NO_THREADS):
+    if any(sign in errors for sign in _NO_THREADS):
         return say("Python in a browser cannot start threads or processes. Use grader check on a computer.")
     return None

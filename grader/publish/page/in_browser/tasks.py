@@ -64,7 +64,7 @@ class Tasks:
                 judged, run = yield from _watched(task, is_patient=first > 0)
                 for result in judged:
                     case = rest.cases[len(results)]
-                    results.append(_unless_browsers_fault(result, run))
+                    results.append(_unless_browsers_fault(self.exercise, result, run))
                     shown = self.views.result(case, results[-1], kind_of(case).produced_panels(run))
                     yield {"index": first + len(results) - 1, "result": shown}
                     if result.verdict in _RUNAWAYS and not first:
@@ -119,7 +119,7 @@ class Tasks:
         else:
             run = yield from running(job)
             trial = trial_of(self.exercise, case, run)
-        if trial.problem and (obstacle := browser_obstacle(run)):
+        if trial.problem and (obstacle := browser_obstacle(self.exercise, trial.problem, run)):
             trial = trial._replace(problem=Finding(Verdict.GRADER_ERROR, obstacle, error=trial.problem.error))
         return run, trial
 
@@ -153,8 +153,8 @@ def _watched(task: Task[_Outcome], is_patient: bool = True) -> Steps[tuple[_Outc
             request = job.request
 
 
-def _unless_browsers_fault(result: CaseResult, run: Run) -> CaseResult:
-    if result.verdict is Verdict.PASSED or not (obstacle := browser_obstacle(run)):
+def _unless_browsers_fault(exercise: Exercise, result: CaseResult, run: Run) -> CaseResult:
+    if result.verdict is Verdict.PASSED or not (obstacle := browser_obstacle(exercise, result, run)):
         return result
     return CaseResult(
         result.name, Verdict.GRADER_ERROR, Fraction(0), result.max_score, message=obstacle, error=result.error
