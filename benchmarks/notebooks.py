@@ -5,8 +5,6 @@ It needs pandas, nbclient and ipykernel. If `otter` is on the PATH, `otter run` 
 """
 
 import compileall
-import csv
-import io
 import json
 import os
 import shutil
@@ -22,6 +20,7 @@ from pathlib import Path
 import nbformat
 from grading import FRESH, GRADER, REPOSITORY, in_turns, measure, show
 from nbclient import NotebookClient
+from suites import write_files
 
 STUDENTS, REPEATS = 50, 3
 CITIES = ("Gdansk", "Krakow", "Lodz", "Poznan", "Warsaw")
@@ -64,9 +63,7 @@ def make_course(root, students):
         "reference/sales.ipynb": notebook("x"),
     }
     files |= {f"submissions/student-{n}/sales.ipynb": notebook(n) for n in range(students)}
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
+    write_files(root, files)
 
 
 def execute(path):
@@ -113,8 +110,8 @@ def two_at_a_time(pool_type, action, paths):
 def main(course, students=STUDENTS, repeats=REPEATS):
     compileall.compile_dir(REPOSITORY / "grader", quiet=2)
     make_course(course, students)
-    table = subprocess.check_output([GRADER, "grade", "--format", "csv"], cwd=course).decode("utf-8-sig")
-    assert [row["score"] for row in csv.DictReader(io.StringIO(table))] == [str(len(CALLS))] * students
+    graded = json.loads(subprocess.check_output([GRADER, "grade", "--format", "json"], cwd=course))
+    assert [student["score"] for student in graded["students"]] == [len(CALLS)] * students
     paths = sorted(course.glob("submissions/*/*.ipynb"))
     others = {"nbclient": lambda: two_at_a_time(ProcessPoolExecutor, execute, paths)}
     if otter := shutil.which("otter"):

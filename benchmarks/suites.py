@@ -91,6 +91,10 @@ def make_course(root, students):
         "reference/bank.py": PROGRAM.format(n="x"),
     }
     files |= {f"submissions/student-{n}/bank.py": PROGRAM.format(n=n) for n in range(students)}
+    write_files(root, files)
+
+
+def write_files(root, files):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
