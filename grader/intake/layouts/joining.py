@@ -88,12 +88,20 @@ class _Finder:
             is_exact = names == {handin.name}
             return [_Claim(row, is_exact, is_shared=True) for row in members] if len(names) == 1 else []
         if handin.system and handin.system == self._roster.system:
-            found = self._by_number(handin)
+            found = self._by_number(self._without_group(handin))
         elif handin.id == handin.name:
             found = self._by_label(handin)
         else:
             found = self._by_id_and_name(handin)
         return found if len(found) == 1 else []
+
+    def _without_group(self, handin: Handin) -> Handin:
+        """An older Moodle gives each member a copy, as `Group-Name` with the member's own number."""
+        for dash in re.finditer("-", handin.name) if handin.system == "Moodle" else ():
+            members = self._groups.get(_as_moodle_folder(handin.name[: dash.start()]), ())
+            if any(self._people[row].id == handin.id for row in members):
+                return handin._replace(name=handin.name[dash.end() :])
+        return handin
 
     def _by_number(self, handin: Handin) -> list[_Claim]:
         """Canvas names a member's file after their group, so there only a classmate's name contradicts."""
