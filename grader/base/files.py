@@ -27,6 +27,8 @@ class File(NamedTuple):
     refusal: Message | None = None
     link: str = ""
     """Where a link in an archive points, from the archive's top."""
+    notebook: Callable[[], bytes] | None = None
+    """Reads a notebook as it was saved, where `read` gives the script of its code cells."""
 
     @property
     def name(self) -> str:
@@ -38,7 +40,7 @@ class File(NamedTuple):
         return self.path[: self.path.rfind("/") + 1]
 
     def moved(self, path: str) -> File:
-        return File(path, self.size, self.read, self.refusal, self.link)
+        return File(path, self.size, self.read, self.refusal, self.link, self.notebook)
 
 
 def refused_link(path: str, target: str = "") -> File:

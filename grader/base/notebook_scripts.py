@@ -54,7 +54,12 @@ def line_in_cell(line: int, cell: int | None) -> int | Message:
     return line if cell is None else say("{line} of cell {cell}", line=line, cell=cell)
 
 
+def shown_name(name: str, source: str | bytes) -> str:
+    """As its author knows the file."""
+    return re.sub(r"\.py$", ".ipynb", name) if is_notebook_script(source) else name
+
+
 def shown_place(name: str, source: str | bytes, line: int) -> str:
     """Such as `life.py:17`, or `life.ipynb, cell 3:2`."""
     cell = cell_at(source, line)
-    return f"{name[:-3]}.ipynb, cell {cell.number}:{line - cell.start}" if cell else f"{name}:{line}"
+    return f"{shown_name(name, source)}, cell {cell.number}:{line - cell.start}" if cell else f"{name}:{line}"

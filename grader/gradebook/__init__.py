@@ -30,8 +30,9 @@ from grader.gradebook.decisions.entries import (
     Mark,
     ScoreChange,
     StudentDecision,
+    WorkDecision,
 )
-from grader.gradebook.decisions.marking import fingerprint_of
+from grader.gradebook.decisions.marking import fingerprint_of, is_stale
 from grader.gradebook.decisions.reading import parse_decisions, read_decisions
 from grader.gradebook.decisions.writing import (
     Edit,

@@ -16,7 +16,7 @@ from grader.intake.layouts.patterns import sort_by_pattern
 from grader.intake.layouts.sorting import Sorted, sort_files
 from grader.intake.matching.exercise_choice import choose_exercises, is_small_class
 from grader.intake.matching.matcher import Matcher
-from grader.model import Address, Course, Exercise, Roster, Student, identify, name_with_id
+from grader.model import Address, Course, Exercise, Roster, Student, identify, language_of, name_with_id
 
 FileChoices = Mapping[str, Mapping[str, str]]
 """The teacher's choice of a file, by the student's id or name, and then by exercise."""
@@ -34,6 +34,8 @@ class Intake(NamedTuple):
     """Those of `notes` that are about files and people, rather than about what gets a grade."""
     addresses: Mapping[str, tuple[Address, ...]]
     """Where each student's feedback can go back to, by id."""
+    unclaimed: tuple[str, ...]
+    """The paths of loose programs that are no listed student's. A choice of file gives one to somebody."""
 
 
 def gather_students(
@@ -80,7 +82,10 @@ def gather_students(
     )
     addresses = {handin.id: handin.addresses for handin in handins}
     said = tuple(map(verbatim, remarks + notes))
-    return Intake(tuple(students), said, exercises, rows, tuple(notes), addresses)
+    unlisted = (handin for handin in handins if roster and handin.id not in rows)
+    loose = [*strays, *(place.file for handin in unlisted for place in handin.places if place.is_loose)]
+    unclaimed = tuple(file.path for file in loose if language_of(file.name, course.languages))
+    return Intake(tuple(students), said, exercises, rows, tuple(notes), addresses, unclaimed)
 
 
 def read_one_student(course: Course, folder: Path) -> Student:

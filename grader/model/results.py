@@ -144,6 +144,8 @@ class ExerciseResult:
     """Only of work that is known to be late."""
     left_out: str = ""
     """In a term's totals, why it does not count: `excused` or `dropped`."""
+    has_stale_score: bool = False
+    """The teacher set or adjusted the score of an earlier version."""
 
     @property
     def unmarked(self) -> tuple[str, ...]:
@@ -155,7 +157,7 @@ class ExerciseResult:
     def is_only_unmarked(self) -> bool:
         """It needs review for no other reason."""
         is_sound = self.case_score is not None and not any(mark.is_stale for mark in self.marks)
-        return is_sound and bool(self.unmarked)
+        return is_sound and not self.has_stale_score and bool(self.unmarked)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from grader.app.reviewing import Work, handle_of
 from grader.base import to_utf8
+from grader.base.notebook_scripts import shown_name
 
 _MOST_FILES = 60
 _SNIFFED = 4096
@@ -21,6 +22,10 @@ class ShownFile(NamedTuple):
     @property
     def handle(self) -> str:
         return handle_of(f"{self.is_graded} {self.path}")
+
+    @property
+    def title(self) -> str:
+        return shown_name(self.path, self.content)
 
     @property
     def picture(self) -> str:

@@ -25,6 +25,11 @@ class Roll:
         """In an order that says nothing, and is the same for every marker."""
         self._labels = student_labels(students)
         self._students = {each.id: each for each in graded.work.intake.students}
+        intake, _, sheet = graded.work
+        people = sheet.table.roster.people if sheet and sheet.table.roster.system == "Moodle" else ()
+        self._moodle_groups = {id: people[row].group for id, row in intake.roster_rows.items() if people}
+        self.unlisted = [each.id for each in students if sheet and each.id not in intake.roster_rows]
+        """Those whose work fills no row of the sheet."""
         self.groups = shared_mistakes(graded.undecided)
         self.group_numbers = {
             (student.id, group.exercise_id): number
@@ -33,8 +38,11 @@ class Roll:
         }
 
     def team_of(self, id: str) -> list[str]:
-        """Those who handed in one piece of work together, which the LMS takes one feedback for."""
-        addresses = self.graded.work.intake.addresses
+        """Those who handed in one piece of work together: under one address, or as one group's copies."""
+        addresses, group = self.graded.work.intake.addresses, self._moodle_groups.get(id)
+        if group and (files := self._students[id].files):
+            members = (other for other, theirs in self._moodle_groups.items() if theirs == group)
+            return [other for other in members if self._students[other].files == files]
         own = addresses.get(id)
         return [other for other, theirs in addresses.items() if theirs == own] if own else [id]
 
@@ -90,7 +98,8 @@ class Queue:
 
 
 def state_of(result: ExerciseResult) -> str:
-    if any(each.is_stale for each in result.marks) or any(each.is_stale for each in result.comments):
+    is_mark_stale = any(each.is_stale for each in result.marks)
+    if is_mark_stale or result.has_stale_score or any(each.is_stale for each in result.comments):
         return "changed"
     if result.status is Status.NEEDS_REVIEW:
         return "unmarked" if result.is_only_unmarked else "review"

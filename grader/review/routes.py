@@ -87,9 +87,10 @@ class Routes:
             if issubclass(SECTIONS[section], StudentDecision):
                 typed["student"] = id
             if section == "files":
-                typed["file"] = {handle_of(file.path): file.path for file in work.student.files}[
-                    typed["file"]
-                ]
+                paths = [*(file.path for file in work.student.files), *self.screen.unclaimed(work)]
+                if not (chosen := [path for path in paths if handle_of(path) == typed["file"]]):
+                    raise Conflict
+                typed["file"] = chosen[0]
             if section == "comments" and typed.get("line"):
                 typed["file"] = self._file(place).path
             new = reviewing.typed_decision(self.review.course, section, typed)

@@ -9,13 +9,15 @@ import jinja2
 from markupsafe import Markup
 
 from grader.app.reviewing import EVERYONE, Conflict, Review, Work, contested_by, handle_of
+from grader.base import say
+from grader.base.catalogue import load_catalogue
 from grader.gradebook import Comment, fingerprint_of
 from grader.model import ExerciseResult
 from grader.reports.html import WorkViews
 from grader.review.files import ShownFile, file_with, files_of
 from grader.review.hiding import Veil
 from grader.review.queue import Queue, Roll, state_of
-from grader.review.wording import form_values, in_words
+from grader.review.wording import form_values, how_late, in_words
 
 _PARTS = ("heading", "tabs", "code", "marking", "failures")
 _REMEMBERED_LISTINGS = 64
@@ -41,7 +43,11 @@ class Screen:
         own = jinja2.FileSystemLoader(Path(__file__).parent / "templates", encoding="utf-8")
         self._pages = pages.overlay(loader=jinja2.ChoiceLoader([own, pages.loader]))
         self._pages.globals.update(
-            handle_of=handle_of, form_values=form_values, in_words=in_words, state_of=state_of
+            handle_of=handle_of,
+            form_values=form_values,
+            how_late=how_late,
+            in_words=in_words,
+            state_of=state_of,
         )
         self._listing = lru_cache(_REMEMBERED_LISTINGS)(self.views.listing)
         self._queue = Queue()
@@ -65,6 +71,10 @@ class Screen:
     def files_of(self, work: Work) -> list[ShownFile]:
         return files_of(work, self.review.course.legacy_encoding)
 
+    def unclaimed(self, work: Work) -> tuple[str, ...]:
+        """The loose files that may be given to this student."""
+        return () if work.student.id in self.roll.unlisted else self.review.graded.work.intake.unclaimed
+
     def state(self, place: Place) -> dict[str, Any]:
         review, roll = self.review, self.roll
         is_whole = place.since <= self._roll_since
@@ -86,6 +96,11 @@ class Screen:
         file = file_with(place.file, files) or next(iter(files), None)
         comments = [each for each in work.decisions if isinstance(each, Comment)]
         fingerprint = fingerprint_of(program)
+        programs = [[handle_of(f.path), veil.text(f.path)] for f in work.student.files if f.is_source]
+        # A stranger's file may be named after anyone.
+        programs += [
+            [handle_of(path), f"{path} (nobody's)"] for path in self.unclaimed(work) if not place.hidden
+        ]
         lines = []
         if file and file.is_text:
             text = veil.text(file.content.decode(errors="replace"))
@@ -99,6 +114,8 @@ class Screen:
             "files": files,
             "file": file,
             "listings": lines,
+            "programs": programs,
+            "is_unlisted": id in self.roll.unlisted,
             "fingerprint": fingerprint,
             "comments": _by_line(comments, work, files),
             "group": self.roll.group_of(id, place.exercise),
@@ -117,7 +134,7 @@ class Screen:
             "file": file.handle if file else "",
             "isGraded": bool(file and file.is_graded),
             "cases": [case.name for case in work.exercise.cases],
-            "programs": [[handle_of(f.path), veil.text(f.path)] for f in work.student.files if f.is_source],
+            "programs": programs,
             "shown": handle_of(file.path) if file else "",
         }
 
@@ -142,7 +159,9 @@ class Screen:
 
     def trial(self, work: Work, repaired: ExerciseResult, veil: Veil) -> Markup:
         page = self._pages.get_template("trial.html")
-        return Markup(page.render(work=work, repaired=veil.within(repaired), views=self.views))
+        reason = say("One line kept the program from working.")
+        said = reason.render(load_catalogue(self.review.course.locale))
+        return Markup(page.render(work=work, repaired=veil.within(repaired), reason=said, views=self.views))
 
 
 def _by_line(

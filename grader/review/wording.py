@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from grader.base.yaml.dumping import dump_yaml
 from grader.gradebook import Decision, definition_of
+from grader.model import Lateness
 
 _TITLES = {
     "files": "Grade {file}",
@@ -26,6 +27,12 @@ def form_values(decision: Decision) -> dict[str, str]:
         for key, value in definition_of(decision).items()
         if key not in ("student", "exercise", "work", "file")
     } | ({} if decision.exercise else {"everywhere": "on"})
+
+
+def how_late(lateness: Lateness) -> str:
+    hours, minutes = divmod((lateness.seconds or 0) // 60, 60)
+    counts = {"d": hours // 24, "h": hours % 24, "min": minutes}
+    return " ".join(["Late", *(f"{count} {unit}" for unit, count in counts.items() if count)])
 
 
 def in_words(decision: Decision) -> str:

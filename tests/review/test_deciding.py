@@ -141,6 +141,21 @@ def test_marks_on_work_that_has_changed_wait_to_be_confirmed(course, server, tab
     assert tab.rows("state")["right"] == "done" and "earlier version" not in tab.text
 
 
+@pytest.mark.parametrize(
+    "section, values, kept",
+    [("adjust", {"points": "+3"}, "6"), ("scores", {"score": "4", "reason": "Shown in class."}, "4")],
+)
+def test_points_given_for_an_earlier_version_wait_to_be_confirmed(course, tab, section, values, kept):
+    course.put("decisions.yaml", "marks: [{student: off2, item: style, score: 2}]\n")
+    tab.open("off2").decide(section, values)
+    course.hand_in("off2", f"# Before {section}\n{OFF_BY_ONE}")
+    tab.ask("regrade")
+    assert (tab.rows("state")["off2"], tab.rows("score")["off2"]) == ("changed", "")
+    assert "On an earlier version" in tab.text
+    tab.ask("confirm", work=tab.work["fingerprint"])
+    assert tab.rows("score")["off2"] == kept
+
+
 def test_a_repair_is_tried_on_a_copy(course, tab):
     before = (course.root / "submissions/off1/task.py").read_bytes()
     assert "7 of 8" in tab.open("off1").ask("repair", line=3, text="print(2 * number)")["html"]

@@ -10,7 +10,7 @@ from grader.app.reviewing.review import EVERYONE, Review, Work
 from grader.app.reviewing.subjects import Conflict, gist, handle_of, rivals
 from grader.base import CourseError, UsageError
 from grader.base.yaml.dumping import dump_yaml
-from grader.gradebook import Comment, Decision, Edit, Mark, fingerprint_of, parse_decisions
+from grader.gradebook import Comment, Decision, Edit, WorkDecision, fingerprint_of, is_stale, parse_decisions
 from grader.model import Course
 
 _NUMBERS = ("score", "points", "penalty", "days", "per_day", "grace_minutes", "cap")
@@ -56,7 +56,7 @@ def decide(
 
     def plan() -> list[Edit]:
         work = review.work(*whose)
-        if isinstance(new, Mark | Comment):
+        if isinstance(new, WorkDecision):
             _require_same(work, fingerprint)
         olds = _seen([*work.decisions, *review.decisions_about(EVERYONE)], seen)
         edits = list(_replacing(olds, new and _stamped(new, work), work))
@@ -72,7 +72,7 @@ def decide(
 
 
 def confirm(review: Review, whose: tuple[str, str], fingerprint: str) -> int | None:
-    """Says that the marks and comments on an earlier version hold for this one."""
+    """Says that what was decided on an earlier version holds for this one."""
 
     def plan() -> list[Edit]:
         work = review.work(*whose)
@@ -88,11 +88,11 @@ def _require_same(work: Work, fingerprint: str) -> None:
 
 
 def _is_stale(decision: Decision, work: Work) -> bool:
-    return getattr(decision, "work", "") not in ("", fingerprint_of(work.result.program))
+    return isinstance(decision, WorkDecision) and is_stale(decision, work.result.program)
 
 
 def _stamped(decision: Decision, work: Work) -> Decision:
-    if isinstance(decision, Mark | Comment):
+    if isinstance(decision, WorkDecision):
         return replace(decision, work=fingerprint_of(work.result.program))
     return decision
 

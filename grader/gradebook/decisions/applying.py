@@ -6,7 +6,17 @@ from fractions import Fraction
 from functools import cache, partial, reduce
 from typing import Any, TypeVar
 
-from grader.base import CourseError, Figure, Message, Problem, quoted, say, suggestion, verbatim
+from grader.base import (
+    CourseError,
+    Figure,
+    Message,
+    Problem,
+    advising_teacher,
+    quoted,
+    say,
+    suggestion,
+    verbatim,
+)
 from grader.gradebook.decisions.entries import (
     Adjustment,
     Comment,
@@ -22,7 +32,14 @@ from grader.gradebook.decisions.entries import (
     StudentDecision,
 )
 from grader.gradebook.decisions.lateness import lateness_of, why_unusable, with_lateness
-from grader.gradebook.decisions.marking import fault_in, misplacement, with_comments, with_level, with_marks
+from grader.gradebook.decisions.marking import (
+    fault_in,
+    is_stale,
+    misplacement,
+    with_comments,
+    with_level,
+    with_marks,
+)
 from grader.judging import format_points
 from grader.model import Exercise, ExerciseResult, Status, Student, identify
 
@@ -73,6 +90,7 @@ class Rulings:
         self._names = {student.id: student.name for student in students}
         self._lateness = {student.id: student.lateness for student in students if student.submissions}
         self._identify = cache(partial(identify, names=self._names))
+        self._of_strangers: dict[str, list[Decision]] = {}
         problems = []
         for decision in sorted(decisions, key=lambda each: not isinstance(each, LevelPoints)):
             is_asked = decision.exercise in self.exercises or not decision.exercise
@@ -80,6 +98,9 @@ class Rulings:
                 problems.append(decision.problem(fault))
         if problems:
             raise CourseError(problems)
+        for label, (first, *more) in self._of_strangers.items():
+            likewise = f" More entries with this name: {len(more)}." * bool(more)
+            self.unapplied.append(first.problem(self._unknown(label) + likewise))
         self.unapplied += [*self._without_rule(decisions), *self._unusable_rules()]
 
     def _accept(self, decision: Decision) -> str | None:
@@ -107,7 +128,7 @@ class Rulings:
         if not isinstance(decision, StudentDecision):
             return ""
         if (id := self._identify(decision.student)) is None:
-            self.unapplied.append(decision.problem(self._unknown(decision.student)))
+            self._of_strangers.setdefault(decision.student, []).append(decision)
         return id or f"?{decision.student}"
 
     def _without_rule(self, decisions: Sequence[Decision]) -> list[Problem]:
@@ -153,10 +174,12 @@ class Rulings:
             return result
         if choice := self._one(FileChoice, *whose):
             result = replace(result, notes=(*result.notes, *choice.said_reason))
-        if change := self._one(ScoreChange, *whose):
-            result = _with_score(result, change)
-        if adjustments := self._all(Adjustment, *whose):
-            result = self._adjusted(result, adjustments)
+        changes, adjustments = self._all(ScoreChange, *whose), self._all(Adjustment, *whose)
+        if any(is_stale(each, result.program) for each in (*changes, *adjustments)):
+            result = _outdated(result)
+        else:
+            result = reduce(_with_score, changes, result)
+            result = self._adjusted(result, adjustments) if adjustments else result
         result = with_lateness(result, self._one(LatePenalty, *whose), rule, self._one(Extension, *whose))
         for comment in self._all(Comment, *whose):
             if fault := misplacement(comment, result.program):
@@ -207,6 +230,15 @@ def require_dropped_cases_exist(decisions: Sequence[Decision], exercises: Sequen
         ]
     if problems:
         raise CourseError(problems)
+
+
+def _outdated(result: ExerciseResult) -> ExerciseResult:
+    note = advising_teacher(
+        say("The work has changed since the teacher set or adjusted its score."),
+        "Keep or remove that in `grader review`, or delete its `work` in decisions.yaml.",
+    )
+    notes = (*result.notes, note)
+    return replace(result, status=Status.NEEDS_REVIEW, score=None, notes=notes, has_stale_score=True)
 
 
 def _with_score(result: ExerciseResult, change: ScoreChange) -> ExerciseResult:

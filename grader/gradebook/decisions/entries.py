@@ -61,6 +61,14 @@ class StudentDecision(Decision):
 
 
 @dataclass(frozen=True, kw_only=True)
+class WorkDecision(StudentDecision):
+    """Made on the work as it then was."""
+
+    work: str = ""
+    """`fingerprint_of` that program. Without it, the decision holds for any."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class FileChoice(StudentDecision):
     SECTION = "files"
 
@@ -68,7 +76,7 @@ class FileChoice(StudentDecision):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScoreChange(StudentDecision):
+class ScoreChange(WorkDecision):
     SECTION = "scores"
 
     score: Amount
@@ -77,7 +85,7 @@ class ScoreChange(StudentDecision):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Adjustment(StudentDecision):
+class Adjustment(WorkDecision):
     SECTION = "adjust"
 
     points: Amount
@@ -117,15 +125,13 @@ class Extension(StudentDecision):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mark(StudentDecision):
+class Mark(WorkDecision):
     SECTION = "marks"
     ONE_OF = ("score", "level")
 
     item: str
     score: Amount | None = None
     level: str = ""
-    work: str = ""
-    """`fingerprint_of` the program that was marked. Without it, the mark holds for any."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,15 +146,13 @@ class LevelPoints(Decision):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comment(StudentDecision):
+class Comment(WorkDecision):
     SECTION = "comments"
 
     file: str = ""
     """As in `Program.files`. A `line` without it is in the file that starts the program."""
     line: int | None = None
     text: str
-    work: str = ""
-    """As a mark's."""
 
 
 SECTIONS: dict[str, type[Decision]] = {

@@ -57,7 +57,10 @@ def with_lateness(
     if days <= 0:
         forgiven = [say("The work was late, but within the time allowed.")] * (not decided)
         return replace(result, notes=(*result.notes, *notes, *forgiven))
-    notes += (say("Days late, counting each one begun: {days}.", days=days),)
+    if extension:
+        notes += (say("Days late beyond the extension, counting each one begun: {days}.", days=days),)
+    else:
+        notes += (say("Days late, counting each one begun: {days}.", days=days),)
     penalty = _by_rule(rule, days, result.score or Fraction(0))
     reasons = (decided.said_reason if decided else ()) or rule.said_reason
     return _with_penalty(replace(result, notes=(*result.notes, *notes)), penalty, after=reasons)

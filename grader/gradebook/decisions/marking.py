@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from grader.base import quoted, say, suggestion
-from grader.gradebook.decisions.entries import Comment, LevelPoints, Mark
+from grader.gradebook.decisions.entries import Comment, LevelPoints, Mark, WorkDecision
 from grader.judging import format_points
 from grader.model import (
     CommentResult,
@@ -28,6 +28,10 @@ def fingerprint_of(program: Program | None) -> str:
     contents = program.files.values() if program else ()
     digests = sorted(hashlib.sha256(content.replace(b"\r\n", b"\n")).digest() for content in contents)
     return hashlib.sha256(b"".join(digests)).hexdigest()[:8]
+
+
+def is_stale(decision: WorkDecision, program: Program | None) -> bool:
+    return bool(decision.work) and decision.work != fingerprint_of(program)
 
 
 def with_level(exercise: Exercise, change: LevelPoints) -> Exercise:
@@ -114,7 +118,7 @@ def _placed(comment: Comment, program: Program | None, work: str) -> CommentResu
 
 def misplacement(comment: Comment, program: Program | None) -> str | None:
     """Why a comment on this very work cannot stand at its line."""
-    if program is None or comment.work not in ("", fingerprint_of(program)):
+    if program is None or is_stale(comment, program):
         return None
     file = comment.file or program.entry
     if file not in program.files:

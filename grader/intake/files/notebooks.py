@@ -53,4 +53,15 @@ def _as_script(file: File, saved: bytes) -> File:
     from grader.base.notebooks import notebook_script
 
     script = notebook_script(saved, file.name)
-    return File(file.path, len(script), lambda: script)
+    return File(file.path, len(script), lambda: script, notebook=file.read)
+
+
+def text_cells(file: File) -> bytes:
+    """What a converted notebook says beside its code, as Markdown without its pictures. Raises `Refused`."""
+    if file.notebook is None:
+        return b""
+    from grader.base.notebooks import read_cells
+
+    cells = [cell for cell in read_cells(file.notebook(), file.name) if cell.kind != "code"]
+    text = "\n\n".join(f"<!-- cell {cell.number} -->\n{cell.source}" for cell in cells)
+    return re.sub(r"(?<=;base64,)[\w+/=]+", "…", text).encode()

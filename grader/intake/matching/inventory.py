@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from grader.base import MIB, File, Refused, say
 from grader.intake.files.names import ExerciseNames, earlier_stems, stem
-from grader.intake.files.notebooks import NotebookReader
+from grader.intake.files.notebooks import NotebookReader, text_cells
 from grader.intake.files.pasted import pasted_source
 from grader.intake.files.screening import (
     MAX_FILES,
@@ -68,6 +68,10 @@ def kept_files(attempts: list[Inventory]) -> tuple[HandedFile, ...]:
         for source in inventory.sources:
             with contextlib.suppress(Refused):
                 kept.setdefault(source.file.path, HandedFile(source.file.path, source.data, is_source=True))
+                if 0 < len(text := text_cells(source.file)) <= room:
+                    room -= len(text)
+                    path = f"{source.file.path} (text).md"
+                    kept.setdefault(path, HandedFile(path, text))
         for file in inventory.others:
             if file.path not in kept and file.size <= room:
                 room -= file.size

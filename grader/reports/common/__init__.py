@@ -25,6 +25,7 @@ from grader.reports.common.failures import (
 from grader.reports.common.labels import case_label, student_labels
 from grader.reports.common.marking import (
     comment_sentence,
+    comment_sentences,
     mark_cell,
     mark_sentences,
     notes_and_comments,

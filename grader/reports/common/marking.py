@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from grader.base import Figure, Message, say, verbatim
+from grader.base.notebook_scripts import cell_at, line_in_cell, shown_name
 from grader.judging import format_points
-from grader.model import CommentResult, Exercise, ExerciseResult, MarkResult, RubricItem, Status
+from grader.model import CommentResult, Exercise, ExerciseResult, MarkResult, Program, RubricItem, Status
 
 
 def points_by_hand(exercise: Exercise) -> list[Message]:
@@ -43,19 +44,30 @@ def mark_sentences(
     return sentences
 
 
-def comment_sentence(comment: CommentResult) -> Message:
+def comment_sentence(comment: CommentResult, program: Program | None) -> Message:
     if comment.is_stale:
         return say("Comment on an earlier version: {text}", text=comment.text)
     if not comment.file:
         return say("The teacher's comment: {text}", text=comment.text)
-    place = f"{comment.file}:{comment.line}" if comment.line else comment.file
+    source = program.files.get(comment.file, b"") if program else b""
+    file = shown_name(comment.file, source)
+    if comment.line and (cell := cell_at(source, comment.line)):
+        line = line_in_cell(comment.line - cell.start, cell.number)
+        return say(
+            "The teacher's comment on {file}, line {line}: {text}", file=file, line=line, text=comment.text
+        )
+    place = f"{file}:{comment.line}" if comment.line and file == comment.file else file
     return say("The teacher's comment on {place}: {text}", place=place, text=comment.text)
+
+
+def comment_sentences(result: ExerciseResult) -> list[Message]:
+    return [comment_sentence(each, result.program) for each in result.comments]
 
 
 def notes_and_comments(result: ExerciseResult) -> list[str]:
     """For the teacher's exports."""
     waiting = [f"Not marked yet: {', '.join(result.unmarked)}."] * bool(result.unmarked)
-    return [*waiting, *map(str, result.notes), *(str(comment_sentence(each)) for each in result.comments)]
+    return [*waiting, *map(str, result.notes), *map(str, comment_sentences(result))]
 
 
 def mark_cell(mark: MarkResult, result: ExerciseResult) -> str:

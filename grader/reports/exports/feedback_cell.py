@@ -11,7 +11,7 @@ from grader.model import Exercise, ExerciseResult, Status, StudentResult, Verdic
 from grader.reports.common import (
     MARKS,
     case_label,
-    comment_sentence,
+    comment_sentences,
     distinct_failures,
     hidden_hints,
     is_changed_by_hand,
@@ -43,7 +43,7 @@ def feedback_lines(
     texts = [[text for each in line if (text := _short(each.render(catalogue)))] for line in lines]
     for line, result in zip(texts, student.exercises, strict=False):
         # The teacher's own words are never cut short.
-        line += [_one_line(comment_sentence(each).render(catalogue)) for each in result.comments]
+        line += [_one_line(each.render(catalogue)) for each in comment_sentences(result)]
     return texts
 
 

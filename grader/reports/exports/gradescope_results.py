@@ -11,7 +11,7 @@ from grader.model import Exercise, ExerciseResult, Gradebook, Reveal, Status, Ve
 from grader.reports.common import (
     MARKS,
     case_label,
-    comment_sentence,
+    comment_sentences,
     hidden_hints,
     mark_sentences,
     points_by_hand,
@@ -47,7 +47,7 @@ def _render(exercises: Sequence[Exercise], results: Sequence[ExerciseResult], ca
         said = [*result.notes, *hidden_hints(result)] if result.cases and _earned(result) is not None else []
         said += [
             *(mark_sentences(result) or points_by_hand(exercise)),
-            *map(comment_sentence, result.comments),
+            *comment_sentences(result),
         ]
         lines += [f"{result.id}: {each.render(catalogue)}" for each in said]
     report = {

@@ -49,7 +49,7 @@ def render_markdown(gradebook: Gradebook) -> str:
         "Shared mistakes": "\n".join(mistakes),
         "Notes": "\n".join(notes),
         "Comments": "\n".join(
-            _item(result.id, str(comment_sentence(comment)), [student], labels)
+            _item(result.id, str(comment_sentence(comment, result.program)), [student], labels)
             for student in gradebook.students
             for result in student.exercises
             for comment in result.comments

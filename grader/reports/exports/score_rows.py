@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from grader.base import printable
 from grader.model import ExerciseResult, Gradebook, Verdict
-from grader.reports.common import notes_and_comments
+from grader.reports.common import mark_sentences, notes_and_comments
 
 Cell = str | Fraction | None
 """`None` is a blank: no grade, which is not a zero."""
@@ -24,7 +24,7 @@ def score_rows(gradebook: Gradebook) -> list[list[Cell]]:
         notes = [
             note if in_detail else f"{result.id}: {note}"
             for result in student.exercises
-            for note in notes_and_comments(result)
+            for note in (*map(str, () if in_detail else mark_sentences(result)), *notes_and_comments(result))
         ]
         head: list[Cell] = [student.id, student.name, student.status.value]
         rows.append([*head, student.score, student.max_score, student.grade, *scores, " ".join(notes)])

@@ -1,12 +1,13 @@
 """The views of one student's work, which every page shares: the macros of `results.html`, and their data."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-from grader.base import Catalogue, printable
-from grader.base.notebook_scripts import CELL_MARK, HEADER
+from grader.base import Catalogue, printable, say
+from grader.base.notebook_scripts import CELL_MARK, HEADER, shown_name
 from grader.model import Exercise, ExerciseResult, Program, Status, Verdict
 from grader.reports.common import (
     MARKS,
@@ -61,6 +62,7 @@ class WorkViews:
     def __init__(self, catalogue: Catalogue | None = None) -> None:
         """With a catalogue, the views speak to a student; without, to the teacher."""
         self.pages = environment(_TEACHERS_WORDS if catalogue is None else catalogue)
+        header = say("The code cells of a notebook. Cells are counted from its top, text cells too.")
         self.pages.globals.update(
             MARKS=MARKS,
             NEVER_RAN=NEVER_RAN,
@@ -74,7 +76,8 @@ class WorkViews:
             line_start=line_start,
             error_lines=_error_lines,
             svg=lambda sketch: Markup(svg_of(sketch, catalogue or {})),
-            source_lines=_source_lines,
+            source_lines=partial(_source_lines, notebook_header=header.render(catalogue or {})),
+            listing_title=lambda name, lines: shown_name(name, HEADER * _is_notebook(lines)),
             distinct_failures=distinct_failures,
             failure_kinds=failure_kinds,
             some_of=some_of,
@@ -112,9 +115,14 @@ class WorkViews:
         return Markup(self.macros["sources"](listings, under_lines or {}))
 
 
-def _source_lines(name: str, lines: list[Markup], under_lines: UnderLines) -> Markup:
+def _is_notebook(lines: list[Markup]) -> bool:
+    return any(HEADER in line for line in lines[:1])
+
+
+def _source_lines(name: str, lines: list[Markup], under_lines: UnderLines, notebook_header: str) -> Markup:
     items = []
-    is_notebook = any(HEADER in line for line in lines[:1])
+    if is_notebook := _is_notebook(lines):
+        lines = [lines[0].replace(HEADER, f"# {notebook_header}"), *lines[1:]]
     for number, line in enumerate(lines, 1):
         # Each cell counts its own lines, as its errors do.
         restart = " class=cell" * (is_notebook and (number == 1 or CELL_MARK in line))

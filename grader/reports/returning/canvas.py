@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.base import Catalogue, printable
 from grader.base.archives import zip_of
+from grader.base.notebook_scripts import shown_name
 from grader.model import Address, ExerciseResult, Gradebook, StudentResult
 from grader.reports.terminal.feedback import plain_feedback
 
@@ -56,7 +57,7 @@ def _sources(result: ExerciseResult, sign: str) -> Iterator[str]:
     program = result.program
     for name in program.source_names if program else ():
         assert program
-        yield from ("", f"{sign} ===== {printable(name)} =====")
+        yield from ("", f"{sign} ===== {printable(shown_name(name, program.files[name]))} =====")
         source = program.files[name].decode(errors="replace").replace("\r\n", "\n").rstrip("\n")
         for number, line in enumerate(source.split("\n"), 1):
             yield line

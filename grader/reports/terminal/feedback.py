@@ -7,7 +7,7 @@ from grader.base import Catalogue, Message, say, verbatim
 from grader.judging import format_points
 from grader.kinds import exercise_in_feedback, result_for_students
 from grader.model import Exercise, ExerciseResult, Gradebook, StudentResult
-from grader.reports.common import comment_sentence, hidden_hints, mark_sentences, review_sentences
+from grader.reports.common import comment_sentences, hidden_hints, mark_sentences, review_sentences
 from grader.reports.terminal.check import CheckReport
 from grader.reports.terminal.style import Style
 from grader.reports.terminal.text_layout import wrap
@@ -40,7 +40,7 @@ def _summary(exercise: Exercise, result: ExerciseResult) -> Iterator[Message]:
     else:
         yield _points(result.score, result.max_score)
         yield from (*result.notes, *hidden_hints(result))
-    yield from (*mark_sentences(result), *map(comment_sentence, result.comments))
+    yield from (*mark_sentences(result), *comment_sentences(result))
 
 
 def _points(score: Fraction, maximum: Fraction) -> Message:
