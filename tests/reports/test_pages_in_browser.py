@@ -4,7 +4,7 @@ import zlib
 
 import pytest
 
-from support.browser import chromium
+from support.browser import BROWSER, chosen_browser
 from support.classes import (
     LOOPING,
     MISSING,
@@ -46,7 +46,7 @@ def report(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as running:
+    with chosen_browser() as running:
         yield running
 
 
@@ -108,8 +108,9 @@ def test_a_large_class_shows_its_last_rows_on_scrolling_searching_and_paper(visi
     assert names(page) == ["s149"]
     page.get_by_role("button", name="s149").click()
     assert page.inner_text(".listing li") == RIGHT.strip() and "int(" not in html.partition("</main>")[2]
-    visit(html).emulate_media(media="print")
-    assert len(names(page)) == 150
+    if BROWSER == "chromium":
+        visit(html).emulate_media(media="print")
+        assert len(names(page)) == 150
 
 
 def test_a_students_work_opens_by_keyboard(visit, report):
@@ -127,6 +128,7 @@ def test_a_students_work_opens_by_keyboard(visit, report):
     assert not page.is_visible("dialog")
 
 
+@pytest.mark.skipif(BROWSER != "chromium", reason="Playwright cannot make Firefox lay a page out for paper")
 def test_paper_gets_the_whole_table_or_the_open_student(visit, course):
     # A broken rule fills the 4,800 cells without a run.
     page = visit(report_of(course, {f"s{n}": RIGHT for n in range(80)}, 60, forbid=["print"]))
@@ -230,6 +232,8 @@ def boxes_of(locator):
 
 @pytest.mark.slow
 def test_back_closes_the_student_and_forward_opens_them_again(visit, report):
+    # Firefox keeps no entry for a new tab's blank page.
+    visit("").evaluate("history.replaceState(null, '', '?before')")
     page = visit(report)
     page.locator(".map").get_by_role("button", name="s9").click()
     page.click("text=Next")
@@ -241,8 +245,8 @@ def test_back_closes_the_student_and_forward_opens_them_again(visit, report):
     page.reload()
     page.click("#close")
     page.wait_for_function("!location.hash")
-    page.go_back()
-    assert page.url == "about:blank"
+    page.evaluate("setTimeout(() => history.back())")
+    page.wait_for_function("() => location.search === '?before'")
 
 
 @pytest.mark.slow

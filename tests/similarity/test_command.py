@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from support.browser import chromium
+from support.browser import chosen_browser
 from support.random_programs import program
 
 MARKUP = "</li><script>document.title = 'taken'</script>"
@@ -62,7 +62,7 @@ def test_an_unknown_extension_is_refused(copied):
 
 def test_the_page_puts_passages_side_by_side_as_text(copied):
     assert copied.grader("similar", "-o", "similar.html").returncode == 0
-    with chromium() as browser:
+    with chosen_browser() as browser:
         page = browser.new_page()
         page.goto((copied.root / "similar.html").as_uri())
         left, right = page.locator(".passage").first.locator(".source").all()
