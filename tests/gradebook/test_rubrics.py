@@ -11,6 +11,7 @@ import yaml
 
 import grader
 
+from support.course_folder import DOUBLER, InProcessCourse
 from support.downloads import RIGHT, WRONG
 
 pytestmark = pytest.mark.in_process
@@ -174,3 +175,12 @@ def test_a_mistake_stops_the_run_at_its_line(course, file, text, told):
     course.put(file, text)
     finished = course.grader("grade")
     assert finished.returncode == 2 and f"{file}:" in finished.stderr and told in finished.stderr
+
+
+def test_a_spreadsheet_of_several_exercises_gives_the_marks_in_its_notes(tmp_path):
+    course = InProcessCourse(tmp_path)
+    course.add_doubling(rubric=[{"name": "style", "points": 2}])
+    course.put("testcases/other.yaml", "cases: [{input: '1', output: '1'}]\n")
+    course.hand_in("right", DOUBLER)
+    course.put("decisions.yaml", "marks: [{student: right, exercise: task, item: style, score: 1}]\n")
+    assert "task: Mark for style: 1 of 2." in course.grader("grade", "--format", "csv").stdout

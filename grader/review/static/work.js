@@ -25,6 +25,7 @@ export function update({ work }) {
     Object.assign(cursor, { item: Math.max(unmarked, 0), wholeGroup: false, wholeTeam: true });
     $("#marking").scrollTop = $("#failures").scrollTop = 0;
   }
+  $("#tabs [aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (shownFile !== student + exercise + file) cursor.line = $("#code").scrollTop = 0;
   shownWork = student + exercise;
   shownFile = shownWork + file;
