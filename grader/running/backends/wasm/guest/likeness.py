@@ -31,7 +31,7 @@ class _Null(io.RawIOBase):
 
 
 def imitate_a_computer(cpu_time: Callable[[], float]) -> None:
-    real_open = io.open
+    real_open: Any = io.open
 
     def open_(file: Any, mode: str = "r", *more: Any, **options: Any) -> Any:
         if not isinstance(file, str) or not file.startswith("/dev/"):
