@@ -137,7 +137,7 @@ def test_a_suite(tmp_path):
 
 
 def test_nothing_outside_is_reached(course, tmp_path):
-    decoy, data = course.put("../decoy.txt", "42\n"), course.put("../data/n.txt", "42\n")
+    decoy, data = course.put("../decoy.txt", "42\n"), course.put("../data/n.txt", "42\n").resolve()
     course.put("grader.yaml", json.dumps({"runner": "wasm", "readable": [data.parent.as_posix()]}))
     course.add_exercise({"cases": [{"output": "42"}, {"output": "", "output_files": {"out.txt": "42"}}]})
     relative = os.path.relpath(decoy, tmp_path.anchor).replace(os.sep, "/")

@@ -17,10 +17,13 @@ _SIGNS = {
 _PARTLY_THERE = "os|signal|socket|select|time|_thread"
 
 
-def lack_behind(error: str) -> str:
+def lack_behind(error: str, has_readable: bool) -> str:
     """Never the program's own words, which could hold a hidden case's data. Empty for its own mistake."""
     if sign := next((sign for sign in _SIGNS if re.search(sign, error)), None):
         return _SIGNS[sign]
+    # A `readable` folder is there under one spelling only. No disk is asked: a path can name a server.
+    if has_readable and re.search(r"No such file or directory: '(/|[A-Za-z]:)", error):
+        return "a file by that spelling of its path"
     if found := re.search(r"No module named '([A-Za-z_]\w*)[\w.]*'", error, re.ASCII):
         name = found[1]
         is_here = name in sys.stdlib_module_names or (name not in ("__main__", "grader") and find_spec(name))

@@ -30,6 +30,7 @@ class Worker:
         self._thread = ThreadPoolExecutor(1)
         self._interpreter = self._thread.submit(Interpreter, snapshot, readable).result()
         self._workspace, self._stdin = workspace, stdin
+        self._has_readable = readable.keys() != {"/python"}
         self.is_busy = False
 
     def run(self, job: Job) -> Run:
@@ -55,7 +56,8 @@ class Worker:
         if status != 0 and "MemoryError" in errors:
             supervision.stop = supervision.stop or Stop.MEMORY
         run = supervision.conclude(files, 1 if status is None else status, cpu_time(), 0)
-        lacks = [DEEPER_STACK] if status is None and not run.stop else map(lack_behind, errors[:100])
+        found = (lack_behind(error, self._has_readable) for error in errors[:100])
+        lacks = [DEEPER_STACK] if status is None and not run.stop else found
         return replace(run, lack=next(filter(None, lacks), ""))
 
 
