@@ -13,6 +13,7 @@ from unittest import mock
 import yaml
 from click.testing import CliRunner
 
+from support.forking import run_forked
 from support.kernels import on_kernel
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -50,16 +51,21 @@ class CourseFolder:
         return on_kernel(self.kernel, sys.executable, *command) if self.kernel else command
 
     def grader(self, *arguments, env=None, timeout=120):
-        finished = subprocess.run(
-            self.command(*arguments),
-            cwd=self.root,
-            env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=timeout,
-        )
+        """With an `env`, or on another kernel, it starts from nothing. Otherwise it is spared its imports."""
+        environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {})
+        if env is None and not self.kernel and sys.platform == "linux":
+            finished = run_forked(list(map(str, arguments)), self.root, environment, timeout)
+        else:
+            finished = subprocess.run(
+                self.command(*arguments),
+                cwd=self.root,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=timeout,
+            )
         assert f"cli{os.sep}main.py" not in finished.stderr, finished.stderr
         return finished
 
