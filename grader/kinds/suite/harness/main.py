@@ -33,7 +33,9 @@ _UNUSED_PLUGINS = (
 def _started_session() -> Any:
     """With no settings, plugin or conftest.py from the directory or from this computer."""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    options = ["-c", __file__, "--rootdir=.", "--confcutdir=.", "--noconftest", "--basetemp=.grader-tmp"]
+    options = ["--rootdir=.", "--confcutdir=.", "--noconftest", "--basetemp=.grader-tmp"]
+    # WebAssembly has no such device, and no settings to find.
+    options += ["-c", os.devnull] if sys.platform != "wasi" else []
     options += ["--assert=plain", "--capture=no", "--tb=no", "-qq", "--color=no", "--doctest-glob=*.md"]
     options += [word for name in _UNUSED_PLUGINS for word in ("-p", f"no:{name}")]
     stdout, sys.stdout = sys.stdout, Capture()
