@@ -76,7 +76,7 @@ def test_the_reader_the_schema_and_the_manual_have_the_same_keys(course, schemas
     Draft7Validator.check_schema(schema)
     assert set(schema["properties"]) == set(keys)
     assert schema["additionalProperties"] is False
-    manual = (REPOSITORY / "docs/exercises.md").read_text("utf-8")
+    manual = "".join(page.read_text("utf-8") for page in REPOSITORY.glob("docs/*.md"))
     assert [key for key in keys if f"`{key}`" not in manual] == []
 
 
