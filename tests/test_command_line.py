@@ -6,29 +6,36 @@ import pytest
 
 from support.course_folder import REPOSITORY
 
-COMMANDS = [
-    "init",
-    "grade",
-    "review",
-    "total",
-    "check",
-    "show",
-    "validate",
-    "audit",
-    "similar",
-    "import",
-    "bundle",
-    "page",
-    "gradescope",
-    "doctor",
-]
+SECTIONS = {
+    "For students": ["check", "show"],
+    "For teachers, to write a course": ["init", "import", "validate", "audit"],
+    "To hand it out": ["bundle", "page", "gradescope"],
+    "To grade it": ["grade", "review", "similar", "total", "doctor"],
+}
+COMMANDS = [name for names in SECTIONS.values() for name in names]
 MANUAL = "".join(page.read_text("utf-8") for page in REPOSITORY.glob("docs/*.md"))
+
+
+def sections_of(text, entry):
+    sections = re.findall(r"^(\w.*):\n((?:  .*\n)+)", text, re.MULTILINE)
+    return {heading: re.findall(entry, body, re.MULTILINE) for heading, body in sections}
+
+
+@pytest.mark.in_process
+def test_the_options_of_grading_are_grouped(course):
+    grade, review = (
+        sections_of(course.grader(name, "--help").stdout, r"^  (?:-\w, )?([^ ]+)")
+        for name in ("grade", "review")
+    )
+    assert grade.pop("Options") == ["--course", "--exercise", "--help"]
+    assert "--port" in review.pop("Options")
+    assert grade == review and "--runner" in grade["Running programs"]
 
 
 @pytest.mark.in_process
 def test_help_lists_the_manuals_commands(course):
-    listing = course.grader("--help").stdout.partition("Commands:")[2]
-    assert re.findall(r"^  (\w+)", listing, re.MULTILINE) == COMMANDS
+    listed = sections_of(course.grader("--help").stdout, r"^  (\w+)")
+    assert listed == {"Options": [], **SECTIONS}
     assert [name for name in COMMANDS if f"grader {name}" not in MANUAL] == []
 
 
@@ -37,7 +44,7 @@ def test_help_lists_the_manuals_commands(course):
 def test_help_has_an_example_and_is_short(course, name):
     text = course.grader(name, "--help").stdout
     assert f"\n  grader {name}" in text
-    assert len(text.splitlines()) <= 36
+    assert len(text.splitlines()) <= 40
 
 
 def test_a_mistyped_or_forgotten_command_gets_a_suggestion(course):

@@ -73,7 +73,7 @@ def options_in(text):
 
 
 def commands():
-    return re.findall(r"^  (\w+)", help_of().partition("Commands:")[2], re.MULTILINE)
+    return re.findall(r"^  (\w+)", help_of().partition("Options:")[2], re.MULTILINE)
 
 
 @every_page

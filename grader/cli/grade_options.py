@@ -15,6 +15,26 @@ from grader.course import load_course
 from grader.engine import RunOptions
 from grader.model import Course, Reveal
 
+_FLAGS_BY_HEADING = {
+    "Whose work is whose": ("--pattern", "--roster", "--column", "--tab"),
+    "Results and feedback": ("--format", "--output", "--gradebook", "--feedback", "--reveal", "--locale"),
+    "Running programs": ("--cluster", "--jobs", "--no-cache", "--python", "--runner", "--unconfined"),
+}
+
+
+class GradeCommand(click.Command):
+    """Lists its many options under headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        heading_of = {flag: heading for heading, flags in _FLAGS_BY_HEADING.items() for flag in flags}
+        sections: dict[str, list[tuple[str, str]]] = {name: [] for name in ("Options", *_FLAGS_BY_HEADING)}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
+                sections[heading_of.get(parameter.opts[-1], "Options")].append(row)
+        for heading, rows in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
 
 class GradeCall(NamedTuple):
     """What to grade, how, and where the results go."""

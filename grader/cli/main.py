@@ -16,22 +16,31 @@ from grader.cli.statuses import EXIT_INTERRUPTED, EXIT_USAGE
 from grader.version import VERSION
 
 # Listed here so that `--help` and completion import none of them.
-SUMMARIES = {
-    "init": "Write a small working course to edit.",
-    "grade": "Grade a folder or an LMS download.",
-    "review": "Grade, then mark, comment and decide in a browser.",
-    "total": "Add up a term's results.",
-    "check": "Run one program and explain its failures.",
-    "show": "Print an exercise's statement and example.",
-    "validate": "Check the exercises and their references.",
-    "audit": "Find wrong programs that the cases let through.",
-    "similar": "List pairs of submissions worth a look.",
-    "import": "Convert another tool's exercises.",
-    "bundle": "Write the students' copy of the course.",
-    "page": "Write a self-check page that needs no install.",
-    "gradescope": "Write a Gradescope autograder.",
-    "doctor": "Say which languages and protections work here.",
+SECTIONS = {
+    "For students": {
+        "check": "Run one program and explain its failures.",
+        "show": "Print an exercise's statement and example.",
+    },
+    "For teachers, to write a course": {
+        "init": "Write a small working course to edit.",
+        "import": "Convert another tool's exercises.",
+        "validate": "Check the exercises and their references.",
+        "audit": "Find wrong programs that the cases let through.",
+    },
+    "To hand it out": {
+        "bundle": "Write the students' copy of the course.",
+        "page": "Write a self-check page that needs no install.",
+        "gradescope": "Write a Gradescope autograder.",
+    },
+    "To grade it": {
+        "grade": "Grade a folder or an LMS download.",
+        "review": "Grade, then mark, comment and decide in a browser.",
+        "similar": "List pairs of submissions worth a look.",
+        "total": "Add up a term's results.",
+        "doctor": "Say which languages and protections work here.",
+    },
 }
+SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
 
 
 class LazyGroup(click.Group):
@@ -57,13 +66,15 @@ class LazyGroup(click.Group):
         return super().resolve_command(ctx, args)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
-        names = [name for name in SUMMARIES if name.startswith(incomplete)]
+        names = sorted(name for name in SUMMARIES if name.startswith(incomplete))
         options = click.Command.shell_complete(self, ctx, incomplete)
         return [CompletionItem(name, help=SUMMARIES[name]) for name in names] + options
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(SUMMARIES.items()))
+        width = max(map(len, SUMMARIES))
+        for heading, section in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

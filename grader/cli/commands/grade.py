@@ -5,10 +5,10 @@ import click
 from grader.app.grading import grade_class
 from grader.cli.class_outputs import ClassOutputs
 from grader.cli.console import progress_bar, warnings_at_end
-from grader.cli.grade_options import GradeCall, grade_options
+from grader.cli.grade_options import GradeCall, GradeCommand, grade_options
 
 
-@click.command()
+@click.command(cls=GradeCommand)
 @grade_options
 def command(call: GradeCall) -> None:
     """Grade a folder or an LMS download (default: submissions/).

@@ -10,12 +10,12 @@ from grader.app.reviewing import Review
 from grader.base import UsageError
 from grader.cli.class_outputs import ClassOutputs
 from grader.cli.console import progress_bar, tell, warn_of, warnings_at_end
-from grader.cli.grade_options import GradeCall, grade_options
+from grader.cli.grade_options import GradeCall, GradeCommand, grade_options
 from grader.gradebook import DECISIONS_FILE
 from grader.review import ReviewServer
 
 
-@click.command()
+@click.command(cls=GradeCommand)
 @grade_options
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
