@@ -58,7 +58,11 @@ EXERCISES = {
         "limits": {"time": 0.25},
         "cases": [{"call": "top(DATA)", "returns": "9"}],
     },
-    "wide": {"cases": [{"output": "a" * 89 + "b"}]},
+    "wide": {
+        "statement": f"[Notes](#notes) ![A box](box.svg) $\\frac{{1}}{{2}}{'+x' * 40}$" + "\n\nMore." * 30,
+        "notes": "Mind the end.",
+        "cases": [{"output": "a" * 89 + "b"}],
+    },
     "suite": {"tests": "test_suite.py", "limits": {"time": 0.25}},
     "project": {"submit": ["main.py", "extra.py", "notes.pdf"], "cases": DOUBLING},
     "secret": {"cases": [{"input": "1", "output": "2", "hidden": True}]},
@@ -180,6 +184,7 @@ def varied(tmp_path_factory):
     course.put("reference/even.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) % 2)\n")
     course.put("reference/asker.py", "print(21)\nraise SystemExit(input() != '42')\n")
     course.put("reference/corner.py", CORNER.format(50))
+    course.put("testcases/box.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"/>')
     course.put("testcases/test_suite.py", SUITE)
     course.put("reference/suite.py", "def half(n):\n    return n // 2\n")
     course.put("starter/top/main.py", "def top(items):\n    pass\n")
@@ -261,11 +266,18 @@ def test_a_lone_starter_is_named_so_that_grade_finds_it(student):
     assert student.text(".file") == "top.py"
 
 
-def test_on_a_phone_a_difference_far_along_a_line_is_in_sight(student):
+def test_on_a_phone_the_statement_works_and_a_difference_far_along_a_line_is_in_sight(student):
     from playwright.sync_api import expect
 
     student.open("wide")
     with student.on_a_phone():
+        expect(student.page.locator(".prose img")).to_have_js_property("naturalWidth", 40)
+        above, below = (part.bounding_box() for part in student.page.locator(".prose mfrac > *").all())
+        assert above["y"] + above["height"] <= below["y"]
+        assert student.page.evaluate("document.documentElement.scrollWidth") <= 390
+        student.page.get_by_role("link", name="Notes").click()
+        expect(student.page.locator("#about-wide-notes")).to_be_in_viewport()
+        assert student.page.url.endswith("#/wide")
         student.run("print('a' * 90)")
         marks = student.page.locator(".case mark")
         for number in (0, 1):

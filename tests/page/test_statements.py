@@ -53,6 +53,21 @@ def test_formulas_and_pictures_reach_every_reader(course):
     assert "testcases/rysunki/trójkąt 1.svg" in course.grader("show").stdout
 
 
+def test_powers_signs_and_spaces_are_set_as_in_latex(course):
+    drawn = {
+        r"\begin{pmatrix}1\end{pmatrix}^n": "</mtable><mo>)</mo></mrow><mi>n</mi></msup>",
+        r"1 \leqslant n": "<mo>⩽</mo>",
+        "1{,}5": "<mn>,</mn>",
+        r"n \log_2 n": '</msub><mspace width="0.167em" /><mi>n</mi>',
+        r"\sin(x)": "<mi>sin</mi><mo",
+    }
+    course.add_doubling(statement="Given\n" + "".join(f"$${latex}$$\n" for latex in drawn))
+    page = course.packed("bundle")["statements.html"].decode()
+    for formula, part in zip(re.findall("<math.*?</math>", page), drawn.values(), strict=True):
+        assert part in formula
+    assert "\n$$1{,}5$$\n" in course.grader("show", "task").stdout
+
+
 def test_a_picture_is_never_a_way_to_another_file(course):
     course.put("../outside.png", "OUTSIDE")
     course.add_exercise(

@@ -81,7 +81,8 @@ def _unwrapped(markdown: str) -> list[str]:
     paragraphs = [token.map for token in tokens if token.type == "paragraph_open" and token.map]
     for start, end in reversed(paragraphs):
         for index in range(end - 1, start, -1):
-            if not lines[index - 1].endswith(("  ", "\\")) and not lines[index].lstrip().startswith(">"):
+            is_ended = lines[index - 1].endswith(("  ", "\\", "$$"))
+            if not is_ended and not lines[index].lstrip().startswith((">", "$$")):
                 lines[index - 1] += " " + lines.pop(index).lstrip()
     return lines
 
