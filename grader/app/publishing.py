@@ -9,7 +9,7 @@ from grader.app.preparing import prepare_exercises
 from grader.engine import Engine, RunOptions, answer_exercises, with_listed_cases
 from grader.gradebook import LateRule, read_decisions, with_decided_levels, without_dropped_cases
 from grader.kinds import course_for_students, exercise_for_students, kinds_in
-from grader.model import Course, Exercise
+from grader.model import Course, Exercise, Program
 
 
 def _native_engine(
@@ -18,6 +18,14 @@ def _native_engine(
     """Only the teacher's programs run, and their answers must hold on students' own computers."""
     return open_engine(
         replace(course, runner="warm") if course.runner == "wasm" else course, options, warnings
+    )
+
+
+def _gives_away(starter: Program, reference: Program) -> bool:
+    """A starter folder may have its main file ready, and leave the work in a module."""
+    modules = (name for name in starter.source_names[1:] if name in reference.files)
+    return starter.source == reference.source and all(
+        starter.files[name] == reference.files[name] for name in modules
     )
 
 
@@ -31,7 +39,7 @@ def students_copy(course: Course, options: RunOptions, warnings: list[str]) -> C
         whole = [with_decided_levels(exercise, decisions) for exercise in whole]
         exercises = prepare_exercises(engine, whole, decisions, hidden=False)
     for exercise in exercises:
-        if exercise.starter and exercise.reference and exercise.starter.source == exercise.reference.source:
+        if exercise.starter and exercise.reference and _gives_away(exercise.starter, exercise.reference):
             warnings.append(
                 f"{exercise.id}: the starter file, which students get, is the same as the reference."
             )

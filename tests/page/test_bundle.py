@@ -158,6 +158,15 @@ def test_a_starter_that_is_the_reference_is_pointed_out(course):
     assert "same as the reference" in unpacked(course)[1]
 
 
+@pytest.mark.parametrize("body", ["pass", "return 2 * n"])
+def test_a_starter_folder_is_the_reference_only_if_its_modules_are_too(course, body):
+    course.add_exercise({"cases": [{"input": "1"}]})
+    for folder, written in (("reference", "return 2 * n"), ("starter", body)):
+        course.put(f"{folder}/task/main.py", "from tools import twice\nprint(twice(int(input())))\n")
+        course.put(f"{folder}/task/tools.py", f"def twice(n):\n    {written}\n")
+    assert ("same as the reference" in unpacked(course)[1]) == (body != "pass")
+
+
 def test_a_failure_leaves_the_old_bundle_and_other_files_alone(course):
     course.add_exercise({"cases": [{"input": "1"}]}, "raise ValueError\n")
     old = course.put("bundle.zip", "old")
