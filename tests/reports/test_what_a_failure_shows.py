@@ -103,8 +103,14 @@ def test_what_a_c_program_printed_before_a_limit(course):
 
 
 @pytest.mark.parametrize("source", ["print('got', 'here')", "print('got', 'here'); 1 / 0"])
-def test_a_file_exercise_shows_the_expected_file(course, source):
-    case = {"files": {"in.txt": "a"}, "output_files": {"out.txt": "wanted line\n"}, "ignore_output": True}
+@pytest.mark.parametrize("printing", [{"ignore_output": True}, {"output": ""}])
+def test_a_file_exercise_shows_the_expected_file(course, source, printing):
+    case = {"files": {"in.txt": "a"}, "output_files": {"out.txt": "wanted line\n"}, **printing}
     course.add_exercise({"cases": [case]})
     shown = checked(course, source)
     assert "wanted line" in shown and "got here" in shown and "Expected (nothing)" not in shown
+
+
+def test_the_memory_limit_names_its_usual_cause(course):
+    course.add_doubling(limits={"memory": 64})
+    assert "loop that never ends" in " ".join(checked(course, "data = bytearray(100 * 2**20)").split())

@@ -114,7 +114,9 @@ def _stopped(stop: Stop, limits: Limits) -> Finding:
         case Stop.MEMORY:
             verdict = Verdict.MEMORY_LIMIT
             message = say(
-                "The program needs more than the {limit} MiB of memory allowed.", limit=limits.memory
+                "The program needs more than the {limit} MiB of memory allowed. "
+                "Does a list or a text grow in a loop that never ends?",
+                limit=limits.memory,
             )
         case Stop.OUTPUT:
             verdict = Verdict.OUTPUT_LIMIT

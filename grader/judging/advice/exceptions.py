@@ -77,7 +77,7 @@ def _by_type(error: PythonError) -> Message | None:
         case "FileNotFoundError":
             return say(
                 "The program opens a file that is not there. If the task names a file, use that name, "
-                "without a folder. Otherwise read the data with input()."
+                "with the same capitals and without a folder. Otherwise read the data with input()."
             )
         case "PermissionError":
             return say(

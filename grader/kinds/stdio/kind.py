@@ -136,8 +136,14 @@ class StdioKind(Kind[Case]):
 
 
 def _wrong_answer(exercise: Exercise, case: Case, run: Run) -> Task[Finding | None]:
-    finding = (yield from judge_printed(exercise, case, run.stdout)) or judge_files(exercise, case, run)
-    return finding or judge_picture(exercise, case, run)
+    printed = yield from judge_printed(exercise, case, run.stdout)
+    if not printed:
+        return judge_files(exercise, case, run) or judge_picture(exercise, case, run)
+    is_silent = not (case.output or case.has_wording or exercise.checker or exercise.withheld_checker)
+    # Where files are the whole answer, a fault in them matters more than a stray print.
+    if is_silent and (in_files := judge_files(exercise, case, run)):
+        return in_files._replace(signature=printed.signature)
+    return printed
 
 
 def _wrong_apart_from_request(exercise: Exercise, case: Case, run: Run) -> Task[Finding | None]:
