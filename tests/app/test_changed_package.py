@@ -112,8 +112,8 @@ def test_a_new_field_of_a_run_survives_the_cache(course, package):
         "    build_failed: bool",
         "    seen: tuple[str, ...] = ()\n    build_failed: bool",
     )
-    stamp = "stop, files, report, seen=(__import__('os').urandom(8).hex(),))"
-    change(package / "running/supervision.py", "stop, files, report)", stamp)
+    stamp = "Run(*facts, seen=(__import__('os').urandom(8).hex(),),"
+    change(package / "running/supervision.py", "Run(*facts,", stamp)
     change(
         package / "kinds/kind.py",
         "        return [case_result(",
@@ -141,7 +141,7 @@ def test_our_own_crash_has_its_own_status_and_a_log(course, package, tmp_path):
 @pytest.mark.parametrize(
     "file, line",
     [
-        ("running/supervision.py", "        stop = self.stop\n"),
+        ("running/supervision.py", "        job, stage, stop = self.job, self.stage, self.stop\n"),
         ("running/backends/posix/server/serving.py", "        request = descriptors[0]\n"),
     ],
 )

@@ -19,19 +19,20 @@ BUSY_UNTIL = "while time.process_time() < {}: pass"
 
 
 @pytest.mark.parametrize(
-    ("delay", "verdict", "attempts"),
+    ("delay", "verdict"),
     [
-        (BUSY_UNTIL.format(0.55), "passed", 2),
-        ("time.sleep(9)", "passed", 2),
-        (BUSY_UNTIL.format(9), "time_limit", 1),
+        (BUSY_UNTIL.format(0.55), "passed"),
+        ("time.sleep(9)", "passed"),
+        (BUSY_UNTIL.format(9), "time_limit"),
     ],
     ids=["just over", "stalled", "far over"],
 )
-def test_only_a_doubtful_time_out_is_rerun(course, tmp_path, delay, verdict, attempts):
+def test_only_a_doubtful_time_out_is_rerun(course, tmp_path, delay, verdict):
     log = tmp_path / "log"
     course.add_doubling(limits={"time": 0.5})
     assert course.verdicts(SLOW_ONCE.format(log=str(log), delay=delay), "--unconfined") == [verdict]
-    assert len(log.read_text()) == attempts
+    # One that is far over runs again too, but only to show what it printed.
+    assert len(log.read_text()) == 2
 
 
 def test_a_program_that_kills_its_server_is_not_judged_and_harms_nobody(course, tmp_path):

@@ -6,6 +6,7 @@ import http.client
 import json
 import os
 import re
+import signal
 import subprocess
 from urllib.parse import urlsplit
 
@@ -22,6 +23,8 @@ def reviewing(course, *arguments, browser=None):
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         encoding="utf-8",
+        # A shell makes its background jobs ignore Ctrl+C.
+        preexec_fn=(lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) if os.name == "posix" else None,
     )
     with process:
         try:

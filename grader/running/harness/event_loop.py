@@ -33,7 +33,7 @@ def use_loop_without_sockets() -> None:
     asyncio._set_running_loop(None)
     asyncio.run = asyncio.runners.run
     policy = asyncio.DefaultEventLoopPolicy()
-    policy._loop_factory = _EventLoop  # type: ignore[attr-defined]
+    vars(policy)["_loop_factory"] = _EventLoop
     asyncio.set_event_loop_policy(policy)
     # Before 3.14, which teachers may have, `get_event_loop` makes one when there is none.
     asyncio.set_event_loop(_EventLoop())
