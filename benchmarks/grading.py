@@ -58,12 +58,16 @@ def as_call(case):
     return {"call": f"evolve({board}, {size.split()[2]})", "returns": repr(case["output"].splitlines())}
 
 
-def make_course(root, cases, template, students):
-    files = {"testcases/life.yaml": yaml.dump({"cases": cases}), "reference/life.py": template.format(n="x")}
-    files |= {f"submissions/student-{n}/life.py": template.format(n=n) for n in range(students)}
+def write_files(root, files):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
+
+
+def make_course(root, cases, template, students):
+    files = {"testcases/life.yaml": yaml.dump({"cases": cases}), "reference/life.py": template.format(n="x")}
+    files |= {f"submissions/student-{n}/life.py": template.format(n=n) for n in range(students)}
+    write_files(root, files)
     return root
 
 
@@ -81,6 +85,13 @@ def plain_runs(scripts, cases, threads):
     return time.perf_counter() - start
 
 
+def two_at_a_time(pool_type, action, paths):
+    start = time.perf_counter()
+    with pool_type(2) as pool:
+        list(pool.map(action, paths))
+    return time.perf_counter() - start
+
+
 def measure(root, *arguments):
     """Seconds, and the peak MiB of the largest process."""
     start = time.perf_counter()
@@ -94,9 +105,9 @@ def measure(root, *arguments):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def require_full_marks(root, students):
+def require_full_marks(root, students, points=8):
     table = subprocess.check_output([GRADER, "grade", "--format", "csv"], cwd=root).decode("utf-8-sig")
-    assert [row["score"] for row in csv.DictReader(io.StringIO(table))] == ["8"] * students
+    assert [row["score"] for row in csv.DictReader(io.StringIO(table))] == [str(points)] * students
 
 
 def in_turns(repeats, **measures):

@@ -12,15 +12,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
-from grading import FRESH, GRADER, REPOSITORY, in_turns, measure, show
+from grading import FRESH, GRADER, REPOSITORY, in_turns, measure, show, two_at_a_time, write_files
 from nbclient import NotebookClient
-from suites import write_files
 
 STUDENTS, REPEATS = 50, 3
 CITIES = ("Gdansk", "Krakow", "Lodz", "Poznan", "Warsaw")
@@ -98,13 +96,6 @@ def make_autograder(otter, course):
         assert sum(test.get("score", 0) for test in tests) == len(CALLS), tests
 
     return grade
-
-
-def two_at_a_time(pool_type, action, paths):
-    start = time.perf_counter()
-    with pool_type(2) as pool:
-        list(pool.map(action, paths))
-    return time.perf_counter() - start
 
 
 def main(course, students=STUDENTS, repeats=REPEATS):

@@ -4,18 +4,24 @@ Usage: python benchmarks/suites.py [STUDENTS [ROUNDS]]
 """
 
 import compileall
-import csv
-import io
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from grading import FRESH, GRADER, REPOSITORY, in_turns, measure, show
+from grading import (
+    FRESH,
+    REPOSITORY,
+    in_turns,
+    measure,
+    require_full_marks,
+    show,
+    two_at_a_time,
+    write_files,
+)
 
 STUDENTS, REPEATS = 100, 5
 TESTS = 25
@@ -94,12 +100,6 @@ def make_course(root, students):
     write_files(root, files)
 
 
-def write_files(root, files):
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
-
-
 def run_plainly(folder):
     """At its quickest: with no plugin of this computer's, and the suite's bytecode kept."""
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": ""}
@@ -108,21 +108,13 @@ def run_plainly(folder):
     assert f"{TESTS} passed" in output, output
 
 
-def plain_runs(folders):
-    start = time.perf_counter()
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(run_plainly, folders))
-    return time.perf_counter() - start
-
-
 def main(course, students=STUDENTS, repeats=REPEATS):
     compileall.compile_dir(REPOSITORY / "grader", quiet=2)
     make_course(course, students)
-    table = subprocess.check_output([GRADER, "grade", "--format", "csv"], cwd=course).decode("utf-8-sig")
-    assert [row["score"] for row in csv.DictReader(io.StringIO(table))] == [str(TESTS)] * students
+    require_full_marks(course, students, TESTS)
     rounds = in_turns(
         repeats,
-        loop=lambda: plain_runs(sorted(course.glob("submissions/*"))),
+        loop=lambda: two_at_a_time(ThreadPoolExecutor, run_plainly, sorted(course.glob("submissions/*"))),
         fresh=lambda: measure(course, *FRESH)[0],
         cached=lambda: measure(course, "grade")[0],
     )

@@ -12,6 +12,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from grader.running.protections import METADATA, NETWORK, PROCESSES, READING, SIGNALS, TRACING, WRITING
+
 from support import kernels
 from support.course_folder import CourseFolder
 from support.engines import missing_protections, open_runner, run
@@ -19,13 +21,6 @@ from support.tools import linux_only
 
 pytestmark = [linux_only, pytest.mark.in_process]
 
-READING = "reading your files and the answers"
-WRITING = "changing your files"
-METADATA = "changing files' permissions and dates"
-NETWORK = "using the network"
-SIGNALS = "stopping other programs"
-TRACING = "reading other programs' memory"
-PROCESSES = "starting processes without end"
 ATTEMPT = """\
 import ctypes, fcntl, mmap, os, resource, socket, sys
 libc = ctypes.CDLL(None)
