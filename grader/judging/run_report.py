@@ -56,6 +56,8 @@ class Report(NamedTuple):
     call_line: int = 0
     """The line of the call on which `error` came."""
     refused_draw: RefusedDraw | None = None
+    running_cell: int | None = None
+    """Of a notebook, when a limit stopped it."""
 
 
 def read_report(data: bytes) -> Report:
@@ -81,6 +83,7 @@ def read_report(data: bytes) -> Report:
         _read_error(pause) if isinstance(pause, dict) else None,
         fields.get("in_demo") is True,
         call_line if isinstance(call_line := fields.get("call_line"), int) else 0,
+        running_cell=_number(fields.get("running_cell")),
     )
 
 

@@ -27,7 +27,7 @@ def score_exercise(
     elif runners_lack and any(case.verdict is not Verdict.PASSED for case in cases):
         all_notes.append(lack := runners_lack)
     elif program and (lack := computers_lack(exercise, program, cases)):
-        all_notes.append(lack)
+        all_notes.insert(0, lack)
     elif any(case.verdict is not Verdict.PASSED for case in cases):
         scored = _with_groups_applied(exercise, cases)
         if scored != tuple(cases):

@@ -10,6 +10,8 @@ from grader.model import Job
 
 IMPORTING, LOADING, RUNNING = "importing", "loading", "running"
 MARK = re.compile(rb"\0grader-stage (\d{1,9}\.\d+) (\d{1,15})\0")
+CELL_MARK = re.compile(rb"\0grader-cell (\d{1,6})\0")
+"""Which cell of a notebook starts. It only explains why a run was stopped."""
 SECONDS_TO_IMPORT = 60.0
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.base import MIB
 from grader.model import Job, Run, Stop, wall_seconds
 from grader.running.harness.report import REPORT_FILE
-from grader.running.stages import IMPORTING, LOADING, MARK, stages_of
+from grader.running.stages import CELL_MARK, IMPORTING, LOADING, MARK, stages_of
 from grader.running.workspace import Workspace
 
 SECONDS_BETWEEN_LOOKS = 0.02
@@ -55,6 +55,7 @@ class Supervision:
         self.stage, *self.later_stages = stages_of(job, imports_first)
         self.seen = Usage()
         self.loading_time = 0.0
+        self.running_cell = 0
 
     def forked(self, job: Job) -> "Supervision":
         """For a fork of the loaded program, whose clocks start anew."""
@@ -72,6 +73,9 @@ class Supervision:
 
     def add_stderr(self, data: bytes) -> None:
         self.stderr += data
+        if cells := CELL_MARK.findall(self.stderr):
+            self.running_cell = int(cells[-1])
+            self.stderr[:] = CELL_MARK.sub(b"", self.stderr)
         while self.later_stages and (mark := MARK.search(self.stderr)):
             cpu_time, memory = float(mark[1]), int(mark[2])
             # A package's warnings are not the program's.
@@ -163,6 +167,8 @@ class Supervision:
         files = {} if stop else {name: self.workspace.read(name, sizes[name]) for name in sorted(wanted)}
         # Each process of a program may have written one; the last is the first process's.
         report = files.pop(REPORT_FILE, b"" if stop else bytes(self.report)).rstrip().rpartition(b"\n")[2]
+        if stop and self.running_cell:
+            report = b'{"running_cell":%d}' % self.running_cell
         stdout = bytes(self.stdout[:KEPT_OF_STOPPED_OUTPUT] if stop else self.stdout)
         facts = stdout, bytes(self.stderr), exit_status, cpu_time, memory, stop, files, report
         in_loading = stage.name == LOADING and bool(stop or self.loading_time)

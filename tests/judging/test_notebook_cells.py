@@ -136,6 +136,11 @@ UNRELATED = called("import no_such_package", "n = 1 / 0", "def double(n):\n    r
 TRIED_OUT = called("def double(n):\n    return n[0]", "if double(1):\n    double = abs")
 NOT_PRINTED = started(READS, "2 * n")
 SYNTAX = called("x = 1\n\n", "y = 2\ndef double(n):\nreturn 2 * n")
+SLOW, BRIEF = "import time\nwhile time.process_time() < 5: pass", {"time": 0.2, "loading": 0.2}
+STOPPED = {
+    called(DOUBLE, SLOW, "x = 1", limits=BRIEF): "stopped in cell 3.",
+    started(SLOW, READS, PRINTS, limits=BRIEF): "stopped in cell 2.",
+}
 
 
 @pytest.fixture(scope="module", params=["warm", pytest.param("cold", marks=pytest.mark.slow)])
@@ -145,6 +150,7 @@ def graded(request, tmp_path_factory):
         *WITH_A_NOTE,
         *FAILING,
         *FOR_REVIEW,
+        *STOPPED,
         UNRELATED,
         TRIED_OUT,
         NOT_PRINTED,
@@ -169,11 +175,16 @@ def test_a_failure_names_its_cell(graded):
         assert graded[each]["score"] == 0 and message in graded[each]["cases"][0]["message"], graded[each]
 
 
+def test_a_time_out_names_its_cell(graded):
+    for each, advice in STOPPED.items():
+        case = graded[each]["cases"][0]
+        assert case["verdict"] == "time_limit" and advice in advice_of(case)
+        assert "grader-cell" not in str(case)
+
+
 def test_what_this_computer_lacks_needs_review(graded):
     for each, note in FOR_REVIEW.items():
-        assert graded[each]["status"] == "needs_review" and note in " ".join(graded[each]["notes"]), graded[
-            each
-        ]
+        assert graded[each]["status"] == "needs_review" and note in graded[each]["notes"][0], graded[each]
 
 
 def test_a_cell_that_has_no_part_in_a_failure_is_not_blamed(graded):

@@ -48,6 +48,7 @@ TABLES = {
             "extra-line": (LINE + "plt.plot(x, z)", "should not have this"),
             "only-points": (LINE.replace("y)", "y, 'o')"), "a point at (1, 1)"),
             "as-text": (LINE.replace("y)", "list('149'))"), "The y values are text"),
+            "decorated": (LINE + "plt.axhline(5)", REVIEW),
             "unreadable": (LINE + "plt.quiver(x, y, x, y)", REVIEW),
         },
     ),

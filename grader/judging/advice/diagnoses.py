@@ -40,14 +40,21 @@ def run_failure(run: Run, report: Report, limits: Limits, exit_status: int) -> F
             return _needs_windows(found[1] or found[2])
         message = say("The program does not compile.")
         return Finding(Verdict.COMPILE_ERROR, message, error=error_text(words))
-    if run.in_loading and run.stop in (Stop.CPU_TIME, Stop.WALL_TIME):
-        advice = say(
-            "That was before the call: the code outside functions may take {limit} s.",
-            limit=f"{limits.loading_time:g}",
-        )
-        return _stopped(run.stop, limits)._replace(advice=(advice,))
     if run.stop:
-        return _stopped(run.stop, limits)
+        finding = _stopped(run.stop, limits)
+        if run.in_loading and run.stop in (Stop.CPU_TIME, Stop.WALL_TIME):
+            advice = say(
+                "That was before the call: the code outside functions may take {limit} s.",
+                limit=f"{limits.loading_time:g}",
+            )
+            finding = finding._replace(advice=(advice,))
+        if report.running_cell:
+            advice = say(
+                "It was stopped in cell {cell}. Every cell is run, so delete those that you do not need.",
+                cell=report.running_cell,
+            )
+            finding = finding._replace(advice=(advice, *finding.advice))
+        return finding
     if report.refused_draw:
         return _refused(report.refused_draw)
     if report.error:

@@ -148,7 +148,13 @@ def _data_faults(wanted: Chart, given: Chart, comparison: Comparison) -> list[Fa
         for side, other, found in ((asked, drawn, missing), (drawn, asked, extra))
     )
     is_certain = not (odd_added or (odd_lost and added))
-    if not is_certain:
+    if odd_added and odd_added <= {"level", "upright"}:
+        message = say(
+            "This may be a decoration or another way to draw the same, so the teacher must judge it: {what}.",
+            what=item_text(extra[min(odd_added)][0], given),
+        )
+        sentences.insert(0, message)
+    elif not is_certain:
         sentences.insert(
             0, say("The plot is drawn in a way that cannot be compared, so the teacher must judge it.")
         )

@@ -28,10 +28,17 @@ def run_cells() -> None:
     reporter = sys.modules[__package__].reporter
     reporter.expect_notebooks()
     notebook = Notebook(namespace, path, reporter)
+    # A notebook that another one imports is part of that one's cell.
+    is_outermost = not reporter.running_cell
     try:
         for mark, cell in zip(cells[::2], cells[1::2], strict=True):
+            number = mark.partition(":")[0].partition(" ")[0]
+            if is_outermost and number.isdecimal():
+                reporter.mark_cell(int(number))
             notebook.run(mark.partition(": ")[2], cell)
     finally:
+        if is_outermost:
+            reporter.mark_cell(0)
         notebook.finish()
     if notebook.crash:
         raise notebook.crash

@@ -32,6 +32,7 @@ class Reporter:
         self.next_case: Callable[[Callable[..., Any]], Any] | None = None
         self.stderr = 2
         self.has_notebook = False
+        self.running_cell = 0
         self.failed_cells: list[dict[str, object]] = []
         """Every report begins with them, since only the last one counts."""
         # A notebook's code is run by all sorts of callers, and finds its reporter here.
@@ -66,6 +67,16 @@ class Reporter:
             self.has_notebook = True
             imitate_jupyter(self.directory)
             import_by_cells()
+
+    def mark_cell(self, number: int) -> None:
+        """Said beforehand, since a program that runs out of time is killed. 0 means that none runs."""
+        self.running_cell = number
+        # The page and a test runner that captures stderr would show the mark.
+        if sys.platform != "emscripten" and "_pytest" not in sys.modules:
+            try:
+                os.write(2, b"\0grader-cell %d\0" % number)
+            except OSError:
+                return
 
     def write_failed_cells(self, failures: list[dict[str, object]]) -> None:
         self.failed_cells += failures
