@@ -255,6 +255,13 @@ def test_after_an_endless_loop_the_other_tests_are_offered(student):
     assert "grader" not in student.text(".tests"), "the harness's log is not the program's output"
 
 
+def test_a_suite_that_is_stopped_midway_offers_the_rest_and_blames_no_grader(student):
+    student.open("suite")
+    source = "def half(n):\n    if n == 4:\n        import time; time.sleep(90)\n    return n // 2\n"
+    assert student.run(source, is_patient=False) == ["passed", "", ""]
+    assert student.page.locator(".rest button").is_visible()
+
+
 def test_a_call_is_shown_with_its_data(student):
     student.open("top")
     student.run("def top(items):\n    return 0\n")

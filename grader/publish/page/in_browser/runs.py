@@ -13,6 +13,8 @@ from grader.running.languages.import_names import imported_by
 
 # Python is slower in a browser, and a right program must not fail for that.
 BROWSER_SLOWDOWN = 3
+# Each run imports pytest anew, which is slow on a busy computer. A test has a timer of its own.
+_LIBRARY_SECONDS = 20
 BROKE_DOWN = "the browser's Python broke down"
 _NO_THREADS = ("can't start new thread", "does not support processes")
 
@@ -36,7 +38,9 @@ def job_for_runner(job: Job) -> dict[str, object]:
         "stdin": job.stdin,
         "files": list({**job.program.files, **job.files}.items()),
         "collect": [*job.collect, REPORT_FILE],
-        "seconds": max(BROWSER_SLOWDOWN * job.limits.time, job.limits.wall_time) + loading,
+        "seconds": max(BROWSER_SLOWDOWN * job.limits.time, job.limits.wall_time)
+        + loading
+        + (_LIBRARY_SECONDS if job.libraries else 0),
         "memory_bytes": job.limits.memory * MIB,
         "output_bytes": job.limits.output * MIB,
         "disk_bytes": job.limits.disk * MIB,

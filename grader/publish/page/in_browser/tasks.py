@@ -3,6 +3,7 @@
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from grader.base import Catalogue, Refused, UsageError
@@ -41,6 +42,7 @@ from grader.reports.common import NEVER_RAN
 _Outcome = TypeVar("_Outcome")
 Steps = Generator[Job | View, Run, _Outcome]
 _RUNAWAYS = (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT, Verdict.OUTPUT_LIMIT)
+_PUT_OFF = "put off until the student asks"
 
 
 class Tasks:
@@ -62,14 +64,16 @@ class Tasks:
             results: list[CaseResult] = []
             for task in case_tasks(rest, self.admission.program):
                 judged, run = yield from _watched(task, is_patient=first > 0)
-                for result in judged:
+                # A run may be stopped before any of its tests can be blamed.
+                ran = list(takewhile(lambda result: _PUT_OFF not in str(result.message), judged))
+                for result in ran:
                     case = rest.cases[len(results)]
                     results.append(_unless_browsers_fault(self.exercise, result, run))
                     shown = self.views.result(case, results[-1], kind_of(case).produced_panels(run))
                     yield {"index": first + len(results) - 1, "result": shown}
                     if result.verdict in _RUNAWAYS and not first:
                         break
-                if results[-1].verdict in _RUNAWAYS and not first:
+                if len(ran) < len(judged) or (results[-1].verdict in _RUNAWAYS and not first):
                     break
             outcome = score_exercise(rest, results, self.admission.notes)
         yield {"summary": self._summary(outcome)}
@@ -147,7 +151,7 @@ def _watched(task: Task[_Outcome], is_patient: bool = True) -> Steps[tuple[_Outc
         if job.holds_answers:
             run = yield job
         elif last.stop and job.request != request and not is_patient:
-            run = Run(failure="put off")
+            run = Run(failure=_PUT_OFF)
         else:
             last = run = yield job
             request = job.request
