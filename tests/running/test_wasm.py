@@ -85,6 +85,7 @@ LACKS = {
         "import threading\ntry: threading.Thread(target=print, args=[42]).start()\nexcept Exception: pass"
     ),
     "the module yaml": row(printing(42, "yaml")),
+    "os.getppid": row("from os import getppid\nprint(42)"),
     "the module ctypes": row(printing(42, "ctypes")),
     "other processes": row("import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'print(42)'])"),
     "a 64-bit computer": row(printing("len(range(42 * 10**9)) // 10**9")),

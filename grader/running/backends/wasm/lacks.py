@@ -14,7 +14,8 @@ _SIGNS = {
     "ZoneInfoNotFoundError": "time zones",
     "Not supported|Function not implemented": "a call to the system",
 }
-_PARTLY_THERE = "os|signal|socket|select|time|_thread"
+_NEVER_IMPORTED = {"antigravity", "this", "turtle"}
+"""Two act when they are imported, and programs get our own turtle."""
 
 
 def lack_behind(error: str, has_readable: bool) -> str:
@@ -28,7 +29,15 @@ def lack_behind(error: str, has_readable: bool) -> str:
         name = found[1]
         is_here = name in sys.stdlib_module_names or (name not in ("__main__", "grader") and find_spec(name))
         return f"the module {name.lstrip('_')}" if is_here else ""
-    found = re.search(rf"module '({_PARTLY_THERE})' has no attribute '(\w+)'", error)
-    imported = re.search(rf"import name '(\w+)' from '({_PARTLY_THERE})'", error)
+    found = re.search(r"module '(\w+)' has no attribute '(\w+)'", error)
+    imported = re.search(r"import name '(\w+)' from '(\w+)'", error)
     module, name = found.groups() if found else imported.group(2, 1) if imported else ("", "")
-    return f"{module}.{name}" if module and hasattr(import_module(module), name) else ""
+    return f"{module}.{name}" if _is_in_our_library(module, name) else ""
+
+
+def _is_in_our_library(module: str, name: str) -> bool:
+    """WebAssembly has only a part of some modules, and its newer Python has dropped some names."""
+    try:
+        return module in sys.stdlib_module_names - _NEVER_IMPORTED and hasattr(import_module(module), name)
+    except ImportError:
+        return False
