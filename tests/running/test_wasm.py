@@ -86,6 +86,10 @@ LACKS = {
     ),
     "the module yaml": row(printing(42, "yaml")),
     "os.getppid": row("from os import getppid\nprint(42)"),
+    "an exact count of its memory": row("x = [0] * 10**7\nprint(42)", limits={"memory": 64}),
+    "an exact measure of its time": row(
+        "import time\nwhile time.process_time() < 0.24: pass\nprint(42)", limits={"time": 0.2}
+    ),
     "the module ctypes": row(printing(42, "ctypes")),
     "other processes": row("import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'print(42)'])"),
     "a 64-bit computer": row(printing("len(range(42 * 10**9)) // 10**9")),

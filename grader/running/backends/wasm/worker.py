@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
+from grader.base import MIB
 from grader.model import Job, Run, Stop
 from grader.running.backends.wasm.interpreter import THREAD_STACK, Interpreter, Outlets
 from grader.running.backends.wasm.lacks import DEEPER_STACK, lack_behind
@@ -22,6 +23,7 @@ from grader.running.workspace import Workspace
 
 SLOWDOWN = 4
 """CPU time is divided by this before it is held against a limit."""
+_NATIVE_INTERPRETER = 10 * MIB
 
 
 class Worker:
@@ -34,6 +36,19 @@ class Worker:
         self.is_busy = False
 
     def run(self, job: Job) -> Run:
+        """Near a limit, the system's own Python may get the other verdict, so a person must look."""
+        allowance = memory_allowance(job)
+        # Pointers take half the room here, and the interpreter itself is not counted.
+        run, ran_out = self._attempt(job, (allowance - _NATIVE_INTERPRETER) // 2)
+        if ran_out and not self.is_busy and self._workspace.empty():
+            roomier, _ = self._attempt(job, allowance)
+            return roomier if roomier.stop else replace(run, lack="an exact count of its memory")
+        if run.stop is Stop.CPU_TIME and not self.is_busy:
+            return replace(run, lack="an exact measure of its time")
+        return run
+
+    def _attempt(self, job: Job, memory: int) -> tuple[Run, bool]:
+        """Also whether it ran out of `memory`, which it may have survived."""
         files = {**job.program.files, **job.files}
         self._workspace.fill(files)
         Path(self._stdin).write_bytes(job.stdin)
@@ -45,7 +60,7 @@ class Worker:
 
         outlets = Outlets(supervision.add_stdout, supervision.add_stderr, errors.append, cpu_time)
         ending = self._thread.submit(
-            self._interpreter.run, job, self._workspace.path, self._stdin, memory_allowance(job), outlets
+            self._interpreter.run, job, self._workspace.path, self._stdin, memory, outlets
         )
         while not supervision.stop and wait([ending], SECONDS_BETWEEN_LOOKS).not_done:
             looking = time.thread_time() - looked
@@ -58,7 +73,7 @@ class Worker:
         run = supervision.conclude(files, 1 if status is None else status, cpu_time(), 0)
         found = (lack_behind(error, self._has_readable) for error in errors[:100])
         lacks = [DEEPER_STACK] if status is None and not run.stop else found
-        return replace(run, lack=next(filter(None, lacks), ""))
+        return replace(run, lack=next(filter(None, lacks), "")), "MemoryError" in errors
 
 
 def _deleted_size() -> int:
