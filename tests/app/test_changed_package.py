@@ -116,8 +116,8 @@ def test_a_new_field_of_a_run_survives_the_cache(course, package):
     change(package / "running/supervision.py", "Run(*facts,", stamp)
     change(
         package / "kinds/kind.py",
-        "        return [case_result(",
-        "        print(run.seen)\n        return [case_result(",
+        "        return [with_pictures(",
+        "        print(run.seen)\n        return [with_pictures(",
     )
     course.add_doubling()
     course.hand_in("student", DOUBLER)

@@ -43,6 +43,7 @@ def signs(course):
 
 
 @many_runs
+@pytest.mark.slow
 def test_the_eight_published_tests_grow_to_catch_programs_that_the_audit_never_saw(course):
     publish_life(course)
     found = audit(course, "--add")
@@ -57,6 +58,7 @@ def test_the_eight_published_tests_grow_to_catch_programs_that_the_audit_never_s
 
 
 @many_runs
+@pytest.mark.slow
 def test_without_a_generator_boards_are_redrawn_in_the_known_shapes(course):
     publish_life(course, with_generator=False)
     written = (course.root / "testcases/life.yaml").read_text("utf-8")
@@ -83,6 +85,7 @@ def test_every_kind_of_gap_is_reported_and_nothing_is_changed(signs):
     assert (signs.root / "testcases/task.yaml").read_text("utf-8") == SIGN_CASES
 
 
+@pytest.mark.slow
 def test_a_student_caught_by_a_huge_input_is_shown_a_small_one(course):
     numbers = "[pick.integer('a', 0, 99) for _ in range(pick.integer('n', 1, 100_000))]"
     course.put("reference/make.py", f"def generate(pick):\n    print(*{numbers})\n")

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from typing import NamedTuple
 
+import pytest
+
 from support.course_folder import REPOSITORY
 from support.panels import panels_in, text_of
 from support.self_check import copy_shipped_course
@@ -61,6 +63,7 @@ def add_exercise(course, generator, reference, *cases, **keys):
     )
 
 
+@pytest.mark.slow
 def test_life_mistakes_shrink_to_tiny_boards_and_get_their_advice(course):
     in_place = (REPOSITORY / "submissions/in-place-update/life.py").read_text("utf-8")
     one_digit = RIGHT.replace("# before", "assert m < 10")

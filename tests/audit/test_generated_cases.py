@@ -118,6 +118,7 @@ def test_a_broken_generator_is_named_with_the_cause(warnings, number):
     assert BROKEN[number][1].format(f"task{number}") in warning
 
 
+@pytest.mark.slow
 def test_a_hang_on_some_inputs_is_reported(course):
     source = """\
 import time

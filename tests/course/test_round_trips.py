@@ -80,6 +80,7 @@ def meaning(case, files):
     st.binary(max_size=4),
     st.sampled_from(["normalize", "trailing", "any", "exact"]),
 )
+@pytest.mark.slow
 def test_any_text_survives(cases, title, data, whitespace):
     big = {"output": title * 700, "files": {"data.bin": {"file": "data.bin"}}, "limits": {"time": 0.1}}
     cases = [*cases, big]
@@ -105,6 +106,7 @@ def assert_reads_back(course, files):
     assert autograders_course(course, "--course", course.put("copy.zip", zipped(files))) == files
 
 
+@pytest.mark.slow
 def test_the_shipped_course_survives(course):
     files = autograders_course(course, "--course", REPOSITORY)
     assert_reads_back(course, files)

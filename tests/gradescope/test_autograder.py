@@ -146,6 +146,7 @@ def test_programs_cannot_read_the_answers(container):
     assert "PermissionError" in json.dumps(container.submit({"task.py": peek}))
 
 
+@pytest.mark.slow
 def test_the_build_installs_only_what_is_needed_and_fails_if_the_reference_does(tmp_path):
     course = doubling(tmp_path, languages=["python", "java"])
     container = Container(tmp_path, course)

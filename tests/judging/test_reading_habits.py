@@ -62,6 +62,7 @@ def test_a_reference_is_held_to_the_same_rule(course):
     assert finished.returncode == 2 and "more input than there is" in finished.stderr
 
 
+@pytest.mark.slow
 def test_java_may_make_a_reader_for_each_line(course):
     require_tool("javac")
     buffered = "return Integer.parseInt(new BufferedReader(new InputStreamReader(System.in)).readLine());"

@@ -148,6 +148,7 @@ def test_what_only_windows_has_is_no_zero(course):
         assert f"uses {name}, which only Windows has" in result["notes"][0]
 
 
+@pytest.mark.slow
 def test_a_closing_pause_in_java_is_forgiven_after_the_right_answer(course):
     require_tool("javac")
     course.add_doubling()
