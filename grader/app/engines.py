@@ -40,7 +40,7 @@ def open_engine(
 
 def how_to_confine() -> str:
     if command := wasm_installation():
-        return f"To confine Python programs, add `--runner wasm`, after this command:\n{command}"
+        return f"To confine Python programs, add `--runner wasm`, after this command: {command}"
     return "To confine Python programs, add: --runner wasm"
 
 

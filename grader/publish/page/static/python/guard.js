@@ -66,7 +66,7 @@ export class Guard {
     const now = performance.now();
     if (now < Math.min(this.#deadline, this.#timer) && !this.#lacksMemory) return 0;
     this.stop ??= "cpu_time";
-    const signal = now > this.#timer ? SIGPROF : SIGXCPU;
+    const signal = now >= this.#timer ? SIGPROF : SIGXCPU;
     this.#timer = Infinity;
     return signal;
   }
