@@ -57,7 +57,7 @@ def test_a_class_goes_from_moodles_download_to_both_uploads(course, browser):
         press(page, "Escape", *["n", "1", "2"] * 23)
         press(page, "C", ["plus"], "ArrowDown", "Enter", "l", ["50%"], "Enter", "u", "u", "U")
         assert page.inner_text("#marking .remark") == "Twice, not plus two."
-        press(page, "/", ["student 1"], "Enter", "p", "Tab", ["0,5"], "Enter", "n")
+        press(page, "/", ["student 1"], "Enter", "p", "Tab", ["0,5"], "Enter", "n", ahead=True)
         assert "All done" in page.inner_text("#status")
         press(page, "x")
         for name in ("filled.csv", "feedback.zip", "grades.xlsx"):

@@ -97,11 +97,21 @@ def open_page(browser, address, **options):
     return page
 
 
-def press(page, *keys):
-    """As fast as they can be pressed, and then waits for the screen. A longer text is given in a list."""
+def press(page, *keys, ahead=False):
+    """As fast as they can be pressed, and then waits for the screen. A longer text is given in a list.
+
+    With `ahead`, the first request gets no answer until all are pressed.
+    """
+    held = []
+    if ahead:
+        page.route("**/*", lambda route: held.append(route), times=1)
     for key in keys:
         if isinstance(key, list):
             page.keyboard.type(*key)
         else:
             page.keyboard.press(key)
+    if ahead:
+        while not held:
+            page.wait_for_timeout(10)
+        held[0].continue_()
     page.wait_for_selector("body[aria-busy=false]")

@@ -96,13 +96,19 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+/** As the real key does, so that what is typed next replaces the field's value. */
+function tabTo(field) {
+  field?.focus();
+  if (field?.matches("input")) field.select();
+}
+
 events.addEventListener("idle", ({ detail: hasFailed }) => {
   // They were meant for a screen that did not come.
   if (hasFailed) waiting.length = 0;
   while (waiting.length && !session.pending) {
     const event = waiting.shift();
     if (press(event)) continue;
-    if (event.key === "Tab") following(fields(), document.activeElement, event.shiftKey ? -1 : 1)?.focus();
+    if (event.key === "Tab") tabTo(following(fields(), document.activeElement, event.shiftKey ? -1 : 1));
     else if (event.key === "Backspace") document.execCommand("delete");
     else if (event.key === "Enter" && document.activeElement.matches("button")) document.activeElement.click();
     else if (event.key === "Enter") document.execCommand("insertLineBreak");
