@@ -88,7 +88,7 @@ LACKS = {
     "os.getppid": row("from os import getppid\nprint(42)"),
     "an exact count of its memory": row("x = [0] * 10**7\nprint(42)", limits={"memory": 64}),
     "an exact measure of its time": row(
-        "import time\nwhile time.process_time() < 0.24: pass\nprint(42)", limits={"time": 0.2}
+        "import time\nwhile time.process_time() < 0.24: sum(range(10**5))\nprint(42)", limits={"time": 0.2}
     ),
     "the module ctypes": row(printing(42, "ctypes")),
     "other processes": row("import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'print(42)'])"),
@@ -117,7 +117,8 @@ def test_verdicts(results):
     }
     assert found == {name: ("graded", verdict) for name, (_, verdict) in VERDICTS.items()}
     for lack, each in LACKS.items():
-        assert results[each]["score"] is None and f"needs {lack}, which" in " ".join(results[each]["notes"])
+        result = results[each]
+        assert result["score"] is None and f"needs {lack}, which" in " ".join(result["notes"]), (lack, result)
 
 
 def test_a_drawing(course):

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from grader.base import MIB
-from grader.model import Job, Run, Stop
+from grader.model import Job, Run, Stop, wall_seconds
 from grader.running.backends.wasm.interpreter import THREAD_STACK, Interpreter, Outlets
 from grader.running.backends.wasm.lacks import DEEPER_STACK, lack_behind
 from grader.running.supervision import SECONDS_BETWEEN_LOOKS, Supervision, Usage, memory_allowance
@@ -64,7 +64,8 @@ class Worker:
         )
         while not supervision.stop and wait([ending], SECONDS_BETWEEN_LOOKS).not_done:
             looking = time.thread_time() - looked
-            unpaid = cpu_time() * (SLOWDOWN - 1)
+            # The wall clock allows for a busy computer, and must do so for the slower computing too.
+            unpaid = wall_seconds(cpu_time() * SLOWDOWN) - wall_seconds(cpu_time())
             supervision.observe(Usage(cpu_time(), deleted_file_size=_deleted_size(), time_queued=unpaid))
         self.is_busy = not ending.done()
         status = 1 if self.is_busy else ending.result()
