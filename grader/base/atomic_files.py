@@ -3,9 +3,13 @@
 import contextlib
 import os
 import stat
+import time
 from pathlib import Path
 
 from grader.base.errors import UsageError
+
+# Windows replaces no file that is being read: by another grader, a virus scanner or a folder's sync.
+_SECONDS_FOR_READERS = 1 if os.name == "nt" else 0
 
 
 class ChangedMeanwhile(Exception):
@@ -41,10 +45,22 @@ def _replace(path: Path, data: bytes, only_over: bytes | None) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if only_over is not None and only_over != (path.read_bytes() if path.exists() else b""):
-            raise ChangedMeanwhile
-        draft.replace(path)
+        _put_in_place(draft, path, only_over)
     except BaseException:
         with contextlib.suppress(OSError):
             draft.unlink()
         raise
+
+
+def _put_in_place(draft: Path, path: Path, only_over: bytes | None) -> None:
+    give_up_at = time.monotonic() + _SECONDS_FOR_READERS
+    while True:
+        try:
+            if only_over is not None and only_over != (path.read_bytes() if path.exists() else b""):
+                raise ChangedMeanwhile
+            draft.replace(path)
+            return
+        except PermissionError:
+            if time.monotonic() >= give_up_at:
+                raise
+            time.sleep(0.01)

@@ -1,6 +1,7 @@
 import errno
 import os
 import sys
+import threading
 
 import pytest
 
@@ -32,6 +33,17 @@ def test_a_folder_is_refused(course, arguments):
     (course.root / "scores.json").mkdir()
     refused = course.grader(*arguments, "-o", "scores.json")
     assert refused.returncode == 2 and "is a folder" in refused.stderr
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows replaces no open file")
+def test_a_brief_reader_is_waited_for_and_a_lasting_one_is_named(course, monkeypatch):
+    path = course.put("scores.csv", "")
+    with path.open() as reader:
+        refused = course.grader("grade", "-o", path)
+        assert refused.returncode == 2 and "open in another program" in refused.stderr
+        monkeypatch.setattr(os, "fsync", lambda _: threading.Timer(0.1, reader.close).start())
+        assert course.grader("grade", "-o", path).returncode == 0
+    assert b"student" in path.read_bytes()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX links and modes")
