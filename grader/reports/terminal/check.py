@@ -19,7 +19,7 @@ from grader.reports.common import (
     telling_counterexample,
 )
 from grader.reports.terminal.explanation import INDENT, error_lines, explain_case, panel_lines, sentence_lines
-from grader.reports.terminal.style import Style, sign
+from grader.reports.terminal.style import Style
 from grader.reports.terminal.text_layout import flow, wrap
 
 _MOST_EXPLAINED = 3
@@ -93,7 +93,7 @@ class CheckReport:
         name = self.file_name if verdict in NEVER_RAN else self._name(failure.case.name)
         heading = self.style.safe_line(f"{name}: {MARKS[verdict].label.render(self.catalogue)}")
         lines = [
-            f"{sign(verdict, self.style)} {self.style.paint(heading, 'bold')}",
+            f"{self.style.sign(MARKS[verdict])} {self.style.paint(heading, 'bold')}",
             explain_case(self.exercise, failure.case, failure.result, self.catalogue, self.style),
         ]
         if failure.repeats and verdict not in NEVER_RAN:
@@ -110,7 +110,7 @@ class CheckReport:
             outcome = replace(outcome, error="")
         heading = say("A small input that your program also gets wrong").render(self.catalogue)
         return [
-            f"{sign(outcome.verdict, self.style)} {self.style.paint(self.style.safe(heading), 'bold')}",
+            f"{self.style.sign(MARKS[outcome.verdict])} {self.style.paint(self.style.safe(heading), 'bold')}",
             explain_case(self.exercise, found.case, outcome, self.catalogue, self.style),
         ]
 
@@ -129,7 +129,7 @@ class CheckReport:
             words = [f"{name}," for name in names[:-1]] + names[-1:]
             label = self.style.safe(mark.label.render(self.catalogue))
             first, *rest = flow(words, self.style.width, f"  {label}: ", INDENT * 2)
-            lines += [sign(verdict, self.style) + first[1:], *rest]
+            lines += [self.style.sign(MARKS[verdict]) + first[1:], *rest]
         return lines
 
     def _notes(self, notes: Sequence[Message]) -> list[str]:

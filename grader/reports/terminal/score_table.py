@@ -15,7 +15,7 @@ from grader.reports.common import (
     student_labels,
     verdicts_in,
 )
-from grader.reports.terminal.style import PLAIN, Style, sign
+from grader.reports.terminal.style import PLAIN, Style
 from grader.reports.terminal.table_summary import summary_lines
 from grader.reports.terminal.text_layout import flow, pad, width_of, wrap
 
@@ -126,7 +126,7 @@ def _case_columns(gradebook: Gradebook, exercise: Exercise, room: int, style: St
     count = len(exercise.cases)
     digits = len(str(count))
     pitch = next((pitch for pitch in (max(digits, 2) + 1, 2) if count * pitch + 1 <= room), 1)
-    signs = {verdict: sign(verdict, style) for verdict in Verdict}
+    signs = {verdict: style.sign(MARKS[verdict]) for verdict in Verdict}
     results = [student.exercises[0] for student in gradebook.students]
     marks = [{case.name: signs[case.verdict] for case in result.cases} for result in results]
     size = _CASES_PER_BLOCK if pitch == 1 else max(count, 1)
@@ -206,7 +206,7 @@ def _exercise_column(gradebook: Gradebook, index: int, words: Mapping[Status, st
             cells.append((style.paint(word, "dim"), len(word)))
         elif result.status is Status.GRADED:
             verdicts = failure_kinds(result) or [Verdict.PASSED] * bool(result.cases)
-            signs = "".join(sign(verdict, style) for verdict in verdicts)
+            signs = "".join(style.sign(MARKS[verdict]) for verdict in verdicts)
             cells.append((f"{score:>{digits}} {signs}", digits + 1 + len(verdicts)))
         else:
             word = words[result.status].rjust(digits)
@@ -236,6 +236,6 @@ def _legend(gradebook: Gradebook, style: Style) -> list[str]:
         if used + 1 + len(label) > style.width:
             lines.append("")
             used = 0
-        lines[-1] += f"{sign(verdict, style)}{label}   "
+        lines[-1] += f"{style.sign(MARKS[verdict])}{label}   "
         used += len(label) + 4
     return [line.rstrip() for line in lines if line]

@@ -1,10 +1,12 @@
 """What a terminal can show, and text made fit for it."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.base import printable
-from grader.model import Verdict
-from grader.reports.common import MARKS
+
+# Every command starts with this module, and `--help` needs nothing of grading.
+if TYPE_CHECKING:
+    from grader.reports.common.verdict_marks import Mark
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "marked": "1;7;31"}
 
@@ -22,6 +24,9 @@ class Style(NamedTuple):
     def symbol(self, fancy: str, plain: str) -> str:
         return fancy if self.symbols else plain
 
+    def sign(self, mark: "Mark") -> str:
+        return self.paint(self.symbol(mark.symbol, mark.letter), mark.look)
+
     def safe(self, text: str) -> str:
         """No control codes. Letters that the console lacks are spelt out here, so that widths stay true."""
         if text.isascii() and text.isprintable():
@@ -35,8 +40,3 @@ class Style(NamedTuple):
 
 
 PLAIN = Style()
-
-
-def sign(verdict: Verdict, style: Style) -> str:
-    mark = MARKS[verdict]
-    return style.paint(style.symbol(mark.symbol, mark.letter), mark.look)
