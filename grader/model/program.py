@@ -34,6 +34,8 @@ class Program:
     """Whether `files` hold what the compiler made."""
     notebook: bytes = b""
     """The entry as it was saved, where people are to get it with its text cells, as a starter."""
+    text_cells: bytes = b""
+    """What a student's notebook says beside its code. It is marked, and never run."""
 
     @property
     def source(self) -> bytes:

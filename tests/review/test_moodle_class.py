@@ -85,6 +85,21 @@ def test_a_notebook_is_shown_and_commented_on_as_its_author_knows_it(tab):
     assert "I add it to itself." in tab.text
 
 
+def test_a_notebooks_new_text_is_a_change_of_the_work_and_its_new_output_is_not(course, tab):
+    tab.open("3").mark(1)
+    [path] = course.root.glob("download/*/task.ipynb")
+    saved = path.read_text()
+    for old, new, state in (
+        ('"code",', '"code", "outputs": [{"output_type": "stream", "text": "1"}],', "done"),
+        ("add it to itself", "multiply it", "changed"),
+        ("", "", "done"),
+    ):
+        assert old in saved
+        path.write_text(saved.replace(old, new))
+        tab.ask("regrade")
+        assert tab.rows("state")["3"] == state
+
+
 def test_entries_for_an_absent_student_are_reported_once(course, tab):
     course.put("decisions.yaml", "comments:\n" + "".join(f"- {{student: 9, text: {t}}}\n" for t in "abc"))
     [note] = (note for note in json.loads(exported(tab, "json"))["notes"] if "no student" in note)

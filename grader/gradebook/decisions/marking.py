@@ -25,7 +25,7 @@ def fingerprint_of(program: Program | None) -> str:
 
     An LMS renames a file that is sent again, and git changes line ends: neither is a change of the work.
     """
-    contents = program.files.values() if program else ()
+    contents = [*program.files.values(), *filter(None, [program.text_cells])] if program else []
     digests = sorted(hashlib.sha256(content.replace(b"\r\n", b"\n")).digest() for content in contents)
     return hashlib.sha256(b"".join(digests)).hexdigest()[:8]
 

@@ -2,9 +2,11 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from grader.base import File, Refused, listed, say
+from grader.intake.files.notebooks import text_cells
 from grader.intake.files.sources import SourceFile, in_utf8
 from grader.intake.matching.assembling import Assembly, assemble
 from grader.intake.matching.entry_points import MOST_COMPARED, doubt_about_calls
@@ -25,7 +27,10 @@ class Work(NamedTuple):
 
     def submission(self, entry: SourceFile, assembly: Assembly, starts: Sequence[SourceFile]) -> Submission:
         """`starts` are the other files that could be the main one."""
-        program, *layouts = (in_utf8(each, self.course) for each in assembly.programs)
+        prose = text_cells(entry.file)
+        program, *layouts = (
+            replace(in_utf8(each, self.course), text_cells=prose) for each in assembly.programs
+        )
         alternatives = [Alternative(layout) for layout in layouts]
         choices = [(entry, path, path, taken) for path, taken in assembly.rivals.items()]
         starts = [source for source in starts if source.file.path not in assembly.rivals]
