@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 import yaml
 
-from support.browser import chromium
+from support.browser import chosen_browser, downloaded
 from support.course_folder import DOUBLER
 from support.downloads import zipped
 from support.reviewing import open_page, press, reviewing
@@ -27,7 +27,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as browser:
+    with chosen_browser() as browser:
         yield browser
 
 
@@ -61,10 +61,9 @@ def test_a_class_goes_from_moodles_download_to_both_uploads(course, browser):
         assert "All done" in page.inner_text("#status")
         press(page, "x")
         for name in ("filled.csv", "feedback.zip", "grades.xlsx"):
-            with page.expect_download() as download:
-                press(page, "Enter", "ArrowDown")
-            assert download.value.suggested_filename == name
-            download.value.save_as(course.root / name)
+            saved_as, content = downloaded(browser, page, lambda: press(page, "Enter", "ArrowDown"))
+            assert saved_as == name
+            course.put(name, content)
     assert page.complaints == []
     with (course.root / "filled.csv").open(encoding="utf-8-sig", newline="") as sheet:
         grades = [row["Grade"] and float(row["Grade"]) for row in csv.DictReader(sheet)]

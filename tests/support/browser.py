@@ -10,7 +10,12 @@ from support.tools import require_tool
 BROWSER = os.environ.get("GRADER_TESTS_BROWSER", "chromium")
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Pages come from files or from 127.0.0.1, so Firefox needs no names, and cannot call home.
-QUIET_FIREFOX = {"network.dns.disabled": True, "network.proxy.type": 0}
+# Its panel of downloads would take the keyboard.
+QUIET_FIREFOX = {
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "browser.download.alwaysOpenPanel": False,
+}
 
 
 def chosen_browser():
