@@ -13,7 +13,7 @@ Assess = Callable[[list[tuple[Exercise, Program]]], Sequence[ExerciseResult]]
 def settle(
     work: Sequence[tuple[Exercise, Submission]], results: Sequence[ExerciseResult], assess: Assess
 ) -> list[ExerciseResult]:
-    """Tries the alternatives of those who lost points. `results` are those of the chosen programs."""
+    """Tries the alternatives of those who lack full marks. `results` are those of the chosen programs."""
     losing = [at for at, result in enumerate(results) if _loses_points(result)]
     trials = [(work[at][0], other.program) for at in losing for other in work[at][1].alternatives]
     outcomes = iter(assess(trials) if trials else ())
@@ -21,15 +21,19 @@ def settle(
     for at in losing:
         submission = work[at][1]
         tried = [(other, next(outcomes)) for other in submission.alternatives]
-        result = max([results[at], *(outcome for other, outcome in tried if not other.file)], key=_merit)
-        if _loses_points(result) and (doubt := _better_choice(result, tried) or submission.doubt):
+        layouts = [outcome for other, outcome in tried if not other.file]
+        if results[at].score is None:  # It may have deserved everything.
+            layouts = [outcome for outcome in layouts if not _loses_points(outcome)]
+        result = max([results[at], *layouts], key=_merit)
+        better = None if result.score is None else _better_choice(result, tried)
+        if _loses_points(result) and (doubt := better or submission.doubt):
             result = replace(result, status=Status.NEEDS_REVIEW, score=None, notes=(*result.notes, doubt))
         settled[at] = result
     return settled
 
 
 def _loses_points(result: ExerciseResult) -> bool:
-    return result.score is not None and result.score < result.max_score
+    return result.score is None or result.score < result.max_score
 
 
 def _merit(result: ExerciseResult) -> tuple[Fraction, bool]:

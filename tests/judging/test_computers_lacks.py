@@ -76,11 +76,28 @@ def test_a_plain_mistake_is_still_a_zero(results, name):
 
 
 @pytest.mark.in_process
-@pytest.mark.parametrize(("path", "score"), [("data\\n.txt", None), ("data/N.txt", None), ("data\\m.txt", 0)])
-def test_a_path_that_only_windows_finds_needs_review(course, path, score):
+@pytest.mark.parametrize(
+    ("path", "score"),
+    [
+        ("data\\n.txt", None),
+        ("data/N.txt", None),
+        ("C:\\Users\\me\\n.txt", None),
+        ("/home/me/n.txt", None),
+        ("data\\m.txt", 0),
+        ("n.txt", 0),
+    ],
+)
+def test_a_path_that_works_only_at_home_needs_review(course, path, score):
     course.add_exercise({"cases": [{"files": {"data/n.txt": "1"}, "output": "1"}]})
     course.hand_in("student", f"print(open({path!r}).read())")
     assert course.results()["student"]["score"] == score
+
+
+@pytest.mark.in_process
+def test_a_package_that_pandas_asks_for_is_named(course):
+    course.add_doubling()
+    course.hand_in("student", "raise ImportError('matplot' + 'lib is required for plotting')")
+    assert "needs matplotlib," in course.results()["student"]["notes"][0]
 
 
 @pytest.mark.in_process

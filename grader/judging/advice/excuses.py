@@ -43,6 +43,7 @@ _EVERYDAY_MODULES = (
     *("stdio.h", "stdlib.h", "string.h", "vector"),
 )
 _EVERYDAY_PACKAGES = ("matplotlib", "numpy", "pandas", "seaborn", "sklearn")
+_USED_BY_PANDAS = ("jinja2", "Jinja2", "lxml", "openpyxl", "pyarrow", "scipy", "tabulate", "xlrd")
 _MISSING = {
     # The last two are pandas's words.
     "python": r"(?m)^(?:ModuleNotFoundError: No module named '(?=\w+'$)"
@@ -61,7 +62,7 @@ _NEWER_JAVA = r"not supported in -source|a preview feature|\bIO\.(?:print|read)"
 
 
 def computers_lack(exercise: Exercise, program: Program, cases: Sequence[CaseResult]) -> Message | None:
-    """It names only what stands in the source, since a hidden case's error could hold that case's data."""
+    """It names only what is in the source or well known: a hidden case's error could hold its data."""
     for error in dict.fromkeys(case.error for case in cases if case.error):
         pattern = _MISSING.get(program.language.id)
         if (
@@ -69,22 +70,24 @@ def computers_lack(exercise: Exercise, program: Program, cases: Sequence[CaseRes
             and (found := re.search(pattern, error))
             and _may_be_a_package(found[1], exercise, program)
         ):
-            is_written = any(found[1].encode() in program.files[name] for name in program.source_names)
+            may_be_named = found[1] in (*_EVERYDAY_PACKAGES, *_USED_BY_PANDAS) or any(
+                found[1].encode() in program.files[name] for name in program.source_names
+            )
             lack = say(
                 "The program needs {name}, which this computer lacks, so it cannot be judged here. "
                 "If it is the author's own file, it must be handed in too.",
-                name=snippet(found[1]) if is_written else say("a module"),
+                name=snippet(found[1]) if may_be_named else say("a module"),
             )
             return advising_teacher(lack, say("If it is a package, install it."))
-        if _is_found_only_on_windows(error, exercise, program):
-            return say(
-                "The program opens a file by a name that only Windows would find, so it cannot be judged "
-                "here. Write / between folders, and keep the name's capitals."
-            )
         if program.is_notebook and re.search(_NO_DATA, error) and re.search(_DATA_ELSEWHERE, program.source):
             return say(
                 "The notebook gets its data from Colab, the network or a shell command, so it cannot be "
                 "judged here. Open the file by its name alone, from the notebook's folder."
+            )
+        if _is_found_only_at_home(error, exercise, program):
+            return say(
+                "The program opens a file by a path that only its author's computer may have, so it cannot "
+                "be judged here. Use the name that the task gives, with its capitals and / between folders."
             )
         is_newer = needs_newer_python(error, program) if program.language.id == PYTHON.id else False
         if is_newer or (program.language.id == "java" and re.search(_NEWER_JAVA, error)):
@@ -96,13 +99,15 @@ def computers_lack(exercise: Exercise, program: Program, cases: Sequence[CaseRes
     return None
 
 
-def _is_found_only_on_windows(error: str, exercise: Exercise, program: Program) -> bool:
+def _is_found_only_at_home(error: str, exercise: Exercise, program: Program) -> bool:
+    """The file is here, but with other capitals, or not in the folder that the program names."""
     if not (found := re.search(_NO_FILE, error)):
         return False
     names = {*program.files, *(name for case in exercise.cases for name in case.files)}
     written = (found[1] or found[2]).removeprefix("./")
-    meant = posixpath.normpath(written.replace("\\", "/")).casefold()
-    return written not in names and meant in map(str.casefold, names)
+    folder, meant = posixpath.split(written.replace("\\", "/").casefold())
+    here = (posixpath.basename(name) if folder else name for name in names)
+    return written not in names and meant in map(str.casefold, here)
 
 
 def _may_be_a_package(name: str, exercise: Exercise, program: Program) -> bool:
