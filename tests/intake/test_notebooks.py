@@ -134,3 +134,12 @@ def test_a_students_own_data_shows_the_cell_that_failed(course):
     course.add_doubling()
     file = course.put("task.ipynb", notebook("n = int(input())", "print(1 / n)"))
     assert "ZeroDivisionError on line 1 of cell 3" in course.grader("check", file, "--input", "0").stdout
+
+
+def test_copies_that_differ_in_their_text_need_a_choice_where_text_is_marked(course):
+    course.hand_in("student", notebook("print(42)"), "task.ipynb")
+    course.hand_in("student", notebook("print(42)").replace("Write", "I wrote"), "task (1).ipynb")
+    course.add_doubling()
+    assert course.results()["student"]["score"] == 1
+    course.add_doubling(rubric=[{"name": "conclusion", "points": 1}])
+    assert "Several files could be the program" in course.results()["student"]["notes"][0]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from grader.base import Message, say
 from grader.base.notebook_scripts import HEADER, script_cells
 from grader.intake.files.names import earlier_stems, stem
+from grader.intake.files.notebooks import text_cells
 from grader.intake.files.sources import SourceFile
 from grader.intake.matching.inventory import Inventory
 from grader.intake.matching.parts import Parts
@@ -103,6 +104,8 @@ def likeliest(candidates: Sequence[SourceFile], inventory: Inventory, exercise: 
         keep(lambda source: not any(_is_export(source, other) for other in found))
         keep(lambda source: not source.is_notebook)
         texts = {source: sorted(part.data for part in own.sources) for source, own in parts.items()}
+        for source in found if exercise.rubric else ():
+            texts[source].append(text_cells(source.file))
         plainest = sorted(found, key=lambda source: len(source.file.path))
         keep(lambda source: source is next(s for s in plainest if texts[s] == texts[source]))
     # `task.py` goes before `old/task.py`, but not before `task (1).py`, nor one in another archive.
