@@ -18,6 +18,7 @@ class ShownFile(NamedTuple):
     """UTF-8, if it is text."""
     is_graded: bool
     is_text: bool = True
+    is_source: bool = True
 
     @property
     def handle(self) -> str:
@@ -44,8 +45,10 @@ def files_of(work: Work, legacy_encoding: str) -> list[ShownFile]:
         is_text = is_source or not (b"\0" in content[:_SNIFFED] or content.startswith(b"%PDF"))
         text = to_utf8(content, legacy_encoding, path.endswith(".py"))[0] if is_text else content
         if text not in shown:
-            others.append(ShownFile(path, text, False, is_text))
-    return graded + others
+            others.append(ShownFile(path, text, False, is_text, is_source))
+    # Where the teacher must choose, another exercise's program is the least likely.
+    taken = {each.program.source for each in work.student.submissions.values() if each.program}
+    return graded + sorted(others, key=lambda file: file.content in taken or not file.is_source)
 
 
 def file_with(handle: str, files: list[ShownFile]) -> ShownFile | None:

@@ -189,3 +189,14 @@ def test_a_browser_is_opened_at_the_start_and_the_outputs_are_written_at_the_end
         assert process.wait(60) == 0
     students = json.loads((course.root / "end.json").read_bytes())["students"]
     assert {each["id"]: each["score"] for each in students}["right"] == 9
+
+
+def test_another_exercises_program_is_not_the_one_offered(tmp_path):
+    course = InProcessCourse(tmp_path / "course")
+    for id in ("other", "task"):
+        course.add_exercise({"cases": [{"input": "21", "output": "42"}]}, id=id)
+    for name, text in {"a.txt": "Notes", "other.py": "print(42)", "unnamed.py": DOUBLER}.items():
+        course.hand_in("student", text, name)
+    with reviewing(course) as server:
+        work = Tab(server.address).open("student").work
+    assert dict(work["programs"])[work["shown"]] == "unnamed.py"
