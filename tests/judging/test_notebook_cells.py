@@ -94,6 +94,7 @@ WITH_A_NOTE = {
         case={"draws": "turtle", "ignore_picture": True},
     ): "Cell 2 stopped",
     called(*"abcdef", DOUBLE): "These cells failed too: 5, 6, 7.",
+    called("x = 1 / 0", "y = x", "typo", "print(y)", DOUBLE): "These cells failed too: 3, 5.",
     called("x = '\0'", DOUBLE): "Cell 2",
     called(DOUBLE, "x = 1\n1 / 0"): "Cell 3 stopped with ZeroDivisionError on its line 2: 1 / 0",
     called(

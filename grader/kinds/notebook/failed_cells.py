@@ -36,11 +36,19 @@ def _script_of(failure: FailedCell, program: Program) -> bytes:
 
 
 def cell_notes(failures: Sequence[FailedCell], program: Program) -> list[Message]:
-    notes = list(filter(None, (cell_note(failure, program) for failure in failures)))
-    if len(notes) <= _MOST_NOTES + 1:
-        return notes
-    rest = ", ".join(str(dict(note.values)["cell"]) for note in notes[_MOST_NOTES:])
-    return [*notes[:_MOST_NOTES], say("These cells failed too: {cell}.", cell=rest)]
+    notes, causes = [], []
+    for at, failure in enumerate(failures):
+        if note := cell_note(failure, program):
+            notes.append(note)
+            causes += [] if _follows_from(failures[:at], failure, program) else [note]
+    told = causes if len(causes) <= _MOST_NOTES + 1 else causes[:_MOST_NOTES]
+    rest = ", ".join(str(dict(note.values)["cell"]) for note in notes if note not in told)
+    return [*told, say("These cells failed too: {cell}.", cell=rest)] if rest else told
+
+
+def _follows_from(earlier: Sequence[FailedCell], failure: FailedCell, program: Program) -> bool:
+    missing = failure.error.type == "NameError" and re.match(r"name '(\w+)'", failure.error.message)
+    return bool(missing and cell_to_blame(earlier, program, {missing[1]}))
 
 
 def cell_note(failure: FailedCell, program: Program) -> Message | None:
