@@ -15,4 +15,4 @@ from grader.course.loading import (
 )
 from grader.course.new_course import create_course
 from grader.course.storage import FolderStorage
-from grader.course.writing import course_files
+from grader.course.writing import course_files, data_folder

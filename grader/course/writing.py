@@ -90,6 +90,11 @@ def _file_definition(name: str, content: str | bytes | None, store: Store | None
     return {"file": store("data", text.encode())} if store and _belongs_in_file(text) else text
 
 
+def data_folder(exercise: Exercise) -> str:
+    """Below `testcases/`: where the files are written that several of its cases have."""
+    return f"{exercise.id}/files/"
+
+
 def _shared_files(cases: Sequence[Case]) -> dict[str, bytes]:
     """To be stored once. They are taken from one case, so that their names cannot clash."""
     fullest = max((case.files for case in cases), key=len, default={})
@@ -186,7 +191,7 @@ class _ExerciseWriter:
         own = {name: data for name, data in case.files.items() if self.shared.get(name) != data}
         keys = case_definition(dataclasses.replace(case, files=own), self.exercise.limits, store)
         for name in sorted(case.files.keys() - own.keys()):
-            path = f"{self.exercise.id}/files/{name}"
+            path = data_folder(self.exercise) + name
             self.files[f"testcases/{path}"] = case.files[name]
             keys.setdefault("files", {})[name] = {"file": path}
         if case.name == f"case-{number}":

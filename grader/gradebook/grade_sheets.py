@@ -45,7 +45,7 @@ class GradeSheet(NamedTuple):
             if squeezed(row.cell(table.columns.get("open"))) in ("no", "nie", "nein"):
                 locked.append(name_with_id(person.name, person.id))
         remarks = {
-            "Moodle's status costs no points but by `late_rules` or `late` in decisions.yaml": unusual,
+            "Moodle flags these; only `late_rules` or `late` in decisions.yaml take off points": unusual,
             "Moodle will skip these rows, since their grades are locked in its gradebook": locked,
         }
         return [f"{what}. {'; '.join(whose)}." for what, whose in remarks.items() if whose]

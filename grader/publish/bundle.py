@@ -1,11 +1,12 @@
 """The students' copy of a course, as a zip. The same course always gives the same bytes."""
 
 import shlex
+from collections.abc import Collection
 
 from grader.base import say
 from grader.base.archives import zip_of
 from grader.base.catalogue import load_catalogue
-from grader.course import course_files
+from grader.course import course_files, data_folder
 from grader.model import Course
 from grader.reports.common import in_teaching_order
 from grader.reports.html.statements import render_statements
@@ -15,7 +16,8 @@ _STATEMENTS = "statements.html"
 
 def render_bundle(course: Course) -> bytes:
     """`course` is the students' copy."""
-    files = course_files(course) | {"README.txt": _how_to_begin(course).encode()}
+    files = course_files(course)
+    files["README.txt"] = _how_to_begin(course, files).encode()
     if _has_statements(course):
         exercises = in_teaching_order(course.exercises)
         files[_STATEMENTS] = render_statements(
@@ -28,7 +30,7 @@ def _has_statements(course: Course) -> bool:
     return any(exercise.statement for exercise in course.exercises)
 
 
-def _how_to_begin(course: Course) -> str:
+def _how_to_begin(course: Course, paths: Collection[str]) -> str:
     catalogue = load_catalogue(course.locale)
     exercises = in_teaching_order(course.exercises)
     first = exercises[0]
@@ -58,6 +60,15 @@ def _how_to_begin(course: Course) -> str:
         )
     if any(exercise.starter for exercise in course.exercises):
         remarks.append(say("To begin from a ready file, copy it here from the folder starter."))
+    folders = (f"testcases/{data_folder(exercise)}" for exercise in exercises)
+    if with_data := [folder for folder in folders if any(path.startswith(folder) for path in paths)]:
+        remarks.append(
+            say(
+                "Checking gives your program its data. To run it yourself, copy the data beside it from: "
+                "{folders}",
+                folders=", ".join(with_data),
+            )
+        )
     if any(exercise.withheld_cases for exercise in course.exercises):
         remarks.append(
             say("Your teacher will also run hidden cases, so try data of your own too: --input TEXT")

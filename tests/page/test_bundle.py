@@ -183,3 +183,9 @@ def test_only_the_cases_that_a_generator_really_adds_are_counted(course):
     home, _ = unpacked(course)
     last_lines = home.grader("check", home.put("task.py", DOUBLER)).stdout.splitlines()[-2:]
     assert "1 of 1" in last_lines[0] and last_lines[1].endswith(": 3")
+
+
+def test_the_instructions_say_where_the_data_is(course):
+    course.add_exercise({"cases": [{"input": n, "files": {"d.csv": "1"}, "output": "1"} for n in "12"]})
+    files = course.packed("bundle")
+    assert b"from: testcases/task/files/" in files["README.txt"] and "testcases/task/files/d.csv" in files
