@@ -54,6 +54,8 @@ VERDICTS = {
         "passed",
     ),
     "infinity": (row(printing("min(sys.maxsize, 42 * 10**9) // 10**9")), "passed"),
+    # FNV with no seed, so that sets keep their order from build to build.
+    "hash": (row("print(hash('abc') % 2**32)", {"output": "2694041763"}), "passed"),
     "late imports": (
         row(printing("len(gzip.decompress(gzip.compress(('ż' * 42).encode('cp1250'))))", "gzip")),
         "passed",

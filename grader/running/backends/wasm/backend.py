@@ -13,7 +13,7 @@ from pathlib import Path
 from grader.base import UsageError
 from grader.model import PYTHON, Job, Language, Run
 from grader.running.backend import Backend, Runner, RunnerConfig
-from grader.running.backends.wasm.snapshot import IDENTITY, python_command, snapshot_for
+from grader.running.backends.wasm.snapshot import python_command, snapshot_for
 from grader.running.languages.toolchain import Toolchain
 from grader.running.protections import PROTECTIONS
 from grader.running.workspace import Workspace
@@ -41,7 +41,7 @@ class WasmBackend(Backend):
 
     @property
     def fingerprint(self) -> str:
-        return (self.snapshots[()] / IDENTITY).read_text()
+        return self.snapshots[()].name
 
     def open_runner(self, workspace: Workspace, slot: int, slots: int) -> Runner:
         return WasmRunner(self, workspace)

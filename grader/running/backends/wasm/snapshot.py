@@ -21,8 +21,7 @@ from grader.running.harness.loading import harness_folders
 from grader.running.languages.launch import HARNESS
 from grader.running.languages.toolchain import library_places
 
-IDENTITY = "identity"
-"""Each build draws its own seed for the hashes of strings, and so has its own order of sets."""
+_COMPLETE = "complete"
 _DAYS_KEPT_UNUSED = 30
 _ROOT = Path(__file__).parents[4]
 _WORLD = """package grader:runner;
@@ -32,6 +31,16 @@ world python {
   import cpu-time: func() -> f64;
   export run: func(request: string);
 }
+"""
+# Without a seed, each build would have its own order of sets. componentize-py takes no environment,
+# but it links every shared library among the sources, and that starts before Python does.
+_FIXES_HASH_SEED = """(module
+  (@dylink.0 (mem-info (memory 17 0)))
+  (import "env" "memory" (memory 0))
+  (import "env" "__memory_base" (global $text i32))
+  (import "env" "putenv" (func $putenv (param i32) (result i32)))
+  (data (global.get $text) "PYTHONHASHSEED=0\\00")
+  (func (export "_initialize") (drop (call $putenv (global.get $text)))))
 """
 
 
@@ -53,7 +62,7 @@ def snapshot_for(libraries: Collection[str], notify: Callable[[str], None]) -> P
     digest = blake2b(repr((makers, sorted(sources.items()))).encode(), digest_size=10).hexdigest()
     folder = user_cache_path("grader", appauthor=False) / "wasm" / digest
     try:
-        if not (folder / IDENTITY).exists():
+        if not (folder / _COMPLETE).exists():
             notify("Preparing Python on WebAssembly. This is done once, and takes up to a minute.")
             _build(folder, sources, with_library=not libraries)
         os.utime(folder)
@@ -96,21 +105,23 @@ def _build(folder: Path, sources: dict[str, bytes], with_library: bool) -> None:
         if done.returncode:
             words = done.stderr.partition("Stack backtrace")[0]
             raise OSError(f"the build ended with status {done.returncode}.\n{words}")
-        (draft / IDENTITY).write_text(os.urandom(16).hex())
+        (draft / _COMPLETE).touch()
         try:
             draft.rename(folder)
         except OSError:
-            if not (folder / IDENTITY).exists():
+            if not (folder / _COMPLETE).exists():
                 raise
 
 
 def componentize() -> None:
     """In the draft's folder, and in a process of its own, which Ctrl-C can end."""
     import componentize_py
+    from wasmtime import wat2wasm
 
     from grader.running.backends.wasm.interpreter import compile_snapshot
 
     Path("world.wit").write_text(_WORLD)
+    Path("app/hash_seed.abi3.so").write_bytes(wat2wasm(_FIXES_HASH_SEED))
     componentize_py.componentize(
         wit_path=["world.wit"],
         worlds=["python"],
