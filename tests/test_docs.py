@@ -147,6 +147,7 @@ def check_yaml(course, path):
 RUN_BY_INFO = {"sh": run_commands, "python": run_script, "console": compare_output}
 
 
+@pytest.mark.slow
 @every_page
 def test_every_example_works(page, scratch):
     blocks = [token for token in tokens_of(page) if token.type == "fence"]

@@ -7,7 +7,7 @@ import pytest
 
 from support.tools import linux_only, require_tool
 
-pytestmark = linux_only
+pytestmark = [linux_only, pytest.mark.slow]
 
 C = '#include <stdio.h>\n#include <stdlib.h>\nint main(void) { int n; scanf("%%d", &n);\n%s\n}\n'
 CASE = {"input": "3", "output": "6"}

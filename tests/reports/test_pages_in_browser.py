@@ -21,6 +21,8 @@ from support.classes import (
 from support.tables import BRIEF, as_yaml, new_course
 from support.tools import require_packages
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '</script><!--<script><img src=x onerror="window.ran=1">&amp;'
 ONLY_FIRST = "print(2 * (int(input()) == 1))\n"
 
@@ -192,7 +194,6 @@ def test_feedback_draws_boards_and_fits_a_phone(visit, course):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-@pytest.mark.slow
 def test_a_phone_shows_the_wrong_cell_the_error_and_the_indentation(visit, course):
     course.add_exercise(
         {"cases": [{"input": "0", "output": "." * 70}, {"input": "1", "output": "."}], "grid": True}
@@ -209,7 +210,6 @@ def test_a_phone_shows_the_wrong_cell_the_error_and_the_indentation(visit, cours
     assert wrapped and min(box["left"] for box in wrapped) > start["x"]
 
 
-@pytest.mark.slow
 def test_a_phone_shows_the_wrong_column_of_a_wide_table(visit, course):
     require_packages("numpy")
     source = "import numpy\ndef f(): return numpy.array([[1e6] * 7 + [{}]] * 2)"
@@ -230,7 +230,6 @@ def boxes_of(locator):
     }""")
 
 
-@pytest.mark.slow
 def test_back_closes_the_student_and_forward_opens_them_again(visit, report):
     # Firefox keeps no entry for a new tab's blank page.
     visit("").evaluate("history.replaceState(null, '', '?before')")
@@ -249,7 +248,6 @@ def test_back_closes_the_student_and_forward_opens_them_again(visit, report):
     page.wait_for_function("() => location.search === '?before'")
 
 
-@pytest.mark.slow
 def test_decisions_gaps_and_spare_files_stand_where_they_belong(visit, course):
     for id in ("add", "life", "life-density"):
         add_doubling(course, 1, id)
@@ -291,7 +289,6 @@ def test_highlighting_keeps_the_line_numbers(visit, course):
     assert len(lines) == 5 and lines[4].locator(".k").all_inner_texts() == ["if"]
 
 
-@pytest.mark.slow
 def test_python_is_highlighted_by_its_tokens(visit, course):
     source = 'def if_1(a2):  # \'if\n    return rf\'\\\'#if\' + a2.len < len(""""\nif""") & 1.5'
     page = visit(report_of(course, {"a": source}, 1))
