@@ -12,6 +12,8 @@ from support.panels import panels_in, text_of
 from support.self_check import copy_shipped_course
 from support.wrong_life import RIGHT
 
+pytestmark = pytest.mark.slow
+
 # So that a busy computer gives the same results.
 PATIENT_GRADER = """\
 import runpy
@@ -63,7 +65,6 @@ def add_exercise(course, generator, reference, *cases, **keys):
     )
 
 
-@pytest.mark.slow
 def test_life_mistakes_shrink_to_tiny_boards_and_get_their_advice(course):
     in_place = (REPOSITORY / "submissions/in-place-update/life.py").read_text("utf-8")
     one_digit = RIGHT.replace("# before", "assert m < 10")

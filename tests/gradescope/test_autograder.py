@@ -18,7 +18,10 @@ from support.kernels import NO_LANDLOCK, on_kernel
 from support.notebooks import notebook
 from support.tools import require_tool
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux"),
+]
 
 CASES = [{"input": "31337", "hidden": True, "points": 2}, {"input": "21"}]
 
@@ -146,7 +149,6 @@ def test_programs_cannot_read_the_answers(container):
     assert "PermissionError" in json.dumps(container.submit({"task.py": peek}))
 
 
-@pytest.mark.slow
 def test_the_build_installs_only_what_is_needed_and_fails_if_the_reference_does(tmp_path):
     course = doubling(tmp_path, languages=["python", "java"])
     container = Container(tmp_path, course)

@@ -5,6 +5,8 @@ import pytest
 from support.course_folder import CourseFolder
 from support.tools import require_tool
 
+pytestmark = pytest.mark.slow
+
 MAIN = "public static void main(String[] a) { System.out.print(42); }"
 OTHER_MAIN = MAIN.replace("42", "0")
 SOURCES = {

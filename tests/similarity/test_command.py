@@ -60,6 +60,7 @@ def test_an_unknown_extension_is_refused(copied):
     assert finished.returncode == 2 and ".html" in finished.stderr
 
 
+@pytest.mark.slow
 def test_the_page_puts_passages_side_by_side_as_text(copied):
     assert copied.grader("similar", "-o", "similar.html").returncode == 0
     with chosen_browser() as browser:
