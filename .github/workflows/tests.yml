@@ -26,5 +26,8 @@ jobs:
       - run: python -m pip install -e ".[test]"
       - run: grader doctor
       - run: python -m pytest -q -n auto
-      - run: python -m pytest -q -m slow tests/running/test_wasm.py
+      - run: >-
+          python -m pytest -q -m slow tests/running/test_wasm.py tests/running/test_java_classes.py
+          tests/test_docs.py tests/reports/test_pages_in_browser.py tests/similarity/test_command.py
+          tests/audit/test_counterexamples_internals.py
         if: ${{ !cancelled() }}
