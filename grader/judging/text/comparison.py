@@ -33,7 +33,7 @@ def first_difference(expected: str, actual: str, comparison: Comparison) -> tupl
     expected, actual = expected[expected_at:], actual[actual_at:]
     if expected == actual:
         return None
-    shared = _common_prefix_length(expected, actual)
+    shared = common_prefix_length(expected, actual)
     return expected_at + shared, actual_at + shared
 
 
@@ -44,7 +44,7 @@ def _numerals_match(expected: str, actual: str, comparison: Comparison) -> bool:
     return wanted is not None and given is not None and is_close(wanted, given, comparison)
 
 
-def _common_prefix_length(first: str, second: str) -> int:
+def common_prefix_length(first: str, second: str) -> int:
     low, high = 0, min(len(first), len(second))
     while low < high:
         middle = (low + high + 1) // 2

@@ -4,7 +4,7 @@ import re
 
 from grader.base import Message, character_name, is_invisible, is_stray_byte, printable, say, snippet
 from grader.judging.finding import Finding
-from grader.judging.text.comparison import first_difference
+from grader.judging.text.comparison import common_prefix_length, first_difference
 from grader.judging.text.excerpts import WHITESPACE, excerpt_of, place_of, position_in
 from grader.judging.text.near_misses import diagnose
 from grader.judging.text.normal_form import as_shown, normal_form
@@ -60,12 +60,15 @@ def text_difference(expected: str, actual: str, comparison: Comparison) -> Findi
             expected=_what_stands_at(expected, expected_at, lead),
             actual=_what_stands_at(actual, actual_at, lead),
         )
+    # Under a tolerance a number differs as a whole, but a mark on a digit that both have would mislead.
+    numeral = has_tolerance(comparison) and numerals().match(expected, expected_at)
+    shared = common_prefix_length(numeral[0], actual[actual_at:]) if numeral else 0
     return Finding(
         Verdict.WRONG_ANSWER,
         message,
         diagnose(expected_normal, actual_normal, comparison),
-        expected=excerpt_of(expected, expected_at),
-        actual=excerpt_of(actual, actual_at),
+        expected=excerpt_of(expected, expected_at + shared),
+        actual=excerpt_of(actual, actual_at + shared),
         signature=text_signature(actual_normal, comparison),
     )
 
