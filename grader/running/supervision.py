@@ -1,6 +1,7 @@
 """Holds one run to its limits and sums it up, in the same way on every system."""
 
 import copy
+import os
 import time
 from collections.abc import Mapping
 from shutil import disk_usage
@@ -56,6 +57,7 @@ class Supervision:
         self.seen = Usage()
         self.loading_time = 0.0
         self.running_cell = 0
+        self.most_free = disk_usage(workspace.path).free if os.name == "nt" else None
 
     def forked(self, job: Job) -> "Supervision":
         """For a fork of the loaded program, whose clocks start anew."""
@@ -127,11 +129,20 @@ class Supervision:
             return Stop.CPU_TIME
         if usage.processes > limits.processes or usage.threads > MAX_THREADS:
             return Stop.PROCESSES
-        if self.workspace.files_within(limits.disk * MIB - usage.deleted_file_size) is None:
+        room = limits.disk * MIB - usage.deleted_file_size
+        if self.may_have_filled(room) and self.workspace.files_within(room) is None:
             return Stop.DISK
         if self.seconds_passed(usage) > wall_seconds(stage.seconds):
             return Stop.WALL_TIME
         return None
+
+    def may_have_filled(self, room: float) -> bool:
+        """On Windows a program cannot remove a folder while we list it, so we do that only with cause."""
+        if self.most_free is None:
+            return True
+        free = disk_usage(self.workspace.path).free
+        self.most_free = max(self.most_free, free)
+        return self.most_free - free > room / 2
 
     def conclude(
         self, given: Mapping[str, bytes] | None, exit_status: int, cpu_time: float, memory: int

@@ -14,6 +14,13 @@ LINGER = "import time\ntime.sleep(2)"
 ON_WINDOWS = sys.platform == "win32"
 # Wine forgets a program's use of memory and time when it ends.
 BE_SEEN = "\n" + LINGER if ON_WINDOWS else ""
+FILLS_AND_WAITS = """\
+import time
+for n in range(20):
+    open(str(n), 'wb').write(bytes(2 << 20))
+    time.sleep(0.05)
+time.sleep(20)
+"""
 
 
 @pytest.fixture(scope="module", params=["warm", "cold", "posix"])
@@ -33,6 +40,7 @@ def engine(request, tmp_path_factory):
         ("with open('f', 'wb') as f: f.write(bytes(3 << 20))", {"disk": 2}, "disk"),
         ("for n in range(50): open(str(n), 'wb').write(bytes(1 << 20))", {"disk": 2}, "disk"),
         ("for n in range(1000): open(str(n), 'w').close()", {"disk": 2}, "disk"),
+        (FILLS_AND_WAITS, {"disk": 2}, "disk"),
     ],
 )
 def test_a_limit_stops_the_program(engine, source, limits, stop):
@@ -40,6 +48,12 @@ def test_a_limit_stops_the_program(engine, source, limits, stop):
     assert finished.stop == stop
     assert len(finished.stdout) < MIB
     assert run(engine, "import os\nprint(os.listdir())").printed == "['main.py']\n"
+
+
+def test_watching_the_disk_keeps_no_folder_from_being_removed(engine):
+    source = "import os, time\nend = time.time() + 1\nwhile time.time() < end: os.mkdir('d'); os.rmdir('d')"
+    finished = run(engine, source, time=5)
+    assert (finished.stop, finished.exit_status) == (None, 0), finished.stderr
 
 
 def test_a_sleeper_meets_the_wall_clock(engine):
